@@ -6,42 +6,35 @@ use backlot_document::components::{Agent, Collider3d, Mind, MindKind, SolidShape
 use backlot_document::{Entity, IdSource, Scene};
 use backlot_model::edits::project::navmesh;
 use backlot_model::{Editor, builtin_commands};
-use backlot_sim::{Game, Input, World};
+use backlot_sim::{Game, Input};
+use backlot_world::World;
 use glam::{Vec3, vec3};
 use std::time::Instant;
 
 fn main() {
     for (name, document, imported) in maps::all() {
-        let (mut editor, start) = (
-            Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands()),
-            Instant::now(),
-        );
+        let mut editor = Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands());
+        let start = Instant::now();
         editor.perform("BakeNavigation");
-        let (baked, mesh, world) = (
-            start.elapsed().as_secs_f64(),
-            navmesh::current_navmesh(&editor).unwrap(),
-            editor.world().unwrap(),
-        );
+        let baked = start.elapsed().as_secs_f64();
+        let mesh = navmesh::current_navmesh(&editor).unwrap();
+        let world = editor.world().unwrap();
         println!(
             "{name}: read in {imported:.2} s; baked in {baked:.2} s, to {}",
             navmesh::navmesh_summary(&editor).unwrap()
         );
 
-        let (mut scene, mut ids, mut rng) = (
-            Scene::clone(world.scene()),
-            IdSource::seeded(2),
-            fastrand::Rng::with_seed(1),
-        );
+        let mut scene = Scene::clone(world.scene());
+        let mut ids = IdSource::seeded(2);
+        let mut rng = fastrand::Rng::with_seed(1);
         let home = mesh.locate(maps::starts(world)[0].translation.into()).unwrap();
         let spots = mesh
             .polygons()
             .iter()
             .filter_map(|polygon| mesh.locate(polygon.centre()))
             .filter(|spot| mesh.joins(home, *spot, 1000.0));
-        let (spots, kinds) = (
-            Vec::from_iter(spots),
-            [MindKind::Wander, MindKind::Wander, MindKind::Prey, MindKind::Predator],
-        );
+        let spots = Vec::from_iter(spots);
+        let kinds = [MindKind::Wander, MindKind::Wander, MindKind::Prey, MindKind::Predator];
         let agents = Vec::from_iter((0..200).map(|at| {
             let body = Collider3d {
                 shape: SolidShape::Capsule,
@@ -61,7 +54,8 @@ fn main() {
                 }),
             )
         }));
-        let (mut game, mut moving) = (Game::new(World::of(editor.document(), world.path(), &scene)), 0.0);
+        let mut game = Game::new(World::of(editor.document(), world.path(), &scene));
+        let mut moving = 0.0;
         let mut times = Vec::from_iter((0..1200).map(|_| {
             let start = Instant::now();
             game.step(&Input::default());

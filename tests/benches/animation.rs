@@ -13,7 +13,8 @@ use backlot_document::{
 };
 use backlot_model::edits::animation::playback;
 use backlot_model::{Editor, Template, builtin_commands};
-use backlot_sim::{Game, Input, World};
+use backlot_sim::{Game, Input};
+use backlot_world::World;
 use egui::{Event, PointerButton};
 use glam::{Quat, Vec3, Vec4, vec2, vec3};
 use measure::*;
@@ -63,14 +64,12 @@ fn report_scrubbing(what: &str, document: &Document, root: &str) {
 
 /// 100 sprites, each with 50 keys for its position and 50 for its rotation.
 fn many_keys() {
-    let (mut ids, mut scene, mut clip) = (
-        IdSource::seeded(1),
-        Scene::new("Keys"),
-        Animation {
-            length: 49.0,
-            ..Default::default()
-        },
-    );
+    let mut ids = IdSource::seeded(1);
+    let mut scene = Scene::new("Keys");
+    let mut clip = Animation {
+        length: 49.0,
+        ..Default::default()
+    };
     let animator = Animator {
         clip: Some(path("clips/all.clip.json")),
         ..Default::default()
@@ -82,13 +81,11 @@ fn many_keys() {
             .with(animator),
     );
     for index in 0..100 {
-        let (name, sprite) = (
-            format!("Crate {index}"),
-            Sprite {
-                image: Some(path("images/crate.png")),
-                ..Default::default()
-            },
-        );
+        let name = format!("Crate {index}");
+        let sprite = Sprite {
+            image: Some(path("images/crate.png")),
+            ..Default::default()
+        };
         scene.push(
             Some(root),
             Entity::new(ids.fresh(), &name)
@@ -126,11 +123,13 @@ fn long_capture() {
         chain.repeat(5)
     );
     for frame in 0..10_000 {
-        (0..96)
-            .for_each(|channel| write!(text, "{:.3} ", (frame as f32 / 40.0 + channel as f32).sin() * 30.0).unwrap());
+        for channel in 0..96 {
+            write!(text, "{:.3} ", (frame as f32 / 40.0 + channel as f32).sin() * 30.0).unwrap();
+        }
         text.push('\n');
     }
-    let (folder, mut document) = (tempfile::tempdir().unwrap(), Document::new("Capture"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut document = Document::new("Capture");
     std::fs::write(folder.path().join("capture.bvh"), text).unwrap();
     let import = || {
         backlot_import::import(
@@ -141,8 +140,11 @@ fn long_capture() {
         )
         .unwrap()
     };
-    let (took, mut imported) = (seconds(|| drop(import())), import());
-    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
+    let took = seconds(|| drop(import()));
+    let mut imported = import();
+    for patch in imported.patches.iter_mut() {
+        document.apply(patch);
+    }
     report_scrubbing(
         &format!("A capture of 10,000 frames, read in {:.0} ms", took * 1e3),
         &document,

@@ -75,7 +75,8 @@ fn samples(here: &Path) {
 /// Hills of half a million triangles, with normals and texture coordinates.
 fn large_model(here: &Path) {
     const SIDE: usize = 501;
-    let (file, mut text) = (here.join("hills.obj"), String::new());
+    let file = here.join("hills.obj");
+    let mut text = String::new();
     for (x, z) in (0..SIDE * SIDE).map(|at| ((at % SIDE) as f32 / 10.0, (at / SIDE) as f32 / 10.0)) {
         let normal = glam::vec3(-x.cos() * z.cos(), 1.0, x.sin() * z.sin()).normalize();
         writeln!(
@@ -101,10 +102,13 @@ fn large_model(here: &Path) {
         .unwrap();
     }
     std::fs::write(&file, &text).unwrap();
-    let (mut document, mut options) = (Document::new("Hills"), backlot_import::Options::default());
+    let mut document = Document::new("Hills");
+    let mut options = backlot_import::Options::default();
     options.scene_for_asset = true;
     let mut imported = backlot_import::import(&file, &document, &mut IdSource::seeded(1), options).unwrap();
-    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
+    for patch in imported.patches.iter_mut() {
+        document.apply(patch);
+    }
     backlot_document::Store::create(&here.join("hills"), &document).unwrap();
     std::fs::write(
         here.join("hills.pack"),

@@ -3,7 +3,7 @@
 use backlot_document::components::Walker;
 use backlot_document::{Document, IdSource};
 use backlot_model::Template;
-use backlot_sim::World;
+use backlot_world::World;
 use glam::Affine3A;
 use std::path::PathBuf;
 
@@ -14,15 +14,15 @@ pub fn all() -> Vec<(String, Document, f64)> {
         .map(PathBuf::from)
         .filter(|path| backlot_import::is_importable(path));
     let read = |file: Option<PathBuf>| {
-        let (start, mut ids, mut document) = (std::time::Instant::now(), IdSource::seeded(1), Document::new("Map"));
+        let start = std::time::Instant::now();
+        let mut ids = IdSource::seeded(1);
+        let mut document = Document::new("Map");
         match &file {
             Some(file) => {
                 let imported = backlot_import::import(file, &document, &mut ids, Default::default());
-                imported
-                    .unwrap()
-                    .patches
-                    .iter_mut()
-                    .for_each(|patch| document.apply(patch));
+                for patch in imported.unwrap().patches.iter_mut() {
+                    document.apply(patch);
+                }
             }
             None => document = Template::Theatre.document(None, &mut ids).unwrap(),
         }

@@ -33,7 +33,8 @@ pub fn peak_memory() -> u64 {
 /// A frame runs as in the window, through to egui's triangles, and without the tree that the test harness has built for
 /// finding widgets. It begins when the last has been drawn, as it does where that is presented.
 pub fn frames(app: &mut Driver, events: impl IntoIterator<Item = Event>) -> Vec<f64> {
-    let (ctx, mut window) = (app.0.ctx.clone(), eframe::Frame::_new_kittest());
+    let ctx = app.0.ctx.clone();
+    let mut window = eframe::Frame::_new_kittest();
     // These frames upload no glyphs, so the font's texture is first made too large to need growing.
     ctx.fonts_mut(|fonts| {
         fonts.layout_no_wrap(
@@ -96,7 +97,8 @@ pub fn time_and_memory(command: &std::process::Command, prepare: impl Fn()) -> (
         timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
         let start = Instant::now();
         let output = timed.output().expect("GNU time is not installed");
-        let (took, said) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+        let took = start.elapsed().as_secs_f64();
+        let said = String::from_utf8_lossy(&output.stderr);
         // Godot 3 ends with a status of its own after a good run.
         assert!(
             output.status.success() || output.status.code() == Some(255),

@@ -38,9 +38,8 @@ fn write_project(count: usize, folder: &Path) {
     );
     let side = count.isqrt() + 1;
     for index in 0..count {
-        let (model, roll) = (MODELS[index % MODELS.len()], |seed| {
-            noise(seed, IVec2::new(index as i32, 0))
-        });
+        let model = MODELS[index % MODELS.len()];
+        let roll = |seed| noise(seed, IVec2::new(index as i32, 0));
         let position = (vec3((index % side) as f32 + roll(1), 0.0, (index / side) as f32 + roll(2))
             - side as f32 / 2.0)
             .with_y(0.0)
@@ -81,7 +80,8 @@ fn key(key: Key, modifiers: Modifiers) -> [Event; 2] {
 fn report_frames(app: &mut Driver, what: &str) {
     let times = drag_frames(app, PointerButton::Middle, 6);
     let world = app.editor().world().unwrap();
-    let (frustum, mut seen) = (backlot_sim::Frustum::of(&space::viewpoint(app.editor()).matrix()), 0);
+    let frustum = backlot_world::Frustum::of(&space::viewpoint(app.editor()).matrix());
+    let mut seen = 0;
     world
         .space()
         .visit(|bounds| frustum.overlap(bounds), |_, _, _| seen += 1);

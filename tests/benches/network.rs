@@ -3,7 +3,8 @@
 use backlot_document::IdSource;
 use backlot_model::{Editor, Template, builtin_commands};
 use backlot_player::{Conditions, Rehearsal};
-use backlot_sim::{Game, Input, Players, Replay, Runner, Turn, World};
+use backlot_sim::{Game, Input, Players, Replay, Runner, Turn};
+use backlot_world::World;
 use std::time::{Duration, Instant};
 
 const MINUTE: u32 = 60 * 60;
@@ -18,25 +19,25 @@ fn arena(players: u8) -> Game {
         editor.select(editor.scene().unwrap().find(name).map(|entity| entity.id));
         editor.perform("Delete");
     }
-    (1..players).for_each(|_| editor.perform("AddPlayer"));
+    for _ in 1..players {
+        editor.perform("AddPlayer");
+    }
     assert_eq!(editor.document().player_count(), players);
     Game::new(World::named(editor.document(), Some("Arena")).unwrap()).in_project(editor.document())
 }
 
 fn crowd() {
-    let (mut game, mut rng) = (
-        Rehearsal::on_loopback(arena(8), 8).unwrap(),
-        fastrand::Rng::with_seed(1),
-    );
+    let mut game = Rehearsal::on_loopback(arena(8), 8).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     game.conditions = Conditions {
         delay: Duration::from_millis(100),
         loss: 0.05,
     };
     while game.seats().iter().any(|seat| seat.notice().is_some()) {
         game.advance(1.0 / 60.0);
-        game.seats()
-            .iter()
-            .for_each(|seat| assert!(seat.is_connected(), "{:?}", seat.notice()));
+        for seat in game.seats().iter() {
+            assert!(seat.is_connected(), "{:?}", seat.notice());
+        }
     }
     let mut depths = Vec::new();
     for frame in 0..FRAMES {
@@ -49,17 +50,19 @@ fn crowd() {
             // Half of them never hold their stick still.
             let (x, y) = (frame as f32 / 40.0 + at as f32).sin_cos();
             let pads = seat.runner.controls.pads(at % 2);
-            pads.iter_mut().for_each(|pad| {
-                [("PadLeftStickX", x), ("PadLeftStickY", y)]
-                    .into_iter()
-                    .for_each(|(axis, to)| pad.set_axis(axis, to))
-            });
+            for pad in pads.iter_mut() {
+                pad.set_axis("PadLeftStickX", x);
+                pad.set_axis("PadLeftStickY", y);
+            }
         }
         game.advance(1.0 / 60.0);
         depths.push(game.seats()[1].rolled_back());
-        (frame % MINUTE == 0).then(|| eprintln!("Playing minute {} of {}", frame / MINUTE + 1, FRAMES / MINUTE));
+        if frame % MINUTE == 0 {
+            eprintln!("Playing minute {} of {}", frame / MINUTE + 1, FRAMES / MINUTE);
+        }
     }
-    let (seats, seconds) = (game.seats(), f64::from(FRAMES) / 60.0);
+    let seats = game.seats();
+    let seconds = f64::from(FRAMES) / 60.0;
     assert!(
         seats
             .iter()
@@ -87,13 +90,13 @@ fn crowd() {
 }
 
 fn rollback(players: u8) {
-    let (mut runner, all) = (
-        Runner::new(arena(players), Replay::default()),
-        Players::from_iter(1..=players),
-    );
+    let mut runner = Runner::new(arena(players), Replay::default());
+    let all = Players::from_iter(1..=players);
     runner.share(None, Some(1), true).unwrap();
     let input_at = |tick: u64| Input::holding(&["fire"]).with_axis("move_x", (tick as f32 / 50.0).sin());
-    (0..8).for_each(|tick| runner.go_ahead(input_at(tick)));
+    for tick in 0..8 {
+        runner.go_ahead(input_at(tick));
+    }
     runner.guess(0.0);
     let mut times = Vec::from_iter((0..2000).map(|tick| {
         let other = Input::holding(if tick % 2 == 0 { &["fire"] } else { &["fire", "jump"] })

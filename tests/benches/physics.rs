@@ -34,7 +34,8 @@ fn bin(spatial: bool) -> [Vec<[Vec3; 2]>; 2] {
     let place = |index: usize| {
         let [x, z] = [(index % side, side), (index / side % depth, depth)]
             .map(|(at, all)| (at as f32 - all as f32 / 2.0 + 0.5) * 1.4);
-        let (x, z) = (x + rng.f32() * 0.3, if spatial { z + rng.f32() * 0.3 } else { 0.0 });
+        let x = x + rng.f32() * 0.3;
+        let z = if spatial { z + rng.f32() * 0.3 } else { 0.0 };
         [
             vec3(
                 x + (index / side / depth % 2) as f32 * 0.4 - 0.4,
@@ -48,10 +49,11 @@ fn bin(spatial: bool) -> [Vec<[Vec3; 2]>; 2] {
 }
 
 fn rig(spatial: bool) -> Rig {
-    let (mut rig, [walls, boxes]) = (Rig::new(spatial), bin(spatial));
-    walls
-        .iter()
-        .for_each(|[at, size]| _ = rig.solid(at.to_array(), size.to_array()));
+    let mut rig = Rig::new(spatial);
+    let [walls, boxes] = bin(spatial);
+    for [at, size] in walls.iter() {
+        rig.solid(at.to_array(), size.to_array());
+    }
     for [at, _] in boxes {
         let id = rig.body(at.to_array());
         rig.surface(id, "bounce", 0.4);
@@ -63,7 +65,9 @@ fn rig(spatial: bool) -> Rig {
 macro_rules! bare {
     ($rapier:ident, $spatial:literal, $vector:expr) => {{
         use $rapier::prelude::*;
-        let (mut world, [walls, boxes], scale) = (PhysicsWorld::new(), bin($spatial), Rig::new($spatial).scale());
+        let mut world = PhysicsWorld::new();
+        let [walls, boxes] = bin($spatial);
+        let scale = Rig::new($spatial).scale();
         world.gravity = $vector(glam::Vec3::Y * -10.0 * scale);
         world.integration_parameters.length_unit = scale.x;
         let collider = |size: glam::Vec3| {
@@ -90,9 +94,13 @@ fn step(spatial: bool) {
     } else {
         bare!(rapier2d, false, Vec3::truncate)
     };
-    let (mut game, input, mut sums, mut steps) = (rig(spatial).game(), Input::default(), [0.0; 2], 0);
+    let mut game = rig(spatial).game();
+    let input = Input::default();
+    let mut sums = [0.0; 2];
+    let mut steps = 0;
     while steps < STEPS {
-        let (ours, (bare, awake)) = (seconds(|| game.step(&input)), rapier());
+        let ours = seconds(|| game.step(&input));
+        let (bare, awake) = rapier();
         if awake < BODIES {
             break;
         }
@@ -117,12 +125,12 @@ fn seek(template: Template) {
     );
     // The platformer's replay is cut off in its first level.
     let mut replay = backlot_sim::Replay::default();
-    support::win(template.name())
-        .into_inputs()
-        .take(500)
-        .for_each(|input| replay.push(input));
+    for input in support::win(template.name()).into_inputs().take(500) {
+        replay.push(input);
+    }
     editor.attempt(|editor| playtest::play_game(editor, replay));
-    let (mut rng, ticks) = (fastrand::Rng::with_seed(1), 90 * 60);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let ticks = 90 * 60;
     let runner = &mut editor.playing_mut().unwrap().runner;
     for tick in 0..ticks {
         if tick % 10 == 0 {
@@ -161,11 +169,16 @@ fn memory(spatial: bool) {
         });
     });
     let mut runner = Runner::new(rig.game(), Default::default());
-    (0..300).for_each(|_| runner.step());
+    for _ in 0..300 {
+        runner.step();
+    }
     let before = peak_memory();
     runner.allow_rewind(backlot_model::Playtests::USUAL_REWIND_BUDGET);
-    (0..70 * 60).for_each(|_| runner.step());
-    let (grown, reach) = (peak_memory() - before, runner.reach());
+    for _ in 0..70 * 60 {
+        runner.step();
+    }
+    let grown = peak_memory() - before;
+    let reach = runner.reach();
     let slowest = (0..20)
         .map(|step| seconds(|| runner.seek(reach.end() - 173 * step)))
         .fold(0.0, f64::max);

@@ -2,7 +2,8 @@
 
 use backlot_document::components::{Rules, Transform};
 use backlot_document::{Asset, AssetKind, AssetPath, Blob, Document, Entity, Id, IdSource, Patch, Scene};
-use backlot_sim::{Game, Input, World};
+use backlot_sim::{Game, Input};
+use backlot_world::World;
 use serde_json::json;
 
 const SCRIPT: &str = "let speed = 60.0;
@@ -12,7 +13,8 @@ fn on_tick(seconds) {
 
 /// Plays 300 ticks of so many entities, and gives the game and the last of them.
 fn measure(what: &str, document: &Document, count: usize, furnish: impl Fn(&mut Entity)) -> (Game, Id) {
-    let (mut ids, mut scene) = (IdSource::seeded(1), Scene::new("Crowd"));
+    let mut ids = IdSource::seeded(1);
+    let mut scene = Scene::new("Crowd");
     let all = Vec::from_iter((0..count).map(|_| {
         let mut entity = Entity::new(ids.fresh(), "Thing").with(Transform::default());
         furnish(&mut entity);
@@ -38,13 +40,13 @@ fn measure(what: &str, document: &Document, count: usize, furnish: impl Fn(&mut 
 
 fn main() {
     let mut document = Document::new("Crowd");
-    let deeds = [
+    let actions = [
         ("a rule that adds to a variable", json!({ "do": "add_to_variable" })),
         ("a rule that moves it", json!({ "do": "move", "by": [1, 0, 0] })),
     ];
-    for (what, deed) in deeds {
+    for (what, action) in actions {
         let rule =
-            json!({ "when": "timer", "seconds": 0, "if": [{ "parameter": "lives", "test": "off" }], "do": [deed] });
+            json!({ "when": "timer", "seconds": 0, "if": [{ "parameter": "lives", "test": "off" }], "do": [action] });
         let rules = serde_json::from_value::<Rules>(json!({ "rules": [rule] })).unwrap();
         let (game, last) = measure(what, &document, 5000, |entity| entity.set(rules.clone()));
         assert_eq!(game.fired(last, 0), Some(300));

@@ -90,7 +90,8 @@ fn in_editor(side: &str, project: &Path) {
     );
 
     app.select("Layer 2");
-    let (mut pans, mut strokes) = (Vec::new(), Vec::new());
+    let mut pans = Vec::new();
+    let mut strokes = Vec::new();
     while framing::eye(app.editor()).zoom < 4.0 {
         let zoom = framing::eye(app.editor()).zoom;
         pans.push((drag(&mut app, PointerButton::Middle), zoom));

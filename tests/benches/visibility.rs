@@ -8,7 +8,7 @@ use backlot_document::{Aabb, IdSource};
 use backlot_model::edits::project::navmesh;
 use backlot_model::{Editor, builtin_commands};
 use backlot_render::{Gpu, Renderer};
-use backlot_sim::Viewpoint;
+use backlot_world::{Viewpoint, frame};
 use glam::{Affine3A, Vec3, vec2, vec3};
 
 /// The share of a picture's pixels that may differ.
@@ -17,32 +17,26 @@ const TOLERANCE: f64 = 0.002;
 fn main() {
     let gpu = Gpu::headless(Default::default()).unwrap();
     for (name, document, _) in maps::all() {
-        let (mut editor, mut renderer) = (
-            Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands()),
-            Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT),
-        );
+        let mut editor = Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands());
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT);
         editor.perform("BakeNavigation");
         let mesh = navmesh::current_navmesh(&editor).unwrap();
-        let (world, lens) = (
-            editor.world().unwrap(),
-            Camera3d {
-                field_of_view: 70.0,
-                ..Camera3d::default()
-            },
-        );
+        let world = editor.world().unwrap();
+        let lens = Camera3d {
+            field_of_view: 70.0,
+            ..Camera3d::default()
+        };
         let mut draw = |place: Affine3A, occludes| {
-            let mut frame = world.frame_from(Viewpoint::through(&lens, &place, vec2(320.0, 180.0)));
+            let mut frame = frame::frame_from(world, Viewpoint::through(&lens, &place, vec2(320.0, 180.0)));
             frame.spatial.as_mut().unwrap().occludes = occludes;
             renderer.capture(&frame).unwrap()
         };
-        let (starts, all) = (
-            maps::starts(world),
-            world
-                .space()
-                .objects()
-                .map(|(_, look)| look.geometry.triangles())
-                .sum::<u64>(),
-        );
+        let starts = maps::starts(world);
+        let all = world
+            .space()
+            .objects()
+            .map(|(_, look)| look.geometry.triangles())
+            .sum::<u64>();
         let drawn: u64 = starts
             .iter()
             .map(|start| draw(Affine3A::from_translation(Vec3::Y) * *start, true).1.triangles)
@@ -53,7 +47,9 @@ fn main() {
             drawn as f64 / starts.len() as f64 / all as f64 * 100.0
         );
 
-        let (bounds, mut rng, mut shares) = (world.space().bounds().unwrap(), fastrand::Rng::with_seed(1), Vec::new());
+        let bounds = world.space().bounds().unwrap();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut shares = Vec::new();
         while shares.len() < 100 {
             let origin = bounds.min + bounds.size() * vec3(rng.f32(), rng.f32(), rng.f32());
             // A map's own lists need not hold behind its scenery, so a view is from over ground that a player can get to.
@@ -81,10 +77,8 @@ fn main() {
                 shares.push(culled.pixels().zip(whole.pixels()).filter(differs).count() as f64 / (320.0 * 180.0));
             }
         }
-        let (same, worst) = (
-            shares.iter().filter(|share| **share == 0.0).count(),
-            shares.iter().copied().fold(0.0, f64::max),
-        );
+        let same = shares.iter().filter(|share| **share == 0.0).count();
+        let worst = shares.iter().copied().fold(0.0, f64::max);
         println!(
             "… of 100 views: {same} are the same without culling; the worst differs in {:.3}% of its pixels",
             worst * 100.0

@@ -6,6 +6,7 @@ mod editing;
 mod gameplay;
 mod importing;
 mod interface;
+mod layers;
 mod reference;
 mod shipping;
 mod storage;

@@ -170,7 +170,8 @@ fn the_list_of_keys_is_current() {
 
 #[test]
 fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
-    let (mut compiler, mut compiled) = (boon::Compiler::new(), boon::Schemas::new());
+    let mut compiler = boon::Compiler::new();
+    let mut compiled = boon::Schemas::new();
     let index = std::collections::HashMap::<_, _>::from_iter(backlot_document::schemas().map(|(name, schema)| {
         is_current(&format!("docs/schemas/{name}.schema.json"), &format!("{schema:#}\n"));
         compiler.add_resource(&format!("urn:{name}"), schema).unwrap();

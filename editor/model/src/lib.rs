@@ -1,6 +1,5 @@
 //! The editor without its window: history, selection, commands, tools and export.
 
-mod builtin;
 pub mod editor;
 pub mod edits;
 mod navigation;
@@ -12,9 +11,8 @@ mod tiles;
 pub mod tools;
 pub mod viewport;
 
-pub use builtin::builtin_commands;
 pub use editor::Editor;
-pub use editor::command::{Command, CommandId, Commands, Scope};
+pub use editor::command::{Command, CommandId, Commands, Scope, builtin_commands};
 pub use editor::menus::Section;
 pub use editor::refusal::Refusal;
 pub use editor::tool::{Begun, Effect, Gesture, ToolBehaviour};

@@ -21,11 +21,11 @@ mod storage;
 mod tiles;
 
 pub use assets::{
-    Alpha, Animation, Asset, Blob, Checker, Clip, Collision, Condition, Content, Cue, Ease, Grid, Image, ImageError,
+    Alpha, Animation, Asset, Blob, Checker, Clip, Collision, Content, Cue, Ease, Grid, Image, ImageError,
     ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, Marks, Material, Model, ModelError, ModelSettings, Node, Page,
-    PixelRect, Playback, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table, TableError,
-    TableFault, Terrain, TerrainKind, TerrainSet, Test, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition,
-    UpAxis, Wrap, slerp,
+    PixelRect, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table, TableError, TableFault,
+    Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition, UpAxis, Wrap,
+    slerp,
 };
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
@@ -33,6 +33,7 @@ pub use base::{
     to_canonical_json, unique_name,
 };
 pub use check::{Fit, Problem, ProblemKind, Quality, Remedy, check};
+pub use components::{Condition, Playback, Test};
 pub use encoding_rs::Encoding;
 pub use files::{pack, schemas};
 pub use merge::{MergedFile, merge_files};
@@ -46,8 +47,8 @@ pub use references::{Reference, Scope, Visitor};
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
 pub use scene::{
-    Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Field, FieldKind,
-    Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
+    Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Extension, Field,
+    FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
 };
 #[doc(hidden)]
 pub use spatial::polygon;

@@ -1,7 +1,7 @@
 //! What a game is drawn on: a window, or a canvas on a page.
 
 use backlot_render::{Backend, Gpu, GpuError, Renderer};
-use backlot_sim::Frame;
+use backlot_world::Frame;
 use glam::{UVec2, uvec2};
 
 pub(crate) struct Canvas {

@@ -1,7 +1,7 @@
 //! Draws the player's own panels and words over a game's frame.
 
 use backlot_document::Bounds;
-use backlot_sim::{Frame, Piece, Text};
+use backlot_world::{Frame, Piece, Text};
 use glam::{Vec2, Vec4, vec2};
 
 /// Where text lies across its area.

@@ -145,6 +145,20 @@ impl Player {
     }
 }
 
+/// The behaviours register themselves in constructors. Unless the module calls those itself, the linker has each exported
+/// function call them again.
+#[wasm_bindgen(start)]
+#[allow(
+    unsafe_code,
+    reason = "the function is the linker's, and `inventory`'s constructors may run at any time"
+)]
+fn run_constructors() {
+    unsafe extern "C" {
+        fn __wasm_call_ctors();
+    }
+    unsafe { __wasm_call_ctors() }
+}
+
 #[wasm_bindgen]
 impl Player {
     /// `packs` are the game and then its mods. With a replay as `input`, it plays that and stops.

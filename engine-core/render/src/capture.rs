@@ -4,7 +4,7 @@ use crate::gpu::adapter::GpuError;
 use crate::gpu::helpers::extent;
 use crate::renderer::Renderer;
 use crate::stats::Stats;
-use backlot_sim::{Frame, View};
+use backlot_world::{Frame, View};
 use glam::{UVec2, uvec2};
 use image::{RgbaImage, imageops};
 

@@ -18,8 +18,8 @@ mod shaders;
 mod spatial;
 mod stats;
 
-pub use flat::text::outline_fonts::check_font;
+pub use flat::text::outline_fonts::{FontError, check_font};
 pub use gpu::adapter::{Backend, Gpu, GpuError, NoAdapter, UnknownBackend};
 pub use renderer::Renderer;
-pub use shaders::check_shader;
+pub use shaders::{ShaderError, check_shader};
 pub use stats::Stats;

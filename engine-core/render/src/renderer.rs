@@ -14,7 +14,7 @@ use crate::spatial::SpatialRenderer;
 use crate::spatial::plan::SceneInput;
 use crate::stats::Stats;
 use backlot_document::{ColorDepth, Graphics3d};
-use backlot_sim::{Frame, Item, Spatial, SpriteItem};
+use backlot_world::{Frame, Item, Spatial, SpriteItem};
 use glam::UVec2;
 use wgpu::{CommandEncoder, LoadOp, TextureView};
 
@@ -45,10 +45,10 @@ pub struct Renderer {
     spatial: Option<SpatialRenderer>,
 }
 
-fn inset_key(inset: &backlot_sim::Inset) -> Inset {
+fn inset_key(inset: &backlot_world::Inset) -> Inset {
     match inset {
-        backlot_sim::Inset::Box(id) => Inset::Box(*id),
-        backlot_sim::Inset::Image(image) => Inset::Image(image.key()),
+        backlot_world::Inset::Box(id) => Inset::Box(*id),
+        backlot_world::Inset::Image(image) => Inset::Image(image.key()),
     }
 }
 

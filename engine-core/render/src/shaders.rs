@@ -45,8 +45,11 @@ enum Fault {
     Unfinished(String),
 }
 
-struct ShaderError {
-    line: usize,
+/// A shader's first fault.
+#[derive(Debug, thiserror::Error)]
+#[error("{fault}")]
+pub struct ShaderError {
+    pub line: usize,
     fault: Fault,
 }
 
@@ -202,10 +205,9 @@ impl Shader {
     }
 }
 
-/// The line and the cause of a shader's first fault.
-pub fn check_shader(source: &Blob) -> Option<(usize, String)> {
-    let error = Shader::new(source).err()?;
-    Some((error.line, error.fault.to_string()))
+pub fn check_shader(source: &Blob) -> Result<(), ShaderError> {
+    Shader::new(source)?;
+    Ok(())
 }
 
 #[derive(Default)]

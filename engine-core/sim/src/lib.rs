@@ -1,52 +1,40 @@
-//! The running world. It has no GPU, clock or file access, and the same input always gives the same game.
+//! A game: a world, and the systems that move it on one fixed step at a time. It has no GPU, clock or file access, and the
+//! same input always gives the same game.
 
-mod animation;
-mod cameras;
-mod chance;
-mod characters;
-mod controls;
-mod extent;
-mod following;
-mod frame;
+mod entities;
 mod game;
-mod generated;
 mod input;
 mod navigation;
-mod particles;
 mod physics;
 mod replay;
 mod runner;
-mod scenery;
-mod screen;
-mod space;
-mod staging;
-mod stance;
-mod tape;
-mod tile_shapes;
-mod touch;
-mod trail;
-mod turn;
+mod saves;
+mod session;
+mod state;
+mod systems;
 mod variable;
-mod widgets;
-mod world;
 
-pub use animation::{Facet, Rig};
-pub use controls::Controls;
-pub use extent::{sprite_rect, tile_reach};
-pub use frame::{Font, Frame, GroundGrid, Inset, Item, Piece, Shading, Spatial, SpriteItem, Text, TilesItem, View};
-pub use game::{
-    AgentReport, Edit, Game, Heard, Note, Request, Saves, ScriptEntry, Shot, Unsaved, check_script, script_reference,
-};
-pub use input::{Input, Pointer};
-pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way};
-pub use particles::Particle;
-pub use physics::{Contact, Hit, Line, Outline, Phase};
+/// The components of the ready behaviours.
+pub mod components {
+    pub use crate::systems::behaviours::health::{Fate, Health};
+    pub use crate::systems::behaviours::{
+        Checkpoint, Damage, Door, Patrol, Pickup, Projectile, SceneExit, Spawner, Switch, SwitchKind,
+    };
+}
+
+pub use game::{Costs, Game, settled};
+pub use input::{Controls, Input, Players, Pointer, Turn, Unsaved};
+pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way, navigation_of};
+pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
 pub use runner::Runner;
-pub use scenery::Focus;
-pub use space::{Brief, Facing, Finish, Frustum, Look, Object, PAGE, Sight, Space, Standing, Touch, Viewpoint};
-pub use tile_shapes::{tile_corners, tile_shapes};
-pub use turn::{Players, Turn};
+pub use saves::SaveError;
+pub use session::players::{Request, owner_of};
+pub use session::storage::Saves;
+pub use state::{Edit, Note};
+pub use systems::agents::AgentReport;
+pub use systems::audio::Heard;
+pub use systems::behaviours::Shot;
+pub use systems::characters::jump_arc;
+pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;
-pub use widgets::{Layout, Placed};
-pub use world::World;

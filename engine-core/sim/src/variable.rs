@@ -1,8 +1,10 @@
 //! The values of a game's variables, and of what scripts remember.
 
-use backlot_document::{AssetKind, Document, Id};
+use backlot_document::{Document, Id};
+use backlot_world::frame;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -50,16 +52,6 @@ impl Variable {
             self.amount() as i64
         }
     }
-
-    /// About the memory that it takes.
-    pub(crate) fn bytes(&self) -> usize {
-        64 + match self {
-            Self::Text(text) => text.len(),
-            Self::List(list) => list.iter().map(Self::bytes).sum(),
-            Self::Map(map) => map.values().map(Self::bytes).sum(),
-            _ => 0,
-        }
-    }
 }
 
 impl fmt::Display for Variable {
@@ -75,33 +67,79 @@ impl fmt::Display for Variable {
     }
 }
 
-/// A text with each `{variable}` and `{table.row.column}` filled in. A row that the table lacks may be a variable that names
-/// one. A cell's own braces are filled too, but a variable's are not, and what is not known stays as it is.
-pub(crate) fn filled(text: &str, assets: &Document, variables: &BTreeMap<String, Variable>) -> String {
-    let variable = |name: &str| variables.get(name).map(Variable::to_string);
-    let cell = |name: &str| {
-        let ((table, row), column) = name
-            .rsplit_once('.')
-            .and_then(|(rest, column)| Some((rest.split_once('.')?, column)))?;
-        let table = assets.blob(assets.named(AssetKind::Table, table)?)?.table().ok()?;
-        Some(replaced(
-            table
-                .cell(row, column)
-                .or_else(|| table.cell(&variable(row)?, column))?,
-            variable,
-        ))
-    };
-    replaced(text, |name| variable(name).or_else(|| cell(name)))
+/// A variable's name, with a player's number for a `#` at its end.
+pub(crate) fn numbered(name: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'_, str> {
+    match name.strip_suffix('#') {
+        Some(stem) => format!("{stem}{}", player().unwrap_or(1)).into(),
+        None => name.into(),
+    }
 }
 
-fn replaced(text: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    let text = text.replace("\\n", "\n");
-    let mut parts = text.split('{');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |all, part| {
-        match part.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
-            Some((value, rest)) => all + value.as_str() + rest,
-            None => all + "{" + part,
+/// The same for each name in a text's braces.
+pub(crate) fn numbered_text(text: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'_, str> {
+    if text.contains("#}") {
+        text.replace("#}", &format!("{}}}", player().unwrap_or(1))).into()
+    } else {
+        text.into()
+    }
+}
+
+/// A game's variables, by name.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Variables(BTreeMap<String, Variable>);
+
+impl Variables {
+    pub(crate) fn all(&self) -> &BTreeMap<String, Variable> {
+        &self.0
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Variable> {
+        self.0.get(name)
+    }
+
+    /// Whether a variable is anything but false, 0 or empty.
+    pub(crate) fn is_on(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| value.amount() != 0.0)
+    }
+
+    /// Whether a variable is on, or none is named.
+    pub(crate) fn allows(&self, name: &str) -> bool {
+        name.is_empty() || self.is_on(name)
+    }
+
+    pub(crate) fn set(&mut self, name: impl Into<String>, value: Variable) {
+        self.0.insert(name.into(), value);
+    }
+
+    /// Gives a variable its first value, unless it has one.
+    pub(crate) fn declare(&mut self, name: &str, first: Variable) {
+        if !self.0.contains_key(name) {
+            self.set(name, first);
         }
-    })
+    }
+
+    /// Changes a variable that has been declared. One that is on or off stays one.
+    pub(crate) fn change_number(&mut self, name: &str, change: impl FnOnce(i64) -> i64) {
+        if let Some(variable) = self.0.get_mut(name) {
+            *variable = match (&*variable, change(variable.number())) {
+                (Variable::Flag(_), number @ 0..=1) => Variable::Flag(number == 1),
+                (Variable::Number(old), number) => Variable::Number(number as f64 + old.fract()),
+                (_, number) => Variable::Count(number),
+            };
+        }
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) -> Option<Variable> {
+        self.0.remove(name)
+    }
+
+    pub(crate) fn extend(&mut self, more: impl IntoIterator<Item = (String, Variable)>) {
+        self.0.extend(more);
+    }
+
+    /// A text with the variables and the cells of tables that it names in braces.
+    pub(crate) fn fill_in(&self, text: &str, assets: &Document) -> String {
+        frame::fill_in(text, assets, |name| self.get(name).map(Variable::to_string))
+    }
 }

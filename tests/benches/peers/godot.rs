@@ -40,7 +40,8 @@ pub fn write_scene(folder: &Path, places: &[Vec2]) {
     );
     for (index, Vec2 { x, y }) in places.iter().enumerate() {
         // In groups, as so many would be in a real project.
-        let (group, index) = (index / 100, index % 100);
+        let group = index / 100;
+        let index = index % 100;
         if index == 0 {
             writeln!(scene, "[node name=\"Group{group}\" type=\"Node2D\" parent=\".\"]").unwrap();
         }

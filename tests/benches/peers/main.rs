@@ -13,7 +13,8 @@ use backlot_document::components::{Camera, Sprite, Transform};
 use backlot_document::{Asset, Document, Entity, IdSource, Image, Patch, Scene, Store};
 use backlot_model::Template;
 use backlot_render::{Gpu, Renderer};
-use backlot_sim::{Game, World};
+use backlot_sim::Game;
+use backlot_world::World;
 use eframe::wgpu;
 use egui::{Event, Key};
 use glam::{Vec2, uvec2, vec2};
@@ -34,10 +35,13 @@ struct Crowd {
 impl Crowd {
     fn new(count: usize) -> Self {
         let picture = image::RgbaImage::from_fn(16, 16, |x, y| image::Rgba([x as u8 * 16, y as u8 * 16, 200, 160]));
-        let (mut png, mut rng) = (std::io::Cursor::new(Vec::new()), fastrand::Rng::with_seed(1));
+        let mut png = std::io::Cursor::new(Vec::new());
+        let mut rng = fastrand::Rng::with_seed(1);
         picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
         let places = Vec::from_iter((0..count).map(|_| vec2(rng.u32(8..1272) as f32, rng.u32(8..712) as f32)));
-        let (mut document, mut scene, mut ids) = (Document::new("Crowd"), Scene::new("Crowd"), IdSource::seeded(1));
+        let mut document = Document::new("Crowd");
+        let mut scene = Scene::new("Crowd");
+        let mut ids = IdSource::seeded(1);
         let camera = Camera {
             height: 720.0,
             ..Camera::default()
@@ -118,9 +122,9 @@ impl Crowd {
     }
 
     fn start(&self) {
-        let (count, here, time) = (self.places.len(), self.folder.path(), |command: &Command| {
-            time_and_memory(command, || {})
-        });
+        let count = self.places.len();
+        let here = self.folder.path();
+        let time = |command: &Command| time_and_memory(command, || {});
         let ours = time(self.command(program("backlot")).arg(here.join("ours")).arg("--quit"));
         let theirs = time(self.godot("godot3").args(["--editor", "--quit", "res://crowd.tscn"]));
         println!(
@@ -140,15 +144,11 @@ impl Crowd {
 
     fn draw(&self) {
         let gpu = Gpu::headless(Default::default()).unwrap();
-        let (mut renderer, game) = (
-            Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT),
-            Game::new(World::named(&self.document, None).unwrap()),
-        );
-        let (size, mut picture, bare) = (
-            uvec2(1280, 720),
-            game.picture(),
-            bare::drawer(&gpu, &self.picture, &self.places),
-        );
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT);
+        let game = Game::new(World::named(&self.document, None).unwrap());
+        let size = uvec2(1280, 720);
+        let mut picture = game.picture();
+        let bare = bare::drawer(&gpu, &self.picture, &self.places);
         let target = renderer.create_target(size).create_view(&Default::default());
         let millis = |draw: &mut dyn FnMut()| {
             1e3 * seconds(|| {
@@ -156,7 +156,8 @@ impl Crowd {
                 gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
             })
         };
-        let (mut gathering, mut sending) = (Vec::new(), Vec::new());
+        let mut gathering = Vec::new();
+        let mut sending = Vec::new();
         let mut ours = || {
             let start = std::time::Instant::now();
             game.show(&mut picture, 1.0, true);
@@ -213,7 +214,11 @@ fn pressing_play() {
 
 fn main() {
     let crowds = [1000, 10_000, 100_000].map(|count| std::cell::LazyCell::new(move || Crowd::new(count)));
-    crowds[..2].iter().for_each(|crowd| crowd.start());
-    crowds[1..].iter().for_each(|crowd| crowd.draw());
+    for crowd in crowds[..2].iter() {
+        crowd.start();
+    }
+    for crowd in crowds[1..].iter() {
+        crowd.draw();
+    }
     pressing_play();
 }

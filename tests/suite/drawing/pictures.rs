@@ -8,7 +8,8 @@ use backlot_model::edits::create::adding;
 use backlot_model::edits::entities::tree;
 use backlot_model::tools::tiles::painting;
 use backlot_render::{Gpu, Renderer};
-use backlot_sim::{Frame, Game, View, World};
+use backlot_sim::Game;
+use backlot_world::{Frame, View, World, frame};
 use glam::{Vec2, uvec2, vec2};
 use image::{RgbaImage, imageops};
 use std::sync::LazyLock;
@@ -25,11 +26,14 @@ pub fn capture(frame: &Frame) -> RgbaImage {
 
 /// The tile layers at scale 1, in a rectangle of the scene.
 pub fn tiles_in(world: &World, min: Vec2, size: Vec2) -> RgbaImage {
-    capture(&world.tiles_frame(View {
-        centre: min + size / 2.0,
-        zoom: 1.0,
-        size: size.as_uvec2(),
-    }))
+    capture(&frame::tiles_frame(
+        world,
+        View {
+            centre: min + size / 2.0,
+            zoom: 1.0,
+            size: size.as_uvec2(),
+        },
+    ))
 }
 
 pub fn sheet_tile(column: u32, row: u32) -> RgbaImage {
@@ -108,7 +112,7 @@ fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
     };
     for zoom in [0.02, 0.07, 0.33, 0.667, 1.0, 1.25, 2.7] {
         let (picture, stats) = renderer
-            .capture(&editor.world().unwrap().tiles_frame(view(zoom)))
+            .capture(&frame::tiles_frame(editor.world().unwrap(), view(zoom)))
             .unwrap();
         assert!(
             picture.pixels().all(|pixel| pixel.0[3] == 255) && stats.triangles < 10_000,
@@ -118,7 +122,7 @@ fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
     editor.perform("Undo");
     editor.drag(cell(0, -700), cell(700, 700));
     let picture = renderer
-        .capture(&editor.world().unwrap().tiles_frame(view(0.02)))
+        .capture(&frame::tiles_frame(editor.world().unwrap(), view(0.02)))
         .unwrap()
         .0;
     assert_eq!([140, 160].map(|x| picture.get_pixel(x, 100).0[3]), [0, 255]);
@@ -145,11 +149,14 @@ fn an_animated_tile_shows_each_frame_for_its_time() {
     let mut editor = blank_layer();
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(0, 6))]));
     editor.click(cell(0, 0));
-    let mut frame = editor.world().unwrap().tiles_frame(View {
-        centre: cell(0, 0),
-        zoom: 1.0,
-        size: uvec2(16, 16),
-    });
+    let mut frame = frame::tiles_frame(
+        editor.world().unwrap(),
+        View {
+            centre: cell(0, 0),
+            zoom: 1.0,
+            size: uvec2(16, 16),
+        },
+    );
     for (seconds, column) in [(0.17, 0), (0.19, 1), (0.6, 3), (0.73, 0)] {
         frame.seconds = seconds;
         let got = capture(&frame);
@@ -182,7 +189,8 @@ fn depth_sorting_puts_what_stands_lower_in_front() {
             &editor,
             backlot_model::Drop::Into(Some(editor.id("Ground"))),
         ));
-        capture(&editor.world().unwrap().frame(
+        capture(&frame::editor_frame(
+            editor.world().unwrap(),
             View {
                 centre: cell(0, 1),
                 zoom: 1.0,
@@ -219,7 +227,13 @@ fn a_layer_kept_on_the_gpu_is_the_sheets_pixels_and_follows_edits() {
                 (at.y as i64 + 39) * 16,
             );
         }
-        assert!(renderer.capture(&editor.world().unwrap().tiles_frame(view)).unwrap().0 == expected);
+        assert!(
+            renderer
+                .capture(&frame::tiles_frame(editor.world().unwrap(), view))
+                .unwrap()
+                .0
+                == expected
+        );
     }
 }
 
@@ -237,7 +251,7 @@ fn a_far_view_that_was_panned_is_the_same_as_one_drawn_there_at_once() {
         };
         editor.set_tool(Tool::ERASER);
         editor.drag(view.centre, view.centre + vec2(900.0, -300.0));
-        let frame = editor.world().unwrap().tiles_frame(view);
+        let frame = frame::tiles_frame(editor.world().unwrap(), view);
         assert!(renderer.capture(&frame).unwrap().0 == capture(&frame), "step {step}");
     }
 }

@@ -11,7 +11,8 @@ use backlot_model::edits::entities::tree;
 use backlot_model::viewport::space;
 use backlot_model::{Editor, Preset};
 use backlot_render::{Backend, Gpu, Renderer, Stats};
-use backlot_sim::{Game, World};
+use backlot_sim::Game;
+use backlot_world::{World, frame};
 use glam::{Vec2, Vec3, uvec2, vec2};
 use image::RgbaImage;
 use serde_json::json;
@@ -143,7 +144,10 @@ fn vulkan_and_gl_draw_the_reference_scenes() {
         let platformer = World::named(&sample(), None).unwrap();
         matches_reference(
             "assets/covers/platformer",
-            &renderer.capture(&platformer.first_frame(uvec2(320, 180))).unwrap().0,
+            &renderer
+                .capture(&frame::first_frame(&platformer, uvec2(320, 180)))
+                .unwrap()
+                .0,
         );
     }
 }

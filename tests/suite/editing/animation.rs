@@ -11,7 +11,8 @@ use backlot_model::edits::components::fields;
 use backlot_model::edits::create::{adding, presets};
 use backlot_model::edits::entities::tree;
 use backlot_model::{Editor, KeyMark, Pointer, Preset, Template, builtin_commands};
-use backlot_sim::{Game, Input, Variable, World};
+use backlot_sim::{Game, Input, Variable};
+use backlot_world::World;
 use glam::{Quat, Vec3, Vec4, vec2};
 use serde_json::json;
 
@@ -43,7 +44,8 @@ fn lift() -> Editor {
 
 /// Every entity, at every tick of a clip's first round and beyond.
 fn assert_scrubbing_is_playing(editor: &mut Editor) {
-    let (mut game, clip) = (begin(editor), editor.clip().unwrap().1.clone());
+    let mut game = begin(editor);
+    let clip = editor.clip().unwrap().1.clone();
     let root = editor.animator().unwrap().id;
     for tick in 1..150 {
         game.step(&Input::default());
@@ -104,7 +106,8 @@ fn scrubbing_to_a_time_gives_the_pose_of_playing_to_it() {
 #[test]
 fn scrubbing_changes_nothing_and_an_edit_without_a_track_goes_to_the_rest_pose() {
     let mut editor = lift();
-    let (document, steps) = (editor.document().clone(), editor.steps());
+    let document = editor.document().clone();
+    let steps = editor.steps();
     playback::scrub(&mut editor, 0.5);
     assert_eq!(
         (
@@ -188,7 +191,8 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
 #[test]
 fn any_field_of_any_component_takes_a_key() {
     for mut editor in [editor(), room()] {
-        let (kind, registry) = (editor.scene().unwrap().kind, editor.document().registry().clone());
+        let kind = editor.scene().unwrap().kind;
+        let registry = editor.document().registry().clone();
         for descriptor in registry
             .descriptors()
             .iter()
@@ -368,7 +372,8 @@ fn a_path_is_followed_at_a_steady_speed_and_carries_the_character() {
     editor.set("Transform", "position", json!([40, 168]));
     editor.perform("AddPath");
     editor.drag(vec2(136.0, 168.0), vec2(216.0, 168.0));
-    let (mut game, id) = (begin(&editor), editor.id("Wall"));
+    let mut game = begin(&editor);
+    let id = editor.id("Wall");
     for _ in 0..300 {
         let before = game.position(id).unwrap();
         game.step(&Input::default());
@@ -382,7 +387,8 @@ fn a_path_is_followed_at_a_steady_speed_and_carries_the_character() {
 #[test]
 fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
     let editor = editor();
-    let (mut game, [hero, lift]) = (begin(&editor), ["Hero", "Lift"].map(|name| editor.id(name)));
+    let mut game = begin(&editor);
+    let [hero, lift] = ["Hero", "Lift"].map(|name| editor.id(name));
     let mut states = |actions: &[&str], ticks| {
         for _ in 0..ticks {
             game.step(&input(actions));
@@ -400,7 +406,8 @@ fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
     assert_eq!(states(&["left"], 10), (vec![(1, 1.0)], -1.0));
     assert_eq!(states(&["right", "jump"], 10), (vec![(2, 1.0)], 1.0));
 
-    let (mut game, mut ridden) = (begin(&editor), Vec::new());
+    let mut game = begin(&editor);
+    let mut ridden = Vec::new();
     for input in win("meadow").into_inputs() {
         game.step(&input);
         let rides = game
@@ -476,7 +483,8 @@ fn a_lift_may_get_its_collider_after_its_keys_and_a_dynamic_body_is_a_problem() 
 fn an_animators_own_keys_change_its_speed_and_lead_on_to_another_clip() {
     let mut editor = lift();
     change_clip(&mut editor, |clip| clip.playback = Playback::Once);
-    let (rise, id) = (editor.clip().unwrap().0.clone(), editor.id("Lift"));
+    let rise = editor.clip().unwrap().0.clone();
+    let id = editor.id("Lift");
     playback::scrub(&mut editor, 0.0);
     keying::toggle_key(&mut editor, "Animator", "speed");
     editor.set("Animator", "speed", json!(2));
@@ -506,7 +514,8 @@ fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
     editor.select([]);
     presets::add(&mut editor, Preset::Wall);
     editor.perform("AddPath");
-    let (id, placed) = (editor.id("Wall"), editor.position("Wall"));
+    let id = editor.id("Wall");
+    let placed = editor.position("Wall");
     let mut game = begin(&editor);
     hold(&mut game, &[], 45);
     editor.select([editor.id("Lift"), id]);
@@ -537,7 +546,8 @@ fn an_imported_character_that_turns_with_its_path_goes_head_first() {
         }
         game.picture().scene().place(Some(knight))
     };
-    let (first, second) = (place_after(20), place_after(1));
+    let first = place_after(20);
+    let second = place_after(1);
     let way = (second.translation - first.translation).normalize();
     // A figure in glTF faces positive z.
     assert!(

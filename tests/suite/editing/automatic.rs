@@ -8,7 +8,7 @@ use backlot_model::edits::components::fields;
 use backlot_model::edits::tiles::layers;
 use backlot_model::tools::tiles::painting;
 use backlot_model::{Editor, Stamp, TerrainPick, Tool};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::{IVec2, ivec2, uvec2};
 
 /// An empty layer, with a terrain in hand that lies on the sheet as `layout` says.
@@ -162,7 +162,8 @@ fn two_terrains_that_no_tile_joins_get_a_third_between_them() {
     }
     let at = |at| tiles[&editor.tile_layer().unwrap().tiles.get(at).tile()].0;
     for here in CellRect::spanning(IVec2::splat(-3), IVec2::splat(13)).cells() {
-        let (right, below) = (at(here + IVec2::X), at(here + IVec2::Y));
+        let right = at(here + IVec2::X);
+        let below = at(here + IVec2::Y);
         assert_eq!(
             [2, 8, 6, 8].map(|corner| at(here)[corner]),
             [right[0], right[6], below[0], below[2]],
@@ -264,10 +265,8 @@ fn following_edits_gives_what_a_fresh_start_does_and_chance_keeps_its_share() {
         );
     }
     let reopened = Document::from_files(&editor.document().to_files()).unwrap();
-    let (fresh, layer) = (
-        World::new(&reopened, editor.scene_path().unwrap()).unwrap(),
-        editor.tile_layer().unwrap().clone(),
-    );
+    let fresh = World::new(&reopened, editor.scene_path().unwrap()).unwrap();
+    let layer = editor.tile_layer().unwrap().clone();
     assert_eq!(fresh.tiles(&layer), shown(&editor));
     let placed = shown(&editor)
         .bounds()
@@ -357,7 +356,8 @@ fn a_large_layer_gets_its_tiles_bit_by_bit_from_the_view_outwards() {
     let mut editor = with_rules(vec![rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 1)]);
     editor.set_tool(painting::RECTANGLE);
     editor.drag(cell(0, 0), cell(399, 299));
-    let (near, far) = (ivec2(10, 5), ivec2(399, 299));
+    let near = ivec2(10, 5);
+    let far = ivec2(399, 299);
     assert!(layers::run_rules(&mut editor) > 0);
     assert!(!shown(&editor).get(near).is_empty() && shown(&editor).get(far).is_empty());
 

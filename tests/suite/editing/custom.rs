@@ -108,7 +108,8 @@ fn references_are_picked_in_the_viewport_checked_and_follow_copies() {
 #[test]
 fn values_follow_changes_to_their_definition() {
     let mut editor = with_door();
-    let (steps, before) = (editor.steps().0, editor.document().clone());
+    let steps = editor.steps().0;
+    let before = editor.document().clone();
     let renamed = CustomField {
         options: vec!["red".into(), "azure".into()],
         ..CustomField::new("Colour", CustomKind::Choice)

@@ -8,7 +8,7 @@ use backlot_model::edits::components::fields;
 use backlot_model::edits::create::{adding, presets};
 use backlot_model::viewport::framing;
 use backlot_model::{Pointer, Preset, Tool};
-use backlot_sim::{Game, Input};
+use backlot_sim::{Game, Input, jump_arc};
 use glam::{Vec3, vec2};
 use serde_json::json;
 
@@ -48,10 +48,8 @@ fn a_3d_collider_fits_its_model_and_its_top_is_pulled() {
             && collider(&editor).offset.abs_diff_eq(Vec3::Y * 0.5, 0.03)
     );
     editor.set_tool(Tool::SHAPE);
-    let (old, top) = (
-        collider(&editor),
-        collider(&editor).offset + Vec3::Y * collider(&editor).size.y / 2.0,
-    );
+    let old = collider(&editor);
+    let top = collider(&editor).offset + Vec3::Y * collider(&editor).size.y / 2.0;
     editor.drag3(top.into(), (top + Vec3::Y).into());
     assert_near(collider(&editor).size - old.size, [0.0, 1.0, 0.0]);
     assert_near(collider(&editor).offset - old.offset, [0.0, 0.5, 0.0]);
@@ -81,10 +79,7 @@ fn handles_set_a_cameras_frame_a_jump_and_a_movers_way() {
     );
 
     editor.select([editor.id("Hero")]);
-    let top = editor
-        .world()
-        .unwrap()
-        .jump_arc(editor.id("Hero"), true)
+    let top = jump_arc(editor.world().unwrap(), editor.id("Hero"), true)
         .into_iter()
         .min_by(|a, b| a.y.total_cmp(&b.y))
         .unwrap();
@@ -116,7 +111,8 @@ fn a_joint_from_the_menu_holds_the_selection_and_its_end_is_dragged() {
         Pointer::at(cell(10, 10)),
     ));
     editor.perform("AddRope");
-    let (at, id) = (editor.position("Crate"), editor.id("Crate"));
+    let at = editor.position("Crate");
+    let id = editor.id("Crate");
     editor.drag(at - vec2(0.0, 64.0), at + vec2(48.0, -64.0));
     let mut game = Game::new(editor.world().unwrap().clone());
     for _ in 0..40 {

@@ -81,7 +81,8 @@ fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
 fn handles_move_along_an_axis_rotate_and_scale() {
     let mut editor = plain_editor();
     select(&mut editor, &["Hero"]);
-    let (start, reach) = (editor.position("Hero"), 56.0 / framing::eye(&editor).zoom);
+    let start = editor.position("Hero");
+    let reach = 56.0 / framing::eye(&editor).zoom;
     editor.drag(start + vec2(reach, 0.0), start + vec2(reach + 32.0, 50.0));
     let pivot = start + vec2(32.0, 0.0);
     assert_eq!(editor.position("Hero"), pivot);

@@ -63,7 +63,8 @@ fn gifts(editor: &Editor) -> Vec<String> {
     rules
         .iter()
         .flat_map(|rule| &rule.then)
-        .map(|action| format!("{} {}", action.amount, action.variable))
+        .map(variable_and_amount)
+        .map(|(variable, amount)| format!("{amount} {variable}"))
         .collect()
 }
 
@@ -99,10 +100,13 @@ fn one_changed_value_is_the_only_override_and_the_rest_still_follows_the_prefab(
 #[test]
 fn an_instance_shows_the_rules_that_it_was_given_whatever_is_added_removed_or_moved() {
     for seed in 0..20 {
-        let (mut editor, mut rng) = (with_a_chest(), Rng::with_seed(seed));
+        let mut editor = with_a_chest();
+        let mut rng = Rng::with_seed(seed);
         let mut wanted = gifts(&editor);
         for step in 0..12 {
-            let (kind, from, to) = (rng.u8(..4), rng.usize(..wanted.len()), rng.usize(..wanted.len()));
+            let kind = rng.u8(..4);
+            let from = rng.usize(..wanted.len());
+            let to = rng.usize(..wanted.len());
             match kind {
                 0 if wanted.len() > 1 => {
                     edit_rules(&mut editor, LEVEL, |rules| _ = rules.remove(from));
@@ -188,7 +192,7 @@ fn a_prefab_that_contains_itself_or_too_many_parts_stops_an_export_and_is_not_ex
             "{}",
             exported.errors
         );
-        let world = backlot_sim::World::new(&document, &path("level.scene.json")).unwrap();
+        let world = backlot_world::World::new(&document, &path("level.scene.json")).unwrap();
         assert!(world.scene().entities().len() <= 1000);
     }
 }

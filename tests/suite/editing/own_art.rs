@@ -80,7 +80,8 @@ fn large_tiles_and_separate_frames_make_a_platformer() {
     );
 
     // It runs and jumps by as many tiles as it would among small ones.
-    let (mut game, id) = (begin(app.editor()), character.id);
+    let mut game = begin(app.editor());
+    let id = character.id;
     let start = game.run(&[], 60).position(id).unwrap();
     assert!((start.y + 64.0 - 8.0 * 128.0).abs() < 2.0, "{start}");
     let way = (game.run(&["right", "jump"], 21).position(id).unwrap() - start) / 128.0;
@@ -166,10 +167,8 @@ fn a_dropped_figure_becomes_a_walkers_body_and_plays_its_clips_and_a_model_a_goa
     presets::add(&mut editor, Preset::Goal);
     let barrel = path("models/barrel.glb");
     drop(&mut editor, &barrel, "Goal", 0.2);
-    let (goal, reach) = (
-        editor.entity("Goal"),
-        editor.entity("Goal").get::<Collider3d>().unwrap(),
-    );
+    let goal = editor.entity("Goal");
+    let reach = editor.entity("Goal").get::<Collider3d>().unwrap();
     assert!(goal.get::<Mesh>().unwrap().model == Some(barrel) && reach.sensor && reach.size.y > 0.5);
 }
 
@@ -215,7 +214,8 @@ fn from_above_an_enemy_keeps_to_its_beat_and_faces_its_way_and_a_pickup_takes_a_
         app.editor().entity("Pickup").field("Pickup", "sound").unwrap(),
         "sounds/ding.wav"
     );
-    let (mut game, start) = (begin(app.editor()), app.editor().position("Enemy").x / 16.0);
+    let mut game = begin(app.editor());
+    let start = app.editor().position("Enemy").x / 16.0;
     let mut column = |ticks| {
         game.run(&[], ticks)
             .world()

@@ -73,10 +73,8 @@ fn fill_stays_inside_walls_and_inside_the_view() {
     draw(&mut editor, painting::FILL, (2, 1), (2, 1));
     assert_eq!(editor.map(6, 4), ["44444.", "46664.", "46444.", "44444."]);
     draw(&mut editor, painting::FILL, (8, 8), (8, 8));
-    let (filled, seen) = (
-        editor.tile_layer().unwrap().tiles.bounds().unwrap().size().as_vec2() * 16.0,
-        framing::visible_area(&editor).size(),
-    );
+    let filled = editor.tile_layer().unwrap().tiles.bounds().unwrap().size().as_vec2() * 16.0;
+    let seen = framing::visible_area(&editor).size();
     assert!(
         filled.cmpge(seen).all() && filled.cmple(seen + 32.0).all(),
         "{filled} {seen}"

@@ -7,7 +7,8 @@ use backlot_model::edits::create::presets;
 use backlot_model::edits::{dropping, settings};
 use backlot_model::play::{keeping, playtest};
 use backlot_model::{Editor, Pointer, Preset};
-use backlot_sim::{Game, Runner, World};
+use backlot_sim::{Game, Runner};
+use backlot_world::World;
 use glam::{Vec3, vec2};
 use serde_json::json;
 
@@ -74,7 +75,8 @@ fn any_tick_is_reached_again_within_the_budget() {
 #[test]
 fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
     let mut editor = missed_jump();
-    let (placed, steps) = (editor.document().clone(), editor.playing().map(|_| editor.steps()));
+    let placed = editor.document().clone();
+    let steps = editor.playing().map(|_| editor.steps());
     assert!(steps == Some((0, 0)) && !clears(&mut editor));
     editor.set("Platformer", "jump_height", json!(110));
     assert!(clears(&mut editor) && *editor.document() == placed);
@@ -211,7 +213,8 @@ fn what_the_game_did_is_not_kept_with_a_change() {
         ["Crates", "Hero"]
     );
     keeping::keep_tweaks(&mut editor);
-    let (hero, scene) = (editor.entity("Hero"), editor.scene().unwrap());
+    let hero = editor.entity("Hero");
+    let scene = editor.scene().unwrap();
     assert_eq!(
         (
             hero.get::<Sprite>().unwrap().frame,

@@ -11,7 +11,8 @@ use backlot_model::edits::dropping;
 use backlot_model::edits::entities::{overrides, tree};
 use backlot_model::viewport::hits;
 use backlot_model::{Editor, Overrides, Pointer, Preset};
-use backlot_sim::{Game, World};
+use backlot_sim::Game;
+use backlot_world::World;
 use glam::vec2;
 use serde_json::json;
 
@@ -71,7 +72,8 @@ fn making_one_leaves_everything_where_it_was_in_one_step() {
     editor.set("Transform3d", "rotation", json!([0, 40, 0]));
     editor.drop_at("models/barrel.glb", [-3.0, 0.0, 2.0]);
     editor.select([editor.id("Stall"), editor.id("Barrel")]);
-    let (before, bounds) = (editor.document().clone(), editor.world().unwrap().space().bounds());
+    let before = editor.document().clone();
+    let bounds = editor.world().unwrap().space().bounds();
     editor.perform("MakePrefab");
     assert_eq!(
         editor.document().scene(&path(LEVEL)).unwrap().entities().len(),
@@ -310,7 +312,7 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
         .scene()
         .unwrap()
         .entities()
-        .find(|entity| entity.has::<backlot_document::components::Pickup>())
+        .find(|entity| entity.has::<backlot_sim::components::Pickup>())
         .unwrap()
         .parent
         .unwrap();
@@ -359,7 +361,8 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
 fn references_into_out_of_and_within_a_prefab_hold() {
     let mut editor = editor();
     presets::add(&mut editor, Preset::Empty);
-    let (target, camera) = (editor.id("Empty"), editor.world().unwrap().camera().unwrap());
+    let target = editor.id("Empty");
+    let camera = editor.world().unwrap().camera().unwrap();
     let within = editor
         .scene()
         .unwrap()

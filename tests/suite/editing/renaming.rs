@@ -2,7 +2,7 @@
 
 use crate::support::making::*;
 use crate::support::*;
-use backlot_document::components::{Animator, Mind, Rules, SceneExit, ScreenText, TrackName};
+use backlot_document::components::{Animator, Mind, Rules, ScreenText, TrackName};
 use backlot_document::{
     Asset, AssetKind, AssetPath, CustomComponent, CustomField, CustomKind, Document, Id, IdSource, Instance, Override,
     Patch, SceneKind, Track, check,
@@ -13,7 +13,9 @@ use backlot_model::edits::components::{code, fields, minds};
 use backlot_model::edits::entities::tree;
 use backlot_model::edits::project::{bindings, custom};
 use backlot_model::{Editor, ViewState, builtin_commands};
-use backlot_sim::{Game, Replay, World};
+use backlot_sim::components::SceneExit;
+use backlot_sim::{Game, Replay};
+use backlot_world::World;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -36,7 +38,8 @@ fn course_of(document: &Document, sample: &str) -> Vec<(Value, Vec<String>, BTre
     let input = std::fs::read(repository().join("projects").join(sample).join("replays/win.json")).unwrap();
     let replay = Replay::parse("win", &input, document).unwrap();
     let mut game = Game::new(World::named(document, None).unwrap()).in_project(document);
-    let (last, mut course) = (replay.ticks() - 1, Vec::new());
+    let last = replay.ticks() - 1;
+    let mut course = Vec::new();
     for (tick, turn) in (0..).zip(replay.into_turns()) {
         game.take_turn(&turn);
         assert!(
@@ -115,7 +118,8 @@ fn plays_the_same_with_everything_renamed(sample: &str) {
         .inspect(backlot_import::read_models)
         .unwrap();
     assert_eq!(check(&renamed), []);
-    let (before, after) = (course_of(&original, sample), course_of(&renamed, sample));
+    let before = course_of(&original, sample);
+    let after = course_of(&renamed, sample);
     assert!([json!(true), json!(1)].contains(&after.last().unwrap().0["won"]));
     for (index, (before, after)) in before.iter().zip(&after).enumerate() {
         assert_eq!((&before.0, &before.1), (&after.0, &after.1), "at look {index}");
@@ -342,7 +346,7 @@ fn pose(editor: &Editor, figure: Id) -> Vec<(Id, String)> {
         .document()
         .clips_of(world.scene().get(figure).unwrap().get::<Animator>().unwrap())[0]
         .clone();
-    let places = backlot_sim::Rig::new(world, figure)
+    let places = backlot_world::Rig::new(world, figure)
         .unwrap()
         .places(world, Some(&clip), 0.2);
     places.into_iter().map(|(id, place)| (id, place.to_string())).collect()

@@ -13,7 +13,8 @@ use backlot_model::edits::entities::tree;
 use backlot_model::tools::skeleton::weights;
 use backlot_model::viewport::framing;
 use backlot_model::{Editor, Eye, Pointer};
-use backlot_sim::{Input, World};
+use backlot_sim::Input;
+use backlot_world::{World, frame};
 use glam::{Vec2, Vec3, vec2};
 use serde_json::json;
 
@@ -154,7 +155,8 @@ fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d
         editor.set("Reach", "bones", json!(2));
         editor.set("Reach", "iterations", json!(60));
         let rest = [upper, lower].map(|name| ends(editor.world().unwrap(), name));
-        let (root, length) = (rest[0][0], rest[0][0].distance(rest[1][1]));
+        let root = rest[0][0];
+        let length = rest[0][0].distance(rest[1][1]);
         for far in [0.7, 3.0] {
             let goal = root + Vec3::new(0.6, 0.5, if spatial { 0.6 } else { 0.0 }).normalize() * length * far;
             let local = editor
@@ -174,7 +176,8 @@ fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d
             for field in ["states", "clip"] {
                 editor.set("Animator", field, json!(null));
             }
-            let (mut game, mut seen) = (begin(&editor), Vec::new());
+            let mut game = begin(&editor);
+            let mut seen = Vec::new();
             for _ in 0..5 {
                 game.step(&Input::default());
                 let mut picture = game.world().clone();
@@ -239,10 +242,7 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
     editor.perform("MakeMesh");
     let corners = |editor: &Editor| {
         Vec::from_iter(
-            editor
-                .world()
-                .unwrap()
-                .facets(editor.entity("Plank"))
+            frame::facets(editor.world().unwrap(), editor.entity("Plank"))
                 .into_iter()
                 .flat_map(|facet| facet.corners),
         )
@@ -262,14 +262,14 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
         };
         assert!(now.distance(wanted) < 0.6, "{was} went to {now}");
     }
-    let view = backlot_sim::View {
+    let view = backlot_world::View {
         centre: vec2(200.0, 64.0),
         zoom: 3.0,
         size: [300, 240].into(),
     };
     crate::drawing::pictures::matches_reference(
         "tests/pictures/bent-sprite",
-        &crate::drawing::pictures::capture(&editor.world().unwrap().frame(view, Default::default())),
+        &crate::drawing::pictures::capture(&frame::editor_frame(editor.world().unwrap(), view, Default::default())),
     );
 
     editor.select([editor.id("Plank")]);

@@ -33,7 +33,8 @@ fn axis(editor: &Editor, wanted: Ink) -> [Vec2; 2] {
 /// Grabs an axis near its tip, and drags as if the scene's point there moved `by`.
 fn pull(editor: &mut Editor, ink: Ink, way: Vec3, by: Vec3) {
     editor.hover(None);
-    let (pivot, [from, tip]) = (editor.place(&editor.names()[0]), axis(editor, ink));
+    let pivot = editor.place(&editor.names()[0]);
+    let [from, tip] = axis(editor, ink);
     let grip = pivot
         + way
             * space::viewpoint(editor)
@@ -71,7 +72,8 @@ fn local_axes_follow_the_entity_and_escape_takes_a_drag_back() {
     pull(&mut editor, Ink::AxisX, Vec3::NEG_Z, vec3(0.0, 0.0, -3.0));
     assert_near(editor.place("Crate"), [0.0, 0.0, -3.0]);
 
-    let (steps, [_, tip]) = (editor.steps(), axis(&editor, Ink::AxisY));
+    let steps = editor.steps();
+    let [_, tip] = axis(&editor, Ink::AxisY);
     editor.press(Pointer::at(tip), false);
     editor.hover(Some(Pointer::at(tip - Vec2::Y * 60.0)));
     assert!(editor.place("Crate").y > 1.0);

@@ -11,7 +11,8 @@ use backlot_model::edits::create::presets;
 use backlot_model::edits::entities::tree;
 use backlot_model::edits::project::navmesh;
 use backlot_model::{Behaviour, Editor, Preset, Shape, Template, builtin_commands, navigation_problems, overlays};
-use backlot_sim::{Able, Game, Variable, World};
+use backlot_sim::{Able, Game, Variable};
+use backlot_world::World;
 use glam::{Vec3, vec2, vec3};
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -76,9 +77,9 @@ fn postures(seen: &[(Vec3, String, String)]) -> Vec<&str> {
 #[test]
 fn new_agents_stand_apart_on_the_floor() {
     let mut editor = room();
-    [MindKind::Predator, MindKind::Prey, MindKind::Wander]
-        .into_iter()
-        .for_each(|kind| presets::add(&mut editor, Preset::Agent(kind)));
+    for kind in [MindKind::Predator, MindKind::Prey, MindKind::Wander] {
+        presets::add(&mut editor, Preset::Agent(kind));
+    }
     let [a, b, c] = ["Predator", "Prey", "Wanderer"].map(|name| editor.place(name));
     assert!(
         [a - b, b - c, c - a]
@@ -102,9 +103,9 @@ fn the_path_tool_shows_the_way_round_a_wall_and_a_bake_is_one_step_that_goes_out
     editor.perform("FrameAll");
     editor.perform("WayTool");
     let told = |editor: &mut Editor, to: [f32; 3]| {
-        [[4.0, 0.0, 3.0], to]
-            .into_iter()
-            .for_each(|end| editor.click(editor.on(end)));
+        for end in [[4.0, 0.0, 3.0], to] {
+            editor.click(editor.on(end));
+        }
         overlays::overlay(editor)
             .shapes
             .into_iter()
@@ -136,7 +137,8 @@ fn the_path_tool_shows_the_way_round_a_wall_and_a_bake_is_one_step_that_goes_out
 
 #[test]
 fn ways_keep_their_radius_from_walls_between_any_two_points() {
-    let (mut editor, mut rng) = (yard(), fastrand::Rng::with_seed(1));
+    let mut editor = yard();
+    let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..14 {
         editor.block(
             "Pillar",
@@ -146,7 +148,8 @@ fn ways_keep_their_radius_from_walls_between_any_two_points() {
         );
         editor.set("Transform3d", "rotation", json!([0, rng.u8(..90), 0]));
     }
-    let (mut game, mesh) = (baked(&mut editor), navmesh::current_navmesh(&editor).unwrap());
+    let mut game = baked(&mut editor);
+    let mesh = navmesh::current_navmesh(&editor).unwrap();
     for _ in 0..200 {
         let [from, to] = [(); 2].map(|()| {
             mesh.locate(vec3(rng.f32() * 18.0 - 9.0, 0.0, rng.f32() * 18.0 - 9.0))
@@ -221,7 +224,9 @@ fn a_predator_sees_only_in_its_cone_and_not_through_walls_and_senses_what_is_nea
         editor.set("Mind", "kind", json!("own"));
         editor.set("Mind", "heeds", json!("prey"));
         let mut game = baked(&mut editor);
-        (0..7).for_each(|_| game.step(&Default::default()));
+        for _ in 0..7 {
+            game.step(&Default::default());
+        }
         let senses = ["sees", "near"]
             .into_iter()
             .filter(|sense| game.parameter(editor.id("Predator"), sense) == 1.0);
@@ -284,10 +289,8 @@ fn agents_that_meet_head_on_pass_each_other_and_a_shut_door_blocks_until_it_open
         );
     }
     let mut game = baked(&mut editor);
-    let (first, second) = (
-        watch(&mut game.clone(), "Wanderer", 8),
-        watch(&mut game, "Wanderer 2", 8),
-    );
+    let first = watch(&mut game.clone(), "Wanderer", 8);
+    let second = watch(&mut game, "Wanderer 2", 8);
     let nearest = first
         .iter()
         .zip(&second)
@@ -354,7 +357,8 @@ fn in_2d_agents_go_round_solid_tiles() {
     presets::add(&mut editor, Preset::Agent(MindKind::Wander));
     editor.set("Transform", "position", json!(start));
     editor.set("Agent", "walk", json!(6));
-    let (mut game, mut cells) = (baked(&mut editor), BTreeSet::new());
+    let mut game = baked(&mut editor);
+    let mut cells = BTreeSet::new();
     for (at, ..) in watch(&mut game, "Wanderer", 30) {
         let is_solid = |id: &_| game.world().scene().get(*id).unwrap().component("TileLayer").is_some();
         let under = game
@@ -413,20 +417,23 @@ fn in_the_theatre_no_agent_leaves_the_level_or_stays_stuck_whatever_the_seed() {
         let mut marks = Vec::from_iter(agents.iter().map(|id| (game.position(*id).unwrap(), 0)));
         for tick in 0..2400 {
             game.step(&Default::default());
-            for (id, mark) in agents.iter().zip(&mut marks).filter(|_| tick % 20 == 0) {
-                let (at, doing) = (game.position(*id).unwrap(), game.agent(*id).unwrap().doing);
-                let near = mesh.spots_in(backlot_document::Aabb::spanning(at - 0.8, at + 0.8));
-                let is_on_it = near.iter().any(|spot| spot.at.with_y(at.y).distance(at) < 0.02);
-                assert!(
-                    (is_on_it || doing.starts_with("jumping")) && (-0.1..2.5).contains(&at.y),
-                    "seed {seed}: {at} {doing}"
-                );
-                *mark = if at.distance(mark.0) > 0.5 || doing.starts_with("dead") {
-                    (at, tick)
-                } else {
-                    *mark
-                };
-                assert!(tick - mark.1 < 600, "seed {seed}: stuck at {at}, {doing}");
+            if tick % 20 == 0 {
+                for (id, mark) in agents.iter().zip(&mut marks) {
+                    let at = game.position(*id).unwrap();
+                    let doing = game.agent(*id).unwrap().doing;
+                    let near = mesh.spots_in(backlot_document::Aabb::spanning(at - 0.8, at + 0.8));
+                    let is_on_it = near.iter().any(|spot| spot.at.with_y(at.y).distance(at) < 0.02);
+                    assert!(
+                        (is_on_it || doing.starts_with("jumping")) && (-0.1..2.5).contains(&at.y),
+                        "seed {seed}: {at} {doing}"
+                    );
+                    *mark = if at.distance(mark.0) > 0.5 || doing.starts_with("dead") {
+                        (at, tick)
+                    } else {
+                        *mark
+                    };
+                    assert!(tick - mark.1 < 600, "seed {seed}: stuck at {at}, {doing}");
+                }
             }
         }
         game.hash()

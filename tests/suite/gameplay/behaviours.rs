@@ -134,12 +134,13 @@ fn a_spawner_keeps_to_its_limit_and_a_guns_projectiles_hurt_what_they_hit() {
         );
         // A 3D entity faces its negative z.
         let foe = json!({ "Health": { "full": 2, "grace": 0, "when_all": "won" } });
-        match kind == KINDS[0] {
-            true => making.solid("Foe", [6.0, 0.0], [1.0, 2.0], false, foe),
-            false => making.add(
+        if kind == KINDS[0] {
+            making.solid("Foe", [6.0, 0.0], [1.0, 2.0], false, foe)
+        } else {
+            making.add(
                 "Foe",
                 json!({ "Transform3d": { "position": [0, 1, -6] }, "Collider3d": {}, "Health": foe["Health"] }),
-            ),
+            )
         };
         let mut game = making.game();
         assert_eq!(["drop", "bolt"].map(|name| game.run(&[], 30).count(name)), [4, 0]);
@@ -175,7 +176,7 @@ fn an_exit_fades_out_and_in_and_puts_the_hero_at_its_place_without_going_straigh
             .game();
         let cover = |game: &backlot_sim::Game| {
             crate::support::with_frame(game, [64, 36], |frame| match frame.screen.last() {
-                Some(backlot_sim::Piece::Image { tint, .. }) => tint.w,
+                Some(backlot_world::Piece::Image { tint, .. }) => tint.w,
                 _ => 0.0,
             })
         };

@@ -4,7 +4,8 @@ use crate::support::rigs::*;
 use crate::support::*;
 use backlot_document::Scaling;
 use backlot_document::components::*;
-use backlot_sim::{Game, Input, Viewpoint, World};
+use backlot_sim::{Game, Input};
+use backlot_world::{Viewpoint, World};
 use glam::{Vec3, vec2, vec3};
 
 fn viewpoint(game: &Game) -> Viewpoint {
@@ -17,7 +18,8 @@ fn viewpoint(game: &Game) -> Viewpoint {
 fn a_2d_camera_has_a_dead_zone_smoothing_and_a_look_ahead() {
     let lag = |camera: Camera, ticks| {
         let mut rig = Rig::new(false);
-        let (_, id) = (rig.floor(), rig.character([0.0; 3]));
+        let _ = rig.floor();
+        let id = rig.character([0.0; 3]);
         rig.add([0.0; 3], |entity| {
             entity.with(Camera {
                 follow: Some(id),
@@ -93,11 +95,9 @@ fn scaling_and_whole_pixels() {
 #[test]
 fn an_orbit_keeps_out_of_walls_and_a_look_at_camera_turns() {
     let mut rig = Rig::new(true);
-    let (_, _, id) = (
-        rig.floor(),
-        rig.solid([0.0, 5.0, 2.5], [40.0, 10.0, 1.0]),
-        rig.character([0.0; 3]),
-    );
+    let _ = rig.floor();
+    let _ = rig.solid([0.0, 5.0, 2.5], [40.0, 10.0, 1.0]);
+    let id = rig.character([0.0; 3]);
     let lens = |mode| Camera3d {
         mode,
         target: Some(id),
@@ -130,7 +130,10 @@ fn an_orbit_keeps_out_of_walls_and_a_look_at_camera_turns() {
 fn the_courtyards_replay_walks_jumps_crouches_and_glides_through_three_cameras() {
     let mut game = Game::new(World::named(&crate::support::spatial::courtyard(), None).unwrap());
     let player = game.world().scene().find("Player").unwrap().id;
-    let (mut cameras, mut last, mut feet, mut eyes) = (Vec::new(), viewpoint(&game).position, Vec::new(), Vec::new());
+    let mut cameras = Vec::new();
+    let mut last = viewpoint(&game).position;
+    let mut feet = Vec::new();
+    let mut eyes = Vec::new();
     let mut picture = game.picture();
     for input in win("courtyard").into_inputs() {
         game.step(&input);

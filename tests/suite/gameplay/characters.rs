@@ -2,7 +2,8 @@
 
 use crate::support::rigs::*;
 use backlot_document::components::*;
-use backlot_sim::{Input, Variable};
+use backlot_sim::components::{Fate, Health};
+use backlot_sim::{Input, Variable, jump_arc};
 use glam::{Vec2, Vec3, vec2};
 
 /// Each room is a ring of paper-thin walls that only just meet, so that it has corners, sharp ones too.
@@ -19,7 +20,8 @@ fn at_top_speed_a_character_never_passes_a_wall_or_a_corner_at_any_angle() {
         );
         let length = 2.0 * RADIUS * (std::f32::consts::PI / sides as f32).tan();
         for normal in &normals {
-            let (at, degrees) = (normal * RADIUS, normal.to_angle().to_degrees());
+            let at = normal * RADIUS;
+            let degrees = normal.to_angle().to_degrees();
             if kind == "walker" {
                 let wall = Block {
                     size: Vec3::new(0.02, 30.0, length),
@@ -60,7 +62,8 @@ fn at_top_speed_a_character_never_passes_a_wall_or_a_corner_at_any_angle() {
                 });
             }
         });
-        let (start, mut reached) = (rig.game(), 0.0f32);
+        let start = rig.game();
+        let mut reached = 0.0f32;
         for degrees in 0..360 {
             let mut game = start.clone();
             for tick in 0..16 {
@@ -134,17 +137,16 @@ fn coyote_time_and_the_jump_buffer_forgive_a_little() {
 fn a_moving_platform_carries_and_a_crate_is_pushed() {
     for mut rig in Rig::both() {
         rig.floor();
-        let (platform, to) = (
-            rig.solid([0.0, 2.5, 0.0], [3.0, 1.0, 3.0]),
-            Vec3::new(6.0, 3.0, 0.0) * rig.scale(),
-        );
+        let platform = rig.solid([0.0, 2.5, 0.0], [3.0, 1.0, 3.0]);
+        let to = Vec3::new(6.0, 3.0, 0.0) * rig.scale();
         rig.change(platform, |entity| {
             entity.set(Mover {
                 to,
                 ..Default::default()
             })
         });
-        let (rider, mut game) = (rig.character([0.0, 3.05, 0.0]), rig.game());
+        let rider = rig.character([0.0, 3.05, 0.0]);
+        let mut game = rig.game();
         for _ in 0..300 {
             let gap = rig.after(&mut game, rider, &[], 1) - rig.at(&game, platform);
             assert!(gap.abs_diff_eq(Vec3::Y * 0.52, 0.06), "{gap} at tick {}", game.ticks());
@@ -153,7 +155,9 @@ fn a_moving_platform_carries_and_a_crate_is_pushed() {
     }
     for (mass, moves) in [(10.0, true), (2000.0, false)] {
         for mut rig in Rig::both() {
-            let (_, id, load) = (rig.floor(), rig.character([0.0; 3]), rig.body([2.0, 0.5, 0.0]));
+            let _ = rig.floor();
+            let id = rig.character([0.0; 3]);
+            let load = rig.body([2.0, 0.5, 0.0]);
             rig.change(load, |entity| {
                 entity.set(Body {
                     mass,
@@ -173,7 +177,8 @@ fn a_moving_platform_carries_and_a_crate_is_pushed() {
 #[test]
 fn a_see_saw_tips_under_the_character() {
     for mut rig in Rig::both() {
-        let (_, plank) = (rig.floor(), rig.solid([0.0, 2.0, 0.0], [6.0, 0.3, 2.0]));
+        let _ = rig.floor();
+        let plank = rig.solid([0.0, 2.0, 0.0], [6.0, 0.3, 2.0]);
         rig.change(plank, |entity| {
             entity.set(Body {
                 mass: 40.0,
@@ -185,7 +190,8 @@ fn a_see_saw_tips_under_the_character() {
                 ..Default::default()
             });
         });
-        let (id, mut game) = (rig.character([2.0, 2.2, 0.0]), rig.game());
+        let id = rig.character([2.0, 2.2, 0.0]);
+        let mut game = rig.game();
         let at = rig.after(&mut game, id, &[], 180);
         assert!((at.x - 2.0).abs() < 0.3 && (1.55..1.8).contains(&at.y), "{at}");
         let at = rig
@@ -200,11 +206,9 @@ fn a_see_saw_tips_under_the_character() {
 #[test]
 fn a_ladder_is_climbed_stood_on_and_climbed_down() {
     let mut rig = Rig::new(false);
-    let (_, ladder, id) = (
-        rig.floor(),
-        rig.solid([0.0, 2.5, 0.0], [1.0, 5.0, 1.0]),
-        rig.character([0.0; 3]),
-    );
+    let _ = rig.floor();
+    let ladder = rig.solid([0.0, 2.5, 0.0], [1.0, 5.0, 1.0]);
+    let id = rig.character([0.0; 3]);
     rig.surface(ladder, "ladder", true);
     let mut game = rig.game();
     let halfway = rig.after(&mut game, id, &["up"], 30).y;
@@ -220,9 +224,11 @@ fn a_ladder_is_climbed_stood_on_and_climbed_down() {
 #[test]
 fn the_drawn_arc_is_the_jump_that_is_made() {
     let mut rig = Rig::new(false);
-    let (_, id) = (rig.floor(), rig.character([0.0; 3]));
+    let _ = rig.floor();
+    let id = rig.character([0.0; 3]);
     for held in [true, false] {
-        let (arc, mut game) = (rig.world().jump_arc(id, held), rig.game());
+        let arc = jump_arc(&rig.world(), id, held);
+        let mut game = rig.game();
         let start = rig.after(&mut game, id, &["right"], 30);
         let mut path = rig.run(&mut game, id, &["right", "jump"], if held { 70 } else { 1 });
         path.extend(rig.run(&mut game, id, &["right"], 40));
@@ -244,11 +250,9 @@ fn a_walker_takes_stairs_slides_along_walls_crouches_and_flies() {
         size: Vec3::new(2.0, 2.0, 3.0),
         ..Default::default()
     };
-    let (_, _, id) = (
-        rig.floor(),
-        rig.add([0.0, 0.0, -3.5], |entity| entity.with(stairs)),
-        rig.character([0.0; 3]),
-    );
+    let _ = rig.floor();
+    let _ = rig.add([0.0, 0.0, -3.5], |entity| entity.with(stairs));
+    let id = rig.character([0.0; 3]);
     rig.solid([0.0, 1.0, -7.0], [2.0, 2.0, 4.0]);
     rig.solid([-3.0, 2.0, 20.0], [1.0, 4.0, 60.0]);
     rig.solid([8.0, 1.8, 0.0], [8.0, 1.0, 4.0]);
@@ -273,7 +277,9 @@ fn a_walker_takes_stairs_slides_along_walls_crouches_and_flies() {
     assert!(flown.x < -8.0 && rig.after(&mut game, id, &["jump"], 30).y > 3.0);
 
     let mut game = rig.game();
-    (0..30).for_each(|_| game.step(&Input::default().with_axis("look_x", 1.0)));
+    for _ in 0..30 {
+        game.step(&Input::default().with_axis("look_x", 1.0));
+    }
     assert!(
         rig.after(&mut game, id, &["up"], 30)
             .normalize()
@@ -285,15 +291,13 @@ fn a_walker_takes_stairs_slides_along_walls_crouches_and_flies() {
 #[test]
 fn fire_reports_what_it_hits_and_the_last_target_wins() {
     for mut rig in Rig::both() {
-        let (_, gun) = (
-            rig.floor(),
-            rig.add([0.0, 0.5, 0.0], |entity| {
-                entity.with(Fire {
-                    push: 0.0,
-                    ..Default::default()
-                })
-            }),
-        );
+        let _ = rig.floor();
+        let gun = rig.add([0.0, 0.5, 0.0], |entity| {
+            entity.with(Fire {
+                push: 0.0,
+                ..Default::default()
+            })
+        });
         rig.change(gun, |entity| {
             if entity.has::<Transform3d>() {
                 entity.set(Transform3d {
@@ -333,10 +337,8 @@ fn fire_reports_what_it_hits_and_the_last_target_wins() {
 fn walking_on_a_huge_floor_is_even() {
     for (spatial, side) in [(false, 200.0), (false, 6000.0), (true, 400.0), (true, 4000.0)] {
         let mut rig = Rig::new(spatial);
-        let (_, id) = (
-            rig.solid([0.0, -0.5, 0.0], [side, 1.0, side]),
-            rig.character([3.0, 0.1, 0.0]),
-        );
+        let _ = rig.solid([0.0, -0.5, 0.0], [side, 1.0, side]);
+        let id = rig.character([3.0, 0.1, 0.0]);
         for step in rig.run(&mut rig.game(), id, &["right"], 900)[30..].windows(2) {
             assert!(
                 (step[1] - step[0]).abs_diff_eq(Vec3::X * 5.0 / 60.0, 0.004) && step[1].y.abs() < 0.02,

@@ -3,7 +3,9 @@
 mod agents;
 mod behaviours;
 mod cameras;
+mod changes;
 mod characters;
+mod costs;
 mod navmesh;
 mod physics;
 mod pinned;

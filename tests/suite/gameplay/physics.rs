@@ -7,7 +7,8 @@ use backlot_document::{Aabb, Id};
 use backlot_model::edits::assets::tile_sets;
 use backlot_model::edits::components::fields;
 use backlot_model::edits::create::presets;
-use backlot_sim::{Game, Input, Phase, World};
+use backlot_sim::{Game, Input, Phase};
+use backlot_world::World;
 use glam::{Vec3, vec2, vec3};
 use serde_json::json;
 
@@ -54,9 +55,12 @@ fn a_restored_snapshot_stays_in_lockstep_for_600_ticks() {
     let samples =
         [sample(), crate::support::spatial::courtyard()].map(|document| World::named(&document, None).unwrap());
     for (index, world) in heaps.into_iter().chain(samples).enumerate() {
-        let (mut game, mut rng) = (Game::new(world), fastrand::Rng::with_seed(index as u64));
+        let mut game = Game::new(world);
+        let mut rng = fastrand::Rng::with_seed(index as u64);
         let inputs = Vec::from_iter((0..75).flat_map(|_| vec![random_input(&mut rng); 10]));
-        inputs[..150].iter().for_each(|input| game.step(input));
+        for input in inputs[..150].iter() {
+            game.step(input);
+        }
         let mut restored = game.clone();
         for (tick, input) in inputs[150..].iter().enumerate() {
             game.step(input);
@@ -74,7 +78,8 @@ fn a_restored_snapshot_stays_in_lockstep_for_600_ticks() {
 
 /// A box at 2, 10 on a joint at `at`, and its path and turn in degrees for five seconds.
 fn hung(rig: &mut Rig, at: [f32; 3], joint: impl FnOnce(Vec3) -> Joint) -> Vec<(Vec3, f32)> {
-    let (body, scale) = (rig.body([2.0, 10.0, 0.0]), rig.scale());
+    let body = rig.body([2.0, 10.0, 0.0]);
+    let scale = rig.scale();
     rig.add(at, |entity| {
         entity.with(Joint {
             body: Some(body),
@@ -227,7 +232,8 @@ fn a_pulley_keeps_its_ropes_length_while_the_heavier_side_sinks() {
         .flat_map(|rig| [(Rig::new(rig.scene.is_spatial()), 2.0), (rig, 1.0)])
     {
         rig.floor();
-        let ([heavy, light], scale) = ([0.0, 4.0].map(|x| rig.body([x, 3.0, 0.0])), rig.scale());
+        let [heavy, light] = [0.0, 4.0].map(|x| rig.body([x, 3.0, 0.0]));
+        let scale = rig.scale();
         rig.change(heavy, |entity| {
             entity.set(Body {
                 mass: 20.0,
@@ -266,16 +272,16 @@ fn a_pulley_keeps_its_ropes_length_while_the_heavier_side_sinks() {
 #[test]
 fn contacts_and_sensors_begin_stay_and_end() {
     for mut rig in Rig::both() {
-        let (floor, sensor, body) = (
-            rig.floor(),
-            rig.solid([0.0, 3.0, 0.0], [4.0, 1.0, 4.0]),
-            rig.body([0.0, 5.0, 0.0]),
-        );
-        let (walker, gate) = (rig.character([5.0, 0.0, 0.0]), rig.solid([8.0, 1.0, 0.0], [1.0; 3]));
-        [sensor, gate]
-            .into_iter()
-            .for_each(|id| rig.surface(id, "sensor", true));
-        let (mut game, mut events) = (rig.game(), Vec::new());
+        let floor = rig.floor();
+        let sensor = rig.solid([0.0, 3.0, 0.0], [4.0, 1.0, 4.0]);
+        let body = rig.body([0.0, 5.0, 0.0]);
+        let walker = rig.character([5.0, 0.0, 0.0]);
+        let gate = rig.solid([8.0, 1.0, 0.0], [1.0; 3]);
+        for id in [sensor, gate] {
+            rig.surface(id, "sensor", true);
+        }
+        let mut game = rig.game();
+        let mut events = Vec::new();
         for _ in 0..120 {
             rig.after(&mut game, body, &["right"], 1);
             events.extend(game.contacts());
@@ -304,11 +310,13 @@ fn layers_that_are_apart_pass_through_each_other_and_queries_heed_them() {
             vec!["ghost".into(), "glass".into()],
             vec![["glass".into(), "ghost".into()]],
         );
-        let (floor, shelf) = (rig.floor(), rig.solid([0.0, 2.5, 0.0], [10.0, 1.0, 4.0]));
+        let floor = rig.floor();
+        let shelf = rig.solid([0.0, 2.5, 0.0], [10.0, 1.0, 4.0]);
         let [ghost, plain] = [-2.0, 2.0].map(|x| rig.body([x, 5.0, 0.0]));
         rig.surface(shelf, "layer", "glass");
         rig.surface(ghost, "layer", "ghost");
-        let (mut game, scale) = (rig.game(), rig.scale());
+        let mut game = rig.game();
+        let scale = rig.scale();
         assert_spans(
             [rig.after(&mut game, ghost, &[], 120).y, rig.at(&game, plain).y],
             [0.5, 3.5],
@@ -345,15 +353,19 @@ fn friction_holds_on_a_slope_ice_does_not_and_a_ball_bounces() {
     for spatial in [false, true] {
         let slid = |friction: f32| {
             let mut rig = Rig::new(spatial);
-            let (floor, body) = (rig.floor(), rig.body([-0.34, 0.44, 0.0]));
-            [floor, body].into_iter().for_each(|id| rig.tilt(id, 20.0));
+            let floor = rig.floor();
+            let body = rig.body([-0.34, 0.44, 0.0]);
+            for id in [floor, body] {
+                rig.tilt(id, 20.0);
+            }
             rig.surface(floor, "friction", friction);
             -0.34 - rig.after(&mut rig.game(), body, &[], 120).x
         };
         assert!(slid(1.0).abs() < 0.1 && slid(0.1) > 4.0, "{} {}", slid(1.0), slid(0.1));
 
         let mut rig = Rig::new(spatial);
-        let (_, ball) = (rig.floor(), rig.body([0.0, 5.5, 0.0]));
+        let _ = rig.floor();
+        let ball = rig.body([0.0, 5.5, 0.0]);
         rig.surface(ball, "shape", if spatial { "sphere" } else { "circle" });
         rig.surface(ball, "bounce", 0.8);
         assert_close(
@@ -368,7 +380,8 @@ fn friction_holds_on_a_slope_ice_does_not_and_a_ball_bounces() {
 fn a_concave_polygon_and_a_chain_are_cups_and_a_hull_has_a_lid() {
     for (shape, rests_at) in [("polygon", 1.5), ("chain", 1.5), ("hull", 4.5)] {
         let mut rig = Rig::new(false);
-        let (cup, body) = (rig.solid([0.0; 3], [1.0; 3]), rig.body([0.0, 6.0, 0.0]));
+        let cup = rig.solid([0.0; 3], [1.0; 3]);
+        let body = rig.body([0.0, 6.0, 0.0]);
         rig.surface(cup, "shape", shape);
         rig.surface(
             cup,
@@ -428,7 +441,8 @@ fn a_box_slides_over_tile_seams_and_a_tile_layer_can_be_a_body() {
     editor.drag(cell(-1, 2), cell(1, 2));
     editor.submit(fields::add_component(&editor, "Body"));
 
-    let (mut game, id) = (crate::gameplay::stepping::start(&editor), editor.id("Crate"));
+    let mut game = crate::gameplay::stepping::start(&editor);
+    let id = editor.id("Crate");
     crate::gameplay::stepping::hold(&mut game, &["fire"], 1);
     let path = Vec::from_iter((0..1500).map(|_| (game.step(&Input::default()), game.position(id).unwrap()).1));
     // 40 N s on 10 kg is 4 m/s.

@@ -4,7 +4,8 @@
 
 use crate::support::{blessing, repository, win, with_frame};
 use backlot_document::{Document, Id};
-use backlot_sim::{Game, Input, Turn, World};
+use backlot_sim::{Game, Input, Turn};
+use backlot_world::World;
 use std::fmt::Write;
 
 const TICKS_BETWEEN_PINS: u64 = 120;

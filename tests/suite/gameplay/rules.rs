@@ -26,7 +26,7 @@ fn give(editor: &mut Editor, name: &str, rules: Value) {
     editor.set("Rules", "rules", rules.clone());
     let mut given = json!(editor.entity(name).get::<Rules>().unwrap().rules);
     crate::support::repository::remove_item_ids(&mut given);
-    assert_eq!(given, json!(serde_json::from_value::<Vec<Reaction>>(rules).unwrap()));
+    assert_eq!(given, json!(serde_json::from_value::<Vec<Rule>>(rules).unwrap()));
 }
 
 fn adds(variable: &str) -> Value {
@@ -38,7 +38,9 @@ fn count(game: &Game, name: &str) -> i64 {
 }
 
 fn run(game: &mut Game, actions: &[&str], ticks: usize) {
-    (0..ticks).for_each(|_| game.step(&input(actions)));
+    for _ in 0..ticks {
+        game.step(&input(actions));
+    }
 }
 
 /// A coin lies in the character's way.
@@ -95,13 +97,12 @@ fn each_event_sets_off_its_rule_as_often_as_it_happens() {
     });
     give(&mut editor, "Coin", rules.collect());
     let mut game = begin(&editor);
-    [(&["camera"][..], 5), (&["right"], 80), (&["camera"], 10)]
-        .into_iter()
-        .for_each(|(actions, ticks)| run(&mut game, actions, ticks));
-    whens
-        .iter()
-        .enumerate()
-        .for_each(|(index, (when, times))| assert_eq!(count(&game, &index.to_string()), *times, "{when}"));
+    for (actions, ticks) in [(&["camera"][..], 5), (&["right"], 80), (&["camera"], 10)] {
+        run(&mut game, actions, ticks);
+    }
+    for (index, (when, times)) in whens.iter().enumerate() {
+        assert_eq!(count(&game, &index.to_string()), *times, "{when}");
+    }
 }
 
 #[test]
@@ -114,11 +115,11 @@ fn sensor_tiles_send_the_character_back_and_solid_ones_do_not() {
     editor.choose(editor.id("Ground"));
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(1, 1))]));
     editor.click(cell(12, 9));
-    let deeds = json!([{ "do": "teleport", "who": "other", "to": editor.id("Coin") }, { "do": "add_to_variable", "variable": "hurt" }]);
+    let actions = json!([{ "do": "teleport", "who": "other", "to": editor.id("Coin") }, { "do": "add_to_variable", "variable": "hurt" }]);
     give(
         &mut editor,
         "Ground",
-        json!([{ "when": "touched", "sensors": true, "do": deeds }]),
+        json!([{ "when": "touched", "sensors": true, "do": actions }]),
     );
     let mut game = begin(&editor);
     let way = hold(&mut game, &["right"], 160);
@@ -257,8 +258,8 @@ fn a_shot_plays_a_clip() {
     editor.set("Transform3d", "position", json!([0, 3, 0]));
     let clip = editor.clip().unwrap().0.clone();
     editor.set("Animator", "clip", json!(null));
-    let deeds = json!([{ "do": "play_clip", "clip": clip }]);
-    give(&mut editor, "Door", json!([{ "when": "shot", "do": deeds }]));
+    let actions = json!([{ "do": "play_clip", "clip": clip }]);
+    give(&mut editor, "Door", json!([{ "when": "shot", "do": actions }]));
     let mut game = begin(&editor);
     run(&mut game, &[], 20);
     assert_eq!(game.position(editor.id("Door")), Some(Vec3::ZERO));
@@ -277,12 +278,18 @@ fn a_change_of_scene_keeps_the_variables_in_the_editor_and_in_the_exported_game(
         json!([{ "when": "timer", "seconds": 0.5, "do": [{ "do": "set_variable", "variable": "coins", "amount": 40 }, { "do": "change_scene", "scene": "scenes/meadow.scene.json", "effect": "none" }] }]),
     );
     library::rename_asset(&mut editor, &path("scenes/meadow.scene.json"), "Wiese");
-    let (home, folder) = (editor.scene_path().cloned(), tempfile::tempdir().unwrap());
+    let home = editor.scene_path().cloned();
+    let folder = tempfile::tempdir().unwrap();
     editor.perform("PlayGame");
-    (0..40).for_each(|_| playtest::advance(&mut editor, 1.0 / 60.0 + 1e-5));
+    for _ in 0..40 {
+        playtest::advance(&mut editor, 1.0 / 60.0 + 1e-5);
+    }
     editor.perform("Pause");
     assert_eq!(hits::pick(&editor, vec2(1208.0, 96.0)), Some(editor.id("Goal")));
-    let hash = editor.playing().unwrap().runner.game().hash();
+    let runner = &editor.playing().unwrap().runner;
+    let hash = runner.game().hash();
+    // It holds the seed of the run.
+    std::fs::write(folder.path().join("run.json"), runner.recording().to_json()).unwrap();
     playtest::seek(&mut editor, 10);
     assert_eq!(editor.scene_path().cloned(), home);
     editor.perform("Stop");
@@ -294,7 +301,7 @@ fn a_change_of_scene_keeps_the_variables_in_the_editor_and_in_the_exported_game(
     let played = crate::support::run(
         &program("backlot-player"),
         folder.path(),
-        &[&pack, "--headless", "--ticks", "40"],
+        &[&pack, "--headless", "--ticks", "40", "--input", "run.json"],
     )
     .json;
     assert_eq!(
@@ -388,11 +395,11 @@ fn two_slots_that_are_saved_in_one_tick_are_both_kept() {
 fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
     let mut editor = meadow();
     presets::add(&mut editor, Preset::Wall);
-    let deeds = json!([{ "do": "destroy", "who": "entity", "entity": editor.id("Wall") }, { "do": "set_field", "field": { "component": "Sprite", "field": "image", "value": "images/flag.png" } }]);
+    let actions = json!([{ "do": "destroy", "who": "entity", "entity": editor.id("Wall") }, { "do": "set_field", "field": { "component": "Sprite", "field": "image", "value": "images/flag.png" } }]);
     give(
         &mut editor,
         "Coin",
-        json!([{ "when": "pressed", "action": "jump", "do": deeds }]),
+        json!([{ "when": "pressed", "action": "jump", "do": actions }]),
     );
     editor.attempt(|editor| bindings::rename_action(editor, "jump", "hop"));
     library::rename_asset(&mut editor, &path("images/flag.png"), "banner");
@@ -413,7 +420,7 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
         rule.action == "hop"
             && wall.part.is_some()
             && wall.has::<Collider>()
-            && rule.then[1].field.value == "images/banner.png"
+            && matches!(&rule.then[1].action, backlot_document::components::Action::SetField { field } if field.value == "images/banner.png")
     );
     let files = editor.document().to_files();
     assert!(Document::from_files(&files).unwrap() == *editor.document() && check(editor.document()).is_empty());
@@ -432,7 +439,8 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
 
 #[test]
 fn a_rule_is_built_from_the_inspectors_lists() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), meadow());
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = meadow();
     editor.perform("MakeStartScene");
     Store::create(folder.path(), editor.document()).unwrap();
     let mut app = Driver::start(Some(folder.path()));

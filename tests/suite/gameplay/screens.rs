@@ -127,11 +127,12 @@ fn boxes_keep_to_their_anchors_at_any_size_with_every_kind_of_text_and_piece() {
     );
     making.add("Row", json!({ "Widget": { "anchor": "top_right", "offset": [-4, 14], "size": [48, 16] }, "Bar": { "image": "images/crate.png", "color": "#ffffff" } }));
     making.add("Map", json!({ "Widget": { "anchor": "right", "offset": [-4, -24], "size": [48, 32] }, "CameraView": { "camera": id("Crate") } }));
-    let (mut game, mut both) = (making.game(), RgbaImage::new(1010, 360));
+    let mut game = making.game();
+    let mut both = RgbaImage::new(1010, 360);
     game.run(&[], 1);
-    [(0, 640), (650, 360)]
-        .into_iter()
-        .for_each(|(x, width)| image::imageops::replace(&mut both, &picture(&game, [width, 360]), x, 0));
+    for (x, width) in [(0, 640), (650, 360)] {
+        image::imageops::replace(&mut both, &picture(&game, [width, 360]), x, 0);
+    }
     matches_reference("tests/pictures/screen", &both);
 }
 
@@ -181,7 +182,8 @@ fn effects_particles_shaders_and_monitors_look_right_in_2d_and_3d() {
                 "Label",
                 json!({ "Widget": {}, "ScreenText": { "text": "UI", "color": "#ffe000" } }),
             );
-            let (mut game, mut renderer) = (making.game(), renderer());
+            let mut game = making.game();
+            let mut renderer = renderer();
             game.run(&[], 50);
             let [_, picture] =
                 [(); 2].map(|()| with_frame(&game, [160, 120], |frame| renderer.capture(frame).unwrap().0));
@@ -193,8 +195,11 @@ fn effects_particles_shaders_and_monitors_look_right_in_2d_and_3d() {
 
 #[test]
 fn a_shaders_fault_is_at_its_line_and_the_last_good_one_stays() {
-    let fault =
-        |text: &str| backlot_render::check_shader(&Blob::new(AssetKind::Shader, text.as_bytes())).map(|(line, _)| line);
+    let fault = |text: &str| {
+        backlot_render::check_shader(&Blob::new(AssetKind::Shader, text.as_bytes()))
+            .err()
+            .map(|error| error.line)
+    };
     let broken = [
         STRIPES.replace("pixel.uv", "pixel.vu"),
         STRIPES.replace("< 0.5", "<"),
@@ -210,7 +215,8 @@ fn a_shaders_fault_is_at_its_line_and_the_last_good_one_stays() {
         (None, [5, 3, 5, 7, 1].map(Some))
     );
     for kind in KINDS {
-        let (mut making, mut renderer) = (still_life(kind, json!({ "s.wgsl": {} })), renderer());
+        let mut making = still_life(kind, json!({ "s.wgsl": {} }));
+        let mut renderer = renderer();
         let mut look = |text: &str| {
             with_frame(&making.file("s.wgsl", text).game(), [80, 60], |frame| {
                 renderer.capture(frame).unwrap().0
@@ -253,13 +259,10 @@ fn the_samples_covers_are_current() {
         (Template::Duel, "Lobby"),
     ] {
         let document = template.document(None, &mut editor().fork_ids()).unwrap();
-        let mut game = Game::new(backlot_sim::World::named(&document, Some(scene)).unwrap());
-        game.world()
-            .scene()
-            .find("Balcony camera")
-            .map(|entity| entity.id)
-            .into_iter()
-            .for_each(|id| game.look_through(id));
+        let mut game = Game::new(backlot_world::World::named(&document, Some(scene)).unwrap());
+        if let Some(id) = game.world().scene().find("Balcony camera").map(|entity| entity.id) {
+            game.look_through(id);
+        }
         matches_reference(
             &format!("assets/covers/{}", template.name()),
             &picture(game.run(&[], 30), [320, 180]),
@@ -270,7 +273,7 @@ fn the_samples_covers_are_current() {
 #[test]
 fn defeat_in_the_village_turns_it_grey_and_the_last_save_brings_it_back() {
     let document = Template::Village.document(None, &mut editor().fork_ids()).unwrap();
-    let mut game = Game::new(backlot_sim::World::named(&document, None).unwrap()).in_project(&document);
+    let mut game = Game::new(backlot_world::World::named(&document, None).unwrap()).in_project(&document);
     for input in win("village").into_inputs() {
         game.step(&input);
         if game.world().scene().properties.name == "Marsh" && game.metres("Wren")[0] > 13.2 {
@@ -302,9 +305,8 @@ fn a_box_is_dragged_resized_anchored_and_seen_at_another_size() {
     let mut app = Driver::platformer();
     app.click("Add");
     app.menu("Screen UI", "Add panel or image");
-    let (screen, widget) = (app.rect("Screen"), |app: &Driver| {
-        app.editor().entity("Panel").get::<Widget>().unwrap().clone()
-    });
+    let screen = app.rect("Screen");
+    let widget = |app: &Driver| app.editor().entity("Panel").get::<Widget>().unwrap().clone();
     let unit = (screen.width() - 20.0) / 320.0;
     app.drag(screen.center(), screen.center() + egui::vec2(40.0, 1.0) * unit);
     app.drag(
@@ -323,7 +325,9 @@ fn a_box_is_dragged_resized_anchored_and_seen_at_another_size() {
     app.menu("Add to the screen", "Add button");
     assert_eq!(app.editor().entity("Button").parent, Some(app.editor().id("Panel")));
     app.menu("Screen size", "Tablet 1024×768");
-    (0..4).for_each(|_| app.ctrl(Key::Z));
+    for _ in 0..4 {
+        app.ctrl(Key::Z);
+    }
     assert_eq!(
         (widget(&app).offset, widget(&app).size),
         (vec2(0.0, 0.0), vec2(160.0, 100.0))

@@ -156,9 +156,9 @@ fn every_event_reaches_its_function_in_2d_and_3d() {
             .sensor("It", 2.0, json!({ "s.rhai": {}, "Health": {} }))
             .game();
         game.tap("use").run(&["right"], 60);
-        names
-            .clone()
-            .for_each(|name| assert_eq!(game.value(name), true, "{name} in {kind}"));
+        for name in names.clone() {
+            assert_eq!(game.value(name), true, "{name} in {kind}");
+        }
     }
 }
 
@@ -182,12 +182,12 @@ fn a_script_reads_and_sets_every_field_of_every_component() {
                 [at as f32 * 5.0, 0.0],
                 json!({ &descriptor.name: {} }),
             );
-            descriptor.form.fields.iter().for_each(|field| {
+            for field in descriptor.form.fields.iter() {
                 code += &format!(
                     "let part = find(\"{0}\").{0}; part[\"{1}\"] = part[\"{1}\"];\n",
                     descriptor.name, field.name
                 )
-            });
+            }
         }
         let mut game = making
             .file("s.rhai", code + "set(\"done\", true) }")
@@ -416,7 +416,7 @@ fn declared_fields_are_keyed_and_follow_a_rename_into_the_pack() {
     );
     let packed = unpacked(&packed(editor.document()));
     assert_close(
-        Game::new(backlot_sim::World::named(&packed, None).unwrap())
+        Game::new(backlot_world::World::named(&packed, None).unwrap())
             .run(&[], 30)
             .value("v")
             .as_f64()

@@ -59,7 +59,8 @@ fn listen(game: &mut Game, ticks: usize) -> [Vec<f32>; 2] {
         backend_settings: shared.clone(),
         ..Default::default()
     };
-    let (mut mixer, mut all) = (Mixer::with(AudioManager::new(settings).ok()), Vec::new());
+    let mut mixer = Mixer::with(AudioManager::new(settings).ok());
+    let mut all = Vec::new();
     for _ in 0..ticks {
         let sounds = game.run(&[], 1).sounds();
         mixer.follow(&sounds);
@@ -67,7 +68,8 @@ fn listen(game: &mut Game, ticks: usize) -> [Vec<f32>; 2] {
             // A stream is decoded on another thread.
             std::thread::sleep(std::time::Duration::from_millis(if all.is_empty() { 200 } else { 8 }));
         }
-        let (mut renderer, mut samples) = (shared.lock().unwrap(), [0.0; 2 * RATE / 60]);
+        let mut renderer = shared.lock().unwrap();
+        let mut samples = [0.0; 2 * RATE / 60];
         renderer.as_mut().unwrap().on_start_processing();
         renderer.as_mut().unwrap().process(&mut samples, 2);
         all.extend(samples);
@@ -163,7 +165,9 @@ fn a_placed_sound_comes_from_its_side_and_fades_with_distance_in_2d_and_3d() {
             listen(&mut making.game(), 10).map(|side| loudness(&side))
         };
         let [here, left, right, far, beyond] = [0.0, -6.0, 6.0, 14.0, 21.0].map(heard);
-        here.into_iter().for_each(|side| assert_close(side, 0.5, 0.01));
+        for side in here {
+            assert_close(side, 0.5, 0.01);
+        }
         assert!(
             left[0] > 0.2 && left[1] < 0.01 && right == [left[1], left[0]],
             "{kind}: {left:?} {right:?}"
@@ -203,10 +207,9 @@ fn music_is_streamed_loops_and_cross_fades_as_the_scene_changes() {
     );
     let both = |at: f32| [500.0, 1500.0].map(|hertz| strength(&left[(at * RATE as f32) as usize..][..960], hertz));
     for (at, wanted) in [(0.35, [0.5, 0.0]), (0.8, [0.35, 0.35]), (1.3, [0.0, 0.5])] {
-        both(at)
-            .into_iter()
-            .zip(wanted)
-            .for_each(|(got, wanted)| assert_close(got, wanted, 0.05));
+        for (got, wanted) in both(at).into_iter().zip(wanted) {
+            assert_close(got, wanted, 0.05);
+        }
     }
 }
 
@@ -232,10 +235,9 @@ fn an_ogg_has_the_length_of_its_samples_and_a_damaged_sound_is_a_problem_and_sil
     let mut rng = fastrand::Rng::with_seed(1);
     for good in [bell, wav(&[(500.0, 0.1)])].iter().cycle().take(60) {
         let mut bad = good[..rng.usize(..good.len())].to_vec();
-        bad.iter_mut()
-            .take(60)
-            .filter(|_| rng.u8(..20) == 0)
-            .for_each(|byte| *byte = 0xff);
+        for byte in bad.iter_mut().take(60).filter(|_| rng.u8(..20) == 0) {
+            *byte = 0xff;
+        }
         assert!(
             listen(&mut making.file("bell.OGG", bad).game(), 2)[0]
                 .iter()

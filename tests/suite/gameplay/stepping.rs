@@ -6,16 +6,17 @@ use backlot_model::edits::components::fields;
 use backlot_model::edits::create::presets;
 use backlot_model::tools::tiles::painting;
 use backlot_model::{Editor, Preset};
-use backlot_sim::{Game, Runner, Variable, World};
+use backlot_sim::{Game, Runner, Variable};
+use backlot_world::World;
 use glam::Vec2;
 
 /// Rectangles of solid cells, with the character standing in cell 2, 9.
 pub fn level(solids: &[[i32; 4]]) -> Editor {
     let mut editor = blank_layer();
     editor.set_tool(painting::RECTANGLE);
-    solids
-        .iter()
-        .for_each(|[x1, y1, x2, y2]| editor.drag(cell(*x1, *y1), cell(*x2, *y2)));
+    for [x1, y1, x2, y2] in solids.iter() {
+        editor.drag(cell(*x1, *y1), cell(*x2, *y2));
+    }
     presets::add(&mut editor, Preset::Character);
     fields::preview_field(&mut editor, "Transform", "position", |_| serde_json::json!(cell(2, 9)));
     editor.commit("Place");
@@ -100,9 +101,9 @@ fn lay(editor: &mut Editor, (column, row): (u32, u32), [x1, y1, x2, y2]: [i32; 4
 #[test]
 fn slopes_are_walked_up_and_down_without_leaving_the_ground_or_sliding() {
     let mut editor = level(&[[0, 10, 30, 10], [6, 9, 9, 9], [7, 8, 8, 8]]);
-    [[5, 9], [6, 8]]
-        .into_iter()
-        .for_each(|[x, y]| lay(&mut editor, (5, 6), [x, y, x, y]));
+    for [x, y] in [[5, 9], [6, 8]] {
+        lay(&mut editor, (5, 6), [x, y, x, y]);
+    }
     lay(&mut editor, (6, 6), [9, 8, 9, 8]);
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(5, 6))]));
     editor.perform("FlipX");
@@ -162,7 +163,9 @@ fn the_camera_follows_and_stays_within_the_level() {
     let mut game = Game::new(World::new(&document, document.find_scene(None).unwrap()).unwrap());
     let seen = |game: &Game| with_frame(game, [1280, 720], |frame| frame.view.bounds());
     assert_eq!((seen(&game).min.x, seen(&game).max.y), (0.0, 240.0));
-    win("meadow").into_inputs().for_each(|input| game.step(&input));
+    for input in win("meadow").into_inputs() {
+        game.step(&input);
+    }
     assert!(
         seen(&game).max.x == 1280.0
             && seen(&game).contains(game.world().scene().find("Hero").unwrap().transform().position)
@@ -174,9 +177,12 @@ fn the_camera_follows_and_stays_within_the_level() {
 
 #[test]
 fn a_snapshot_and_any_frame_rate_give_the_same_game() {
-    let (editor, inputs) = (editor(), Vec::from_iter(win("meadow").into_inputs()));
+    let editor = editor();
+    let inputs = Vec::from_iter(win("meadow").into_inputs());
     let mut game = Game::new(editor.world().unwrap().clone());
-    inputs[..200].iter().for_each(|input| game.step(input));
+    for input in inputs[..200].iter() {
+        game.step(input);
+    }
     let mut snapshot = game.clone();
     for input in &inputs[200..] {
         let before = game.hash();
@@ -184,10 +190,8 @@ fn a_snapshot_and_any_frame_rate_give_the_same_game() {
         snapshot.step(input);
         assert!(game.hash() == snapshot.hash() && game.hash() != before);
     }
-    let (mut runner, mut rng) = (
-        Runner::new(Game::new(editor.world().unwrap().clone()), win("meadow")),
-        fastrand::Rng::with_seed(1),
-    );
+    let mut runner = Runner::new(Game::new(editor.world().unwrap().clone()), win("meadow"));
+    let mut rng = fastrand::Rng::with_seed(1);
     runner.stop_at(inputs.len() as u64);
     while !runner.has_stopped() {
         runner.advance(rng.f32() / 10.0);

@@ -109,7 +109,7 @@ fn a_clip_plays_in_the_game_and_is_listed_by_info() {
     );
     let document = backlot_document::Store::open(&folder.path().join("game")).unwrap().1;
     let mut game =
-        backlot_sim::Game::new(backlot_sim::World::new(&document, document.find_scene(None).unwrap()).unwrap());
+        backlot_sim::Game::new(backlot_world::World::new(&document, document.find_scene(None).unwrap()).unwrap());
     for _ in 0..30 {
         game.step(&Default::default());
     }

@@ -4,13 +4,15 @@ use crate::importing::models::{imported, refusal};
 use crate::support::bytes::{Bytes, bytes};
 use crate::support::spatial::*;
 use crate::support::*;
-use backlot_document::components::{Health, HitBox, Mesh};
+use backlot_document::components::{HitBox, Mesh};
 use backlot_document::{Alpha, Playback, check};
 use backlot_model::edits::animation::{keying, playback};
 use backlot_model::edits::components::{bodies, fields};
 use backlot_model::edits::create::presets;
 use backlot_model::{Editor, Preset, builtin_commands};
-use backlot_sim::{Finish, Variable};
+use backlot_sim::Variable;
+use backlot_sim::components::Health;
+use backlot_world::Finish;
 use serde_json::json;
 
 fn header(kind: &[u8]) -> Bytes {

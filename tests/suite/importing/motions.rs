@@ -8,6 +8,7 @@ use backlot_document::{IdSource, check};
 use backlot_model::edits::animation::{playback, retarget};
 use backlot_model::viewport::space;
 use backlot_model::{Editor, Plane};
+use backlot_world::frame;
 use base64::Engine;
 use glam::{Vec3, vec2};
 use serde_json::{Value, json};
@@ -260,10 +261,10 @@ fn the_gpu_draws_a_skin_where_its_vertices_are() {
     playback::choose_clip(&mut editor, &path("clips/knight-run.clip.json"));
     playback::scrub(&mut editor, 0.15);
     editor.perform("FrameSelection");
-    let frame = editor
-        .world()
-        .unwrap()
-        .frame_from(space::orbit(&editor).viewpoint(vec2(320.0, 240.0)));
+    let frame = frame::frame_from(
+        editor.world().unwrap(),
+        space::orbit(&editor).viewpoint(vec2(320.0, 240.0)),
+    );
     crate::drawing::pictures::matches_reference("tests/pictures/skin", &crate::drawing::pictures::capture(&frame));
     let shin = editor.place("Right shin").midpoint(editor.place("Right foot"));
     assert_eq!(

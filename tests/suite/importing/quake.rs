@@ -12,7 +12,8 @@ use backlot_model::edits::entities::tree;
 use backlot_model::viewport::space;
 use backlot_model::{Editor, Ink, Shape, overlays};
 use backlot_render::{Renderer, Stats};
-use backlot_sim::{Game, Viewpoint, World};
+use backlot_sim::Game;
+use backlot_world::{Viewpoint, World, frame};
 use glam::{Vec3, vec2, vec3};
 use image::RgbaImage;
 use std::io::Write;
@@ -334,14 +335,17 @@ fn both_ways(world: &World, renderer: &mut Renderer, position: Vec3, rotation: V
         ..Transform3d::at(position)
     }
     .matrix();
-    let mut frame = world.frame_from(Viewpoint::through(
-        &Camera3d {
-            field_of_view: 70.0,
-            ..Default::default()
-        },
-        &place,
-        vec2(240.0, 150.0),
-    ));
+    let mut frame = frame::frame_from(
+        world,
+        Viewpoint::through(
+            &Camera3d {
+                field_of_view: 70.0,
+                ..Default::default()
+            },
+            &place,
+            vec2(240.0, 150.0),
+        ),
+    );
     [true, false].map(|occludes| {
         frame.spatial.as_mut().unwrap().occludes = occludes;
         renderer.capture(&frame).unwrap()

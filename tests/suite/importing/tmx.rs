@@ -7,7 +7,7 @@ use backlot_document::components::{Shape, ShapeKind};
 use backlot_document::{Collision, Document, check};
 use backlot_model::edits::components::fields;
 use backlot_model::{Target, export};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::{Vec2, vec2};
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Block, Light};
 use backlot_model::viewport::space;
-use backlot_sim::World;
+use backlot_world::World;
 use egui::{Key, PointerButton, vec2};
 use glam::{Vec3, vec3};
 

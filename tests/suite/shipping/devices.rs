@@ -7,7 +7,8 @@ use crate::support::*;
 use backlot_document::{
     ColorDepth, Document, Fit, Graphics3d, Outcome, Patch, Profile, Scaling, Settings, Shortfalls, Speakers, Store,
 };
-use backlot_sim::{Game, Piece, Runner, World};
+use backlot_sim::{Game, Runner};
+use backlot_world::{Piece, World};
 use egui::Key;
 use glam::{UVec2, uvec2, vec2};
 use image::RgbaImage;

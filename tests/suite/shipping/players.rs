@@ -8,7 +8,8 @@ use backlot_document::components::{Device, PlayerSlot};
 use backlot_document::{Document, InputAction, SceneKind, Split};
 use backlot_model::edits::assets::library;
 use backlot_model::{Template, builtin_commands};
-use backlot_sim::{Controls, Game, Input, Players, Replay, Runner, Turn, World};
+use backlot_sim::{Controls, Game, Input, Players, Replay, Runner, Turn, owner_of};
+use backlot_world::World;
 use egui::Key;
 use serde_json::{Value, json};
 
@@ -98,7 +99,7 @@ fn a_split_screen_gives_each_a_camera_and_screen_ui_and_a_shared_one_follows_the
         turns(game.tap("fire"), &second(&["fire"]), 2);
         with_frame(&game, [640, 360], |frame| {
             let frames = frame.insets.iter().map(|(_, inner)| inner).chain([frame]);
-            let words = |shown: &backlot_sim::Frame| {
+            let words = |shown: &backlot_world::Frame| {
                 shown
                     .texts()
                     .map(|text| text.text.clone())
@@ -212,7 +213,7 @@ fn what_belongs_to_a_player_comes_and_goes_with_them_and_rules_and_scripts_hear_
 #[test]
 fn a_rule_says_how_many_play_and_that_holds_in_the_next_scene_and_in_a_saved_game() {
     let mut making = pair(SceneKind::Flat, json!({}));
-    let on = |action: &str, deed: Value| json!({ "when": "pressed", "action": action, "do": [deed] });
+    let on = |action: &str, then: Value| json!({ "when": "pressed", "action": action, "do": [then] });
     making
         .rule("Alone", on("use", json!({ "do": "set_players", "amount": 1 })))
         .rule("Again", on("fire", json!({ "do": "change_scene", "effect": "none" })));
@@ -231,10 +232,10 @@ fn a_rule_says_how_many_play_and_that_holds_in_the_next_scene_and_in_a_saved_gam
 fn a_player_whose_character_is_gone_keeps_their_place_and_their_view() {
     for name in ["Hero", "Rival"] {
         let mut making = pair(SceneKind::Flat, json!({}));
-        let deeds = json!([{ "do": "destroy", "who": "entity", "entity": id(name) }, { "do": "spawn", "prefab": "scenes/Grave.scene.json" }]);
+        let then = json!([{ "do": "destroy", "who": "entity", "entity": id(name) }, { "do": "spawn", "prefab": "scenes/Grave.scene.json" }]);
         let mut game = making
             .prefab("Grave", json!({}))
-            .rule("Doom", json!({ "when": "start", "do": deeds }))
+            .rule("Doom", json!({ "when": "start", "do": then }))
             .game();
         assert_eq!(
             (
@@ -373,7 +374,7 @@ fn add_player_copies_the_character_its_camera_and_its_hearts_in_one_step() {
             .scene()
             .entities()
             .filter(|entity| entity.component(name).is_some());
-        Players::from_iter(all.map(|entity| world.owner(entity.id).unwrap()))
+        Players::from_iter(all.map(|entity| owner_of(world, entity.id).unwrap()))
             .iter()
             .count()
     };

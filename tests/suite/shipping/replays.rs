@@ -9,7 +9,8 @@ use backlot_model::edits::create::presets;
 use backlot_model::edits::settings;
 use backlot_model::play::{keeping, playtest};
 use backlot_model::{Editor, Pointer, Preset};
-use backlot_sim::{Game, Replay, Runner, Unsaved, World};
+use backlot_sim::{Game, Replay, Runner, Unsaved};
+use backlot_world::World;
 use glam::vec2;
 use serde_json::{Value, json};
 

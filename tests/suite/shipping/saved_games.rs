@@ -12,11 +12,12 @@ use backlot_model::edits::components::{fields, minds};
 use backlot_model::edits::entities::tree;
 use backlot_model::edits::project::custom;
 use backlot_model::{Editor, ViewState, builtin_commands};
-use backlot_sim::{Game, Saves, World};
+use backlot_sim::{Game, Saves};
+use backlot_world::World;
 use serde_json::{Value, json};
 
-fn on(action: &str, deed: Value) -> Value {
-    json!({ "when": "pressed", "action": action, "do": [deed] })
+fn on(action: &str, then: Value) -> Value {
+    json!({ "when": "pressed", "action": action, "do": [then] })
 }
 
 /// Jump saves, and Fire loads.

@@ -184,7 +184,7 @@ fn files_whose_accents_are_stored_as_marks_are_found_by_scenes_that_store_them_a
     );
     let document = Document::from_files(&files).unwrap();
     assert_eq!(check(&document), []);
-    let mut game = backlot_sim::Game::new(backlot_sim::World::named(&document, None).unwrap()).in_project(&document);
+    let mut game = backlot_sim::Game::new(backlot_world::World::named(&document, None).unwrap()).in_project(&document);
     game.step(&input(&[]));
     assert_eq!(json!(game.variables()["speed"]), 4);
 }

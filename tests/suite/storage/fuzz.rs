@@ -7,7 +7,8 @@ use crate::support::making::{KINDS, Making, Playing};
 use crate::support::*;
 use backlot_document::{AssetKind, Blob, Document, Files, IdSource, Image, Store, check, merge_files, pack};
 use backlot_model::edits::create::presets;
-use backlot_sim::{Game, Input, Replay, World};
+use backlot_sim::{Game, Input, Replay};
+use backlot_world::World;
 use fastrand::Rng;
 use image::ImageFormat;
 use serde_json::{Value, json};
@@ -687,7 +688,7 @@ fn ttf() {
         .map(|font| font.bytes().to_vec())
         .min_by_key(Vec::len)
         .unwrap();
-    blobs("ttf", vec![smallest], |font| backlot_render::check_font(font).is_none());
+    blobs("ttf", vec![smallest], |font| backlot_render::check_font(font).is_ok());
 }
 
 #[test]
@@ -730,6 +731,6 @@ fn wgsl() {
         .into_values()
         .map(|file| file.to_vec());
     blobs("wgsl", seeds.collect(), |shader| {
-        backlot_render::check_shader(shader).is_none()
+        backlot_render::check_shader(shader).is_ok()
     });
 }

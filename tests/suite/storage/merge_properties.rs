@@ -2,7 +2,7 @@
 
 use crate::support::repository::{Repository, in_format_1};
 use crate::support::*;
-use backlot_document::components::{Deed, Reaction, Rules, TileLayer, Transform};
+use backlot_document::components::{Action, Rule, RuleAction, Rules, TileLayer, Transform};
 use backlot_document::{
     Asset, AssetPath, Cell, CellRect, Condition, Document, Entity, Id, IdSource, Layer, Machine, Patch, Scene, Side,
     State, Store, Test, TileSet, Transition,
@@ -16,16 +16,21 @@ use std::sync::Arc;
 
 const MIND: &str = "clips/guard.states.json";
 
+fn action(variable: &str) -> RuleAction {
+    Action::AddToVariable {
+        variable: variable.into(),
+        amount: 1,
+    }
+    .into()
+}
+
 /// Every item has a tag that no edit changes, so the test knows which is which without ids.
-fn rule(tag: &str) -> Reaction {
-    let action = |name: &str| Deed {
-        variable: format!("{tag} {name}"),
-        ..Deed::default()
-    };
-    Reaction {
+fn rule(tag: &str) -> Rule {
+    let named = |name: &str| action(&format!("{tag} {name}"));
+    Rule {
         message: tag.into(),
-        then: vec![action("first"), action("second")],
-        ..Reaction::default()
+        then: vec![named("first"), named("second")],
+        ..Rule::default()
     }
 }
 
@@ -115,13 +120,16 @@ fn edit_rules(rules: &mut Rules, rng: &mut Rng, tag: &str) {
             0 => rule.once = !rule.once,
             1 => rule.seconds = rng.u8(2..) as f32,
             _ => {
-                let action = || Deed {
-                    variable: tag.into(),
-                    ..Deed::default()
-                };
-                edit_list(&mut rule.then, rng, action, |action, rng| {
-                    action.amount = rng.i32(2..1000)
-                });
+                edit_list(
+                    &mut rule.then,
+                    rng,
+                    || action(tag),
+                    |listed, rng| {
+                        if let Action::AddToVariable { amount, .. } = &mut listed.action {
+                            *amount = rng.i32(2..1000);
+                        }
+                    },
+                );
             }
         },
     );
@@ -230,7 +238,8 @@ impl Facts {
                 facts.add_item(&entity.name, &rule.message, &fields);
                 for action in &rule.then {
                     let list = format!("{} / {}", entity.name, rule.message);
-                    facts.add_item(&list, &action.variable, &[("amount", action.amount.to_string())]);
+                    let (variable, amount) = variable_and_amount(action);
+                    facts.add_item(&list, &variable, &[("amount", amount.to_string())]);
                 }
             }
         }

@@ -14,7 +14,7 @@ use backlot_model::play::{keeping, playtest};
 use backlot_model::tools::spatial::kit;
 use backlot_model::viewport::{framing, onion_skin};
 use backlot_model::{Drop, Editor, Pointer, Stamp, builtin_commands, overlays};
-use backlot_sim::World;
+use backlot_world::World;
 use fastrand::Rng;
 use glam::{IVec2, Vec2, uvec2, vec2};
 use serde_json::json;
@@ -422,7 +422,8 @@ fn a_damaged_project_file_gives_an_error_that_names_it_and_never_a_panic() {
 
 /// Cuts the bytes short, or changes a few of them.
 pub fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let (mut bytes, at) = (bytes.to_vec(), rng.usize(..bytes.len()));
+    let mut bytes = bytes.to_vec();
+    let at = rng.usize(..bytes.len());
     match rng.u8(..4) {
         0 => bytes.truncate(at),
         1 => bytes[at] = rng.u8(..),

@@ -49,7 +49,7 @@ fn gifts(document: &Document) -> Vec<(String, i32)> {
     rules
         .rules
         .iter()
-        .map(|rule| (rule.then[0].variable.clone(), rule.then[0].amount))
+        .map(|rule| variable_and_amount(&rule.then[0]))
         .collect()
 }
 
@@ -342,9 +342,9 @@ fn what_one_side_adds_under_old_names_is_listed_and_follows_the_other_sides_rena
         spawn_at("Gull", vec(0, 0));
         set("seen", `${this.Lamp.oil} ${this.Lamp.wick} ${row("words", "sign").line}`);
     }"#;
-    let deeds =
+    let actions =
         json!([{ "do": "say", "text": "{words.sign.line}" }, { "do": "spawn", "prefab": "scenes/Gull.scene.json" }]);
-    let rules = json!({ "rules": [{ "when": "pressed", "action": "use", "do": deeds }] });
+    let rules = json!({ "rules": [{ "when": "pressed", "action": "use", "do": actions }] });
     making.file("scripts/mate.rhai", code);
     making.add(
         "Mate",

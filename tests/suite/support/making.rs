@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use backlot_document::{Asset, AssetKind, Blob, Document, Entity, Id, IdSource, Patch, Scene, SceneKind};
-use backlot_sim::{Game, Input, Pointer, World};
+use backlot_sim::{Game, Input, Pointer};
+use backlot_world::World;
 use glam::{Vec3, uvec2};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -110,10 +111,8 @@ impl Making {
         let (parent, name) = name
             .rsplit_once('/')
             .map_or((None, name), |(parent, name)| (Some(id(parent)), name));
-        let (mut entity, mut scene) = (
-            Entity::new(id(name), name),
-            Scene::clone(self.document.scene(&path(&self.scene)).unwrap()),
-        );
+        let mut entity = Entity::new(id(name), name);
+        let mut scene = Scene::clone(self.document.scene(&path(&self.scene)).unwrap());
         for (name, value) in components.as_object().unwrap() {
             entity.insert(self.document.registry().decode(name, value.clone()).unwrap());
         }

@@ -1,6 +1,7 @@
 //! What the tests share: the sample, an editor without a window, and the built programs.
 
 pub mod bytes;
+pub mod crowd;
 pub mod driver;
 pub mod making;
 pub mod process;
@@ -192,7 +193,7 @@ pub fn blessing() -> bool {
 }
 
 /// What a game's window shows just now.
-pub fn with_frame<R>(game: &backlot_sim::Game, size: [u32; 2], look: impl FnOnce(&backlot_sim::Frame) -> R) -> R {
+pub fn with_frame<R>(game: &backlot_sim::Game, size: [u32; 2], look: impl FnOnce(&backlot_world::Frame) -> R) -> R {
     look(&game.frame(&game.picture(), size.into(), 1.0))
 }
 
@@ -247,4 +248,15 @@ pub fn sealed(entries: &[PackEntry], version: u32) -> Vec<u8> {
         b"BKLTPACK",
     ]
     .concat()
+}
+
+/// The variable and the amount of an action that sets one or adds to it.
+pub fn variable_and_amount(action: &backlot_document::components::RuleAction) -> (String, i32) {
+    use backlot_document::components::Action;
+    match &action.action {
+        Action::AddToVariable { variable, amount } | Action::SetVariable { variable, amount } => {
+            (variable.clone(), *amount)
+        }
+        other => panic!("{other:?} has no amount"),
+    }
 }

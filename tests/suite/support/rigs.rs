@@ -3,7 +3,8 @@
 use crate::support::{input, path};
 use backlot_document::components::*;
 use backlot_document::{Document, Entity, Id, IdSource, Patch, Scene, Settings};
-use backlot_sim::{Game, World};
+use backlot_sim::Game;
+use backlot_world::World;
 use glam::{Vec3, vec3};
 
 pub struct Rig {
@@ -40,7 +41,8 @@ impl Rig {
     }
 
     pub fn add(&mut self, at: [f32; 3], make: impl FnOnce(Entity) -> Entity) -> Id {
-        let (entity, at) = (Entity::new(self.ids.fresh(), ""), Vec3::from(at) * self.scale());
+        let entity = Entity::new(self.ids.fresh(), "");
+        let at = Vec3::from(at) * self.scale();
         let placed = if self.scene.is_spatial() {
             entity.with(Transform3d::at(at))
         } else {
@@ -51,16 +53,20 @@ impl Rig {
 
     /// A box about a point.
     pub fn solid(&mut self, at: [f32; 3], size: [f32; 3]) -> Id {
-        let (size, spatial) = (Vec3::from(size) * self.scale().abs(), self.scene.is_spatial());
-        self.add(at, |entity| match spatial {
-            true => entity.with(Collider3d {
-                size,
-                ..Default::default()
-            }),
-            false => entity.with(Collider {
-                size: size.truncate(),
-                ..Default::default()
-            }),
+        let size = Vec3::from(size) * self.scale().abs();
+        let spatial = self.scene.is_spatial();
+        self.add(at, |entity| {
+            if spatial {
+                entity.with(Collider3d {
+                    size,
+                    ..Default::default()
+                })
+            } else {
+                entity.with(Collider {
+                    size: size.truncate(),
+                    ..Default::default()
+                })
+            }
         })
     }
 
@@ -79,22 +85,25 @@ impl Rig {
     /// A platformer or a walker, with its feet at a point. Both run at 5 m/s and jump 2 m.
     pub fn character(&mut self, at: [f32; 3]) -> Id {
         let spatial = self.scene.is_spatial();
-        self.add(at, |entity| match spatial {
-            true => entity.with(Walker {
-                jump_height: 2.0,
-                ..Default::default()
-            }),
-            false => entity
-                .with(Platformer {
-                    speed: 80.0,
-                    jump_height: 32.0,
+        self.add(at, |entity| {
+            if spatial {
+                entity.with(Walker {
+                    jump_height: 2.0,
                     ..Default::default()
                 })
-                .with(Collider {
-                    size: [11.2, 28.8].into(),
-                    offset: [0.0, -14.4].into(),
-                    ..Default::default()
-                }),
+            } else {
+                entity
+                    .with(Platformer {
+                        speed: 80.0,
+                        jump_height: 32.0,
+                        ..Default::default()
+                    })
+                    .with(Collider {
+                        size: [11.2, 28.8].into(),
+                        offset: [0.0, -14.4].into(),
+                        ..Default::default()
+                    })
+            }
         })
     }
 
@@ -116,15 +125,18 @@ impl Rig {
 
     /// Turns an entity about z, anticlockwise.
     pub fn tilt(&mut self, id: Id, degrees: f32) {
-        self.change(id, |entity| match entity.has::<Transform3d>() {
-            true => entity.set(Transform3d {
-                rotation: Vec3::Z * degrees,
-                ..entity.transform3d()
-            }),
-            false => entity.set(Transform {
-                rotation: -degrees,
-                ..entity.transform()
-            }),
+        self.change(id, |entity| {
+            if entity.has::<Transform3d>() {
+                entity.set(Transform3d {
+                    rotation: Vec3::Z * degrees,
+                    ..entity.transform3d()
+                })
+            } else {
+                entity.set(Transform {
+                    rotation: -degrees,
+                    ..entity.transform()
+                })
+            }
         });
     }
 

@@ -8,7 +8,7 @@ use crate::context::Cx;
 use crate::theme;
 use crate::widgets::WHOLE;
 use backlot_model::viewport::framing;
-use backlot_sim::View;
+use backlot_world::{View, frame};
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Sense, Ui};
 use glam::{Affine2, UVec2, Vec2, vec2};
@@ -85,7 +85,7 @@ pub fn preview(ui: &mut Ui, cx: &mut Cx) {
         cx.edit(move |editor| framing::set_eye(editor, eye));
     }
     if let Some(world) = cx.editor.world().filter(|world| !world.scene().is_spatial()) {
-        let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());
+        let frame = frame::editor_frame(world, Lens::new(ui, cx, rect).view, Default::default());
         ui.painter()
             .image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
     }

@@ -9,7 +9,9 @@ pub fn fault(text: &Blob) -> Option<(usize, String)> {
     }
     match text.kind() {
         AssetKind::Script => backlot_sim::check_script(text),
-        AssetKind::Shader => backlot_render::check_shader(text),
+        AssetKind::Shader => backlot_render::check_shader(text)
+            .err()
+            .map(|error| (error.line, error.to_string())),
         AssetKind::Table => text.table().err().map(|error| (error.line, error.to_string())),
         _ => None,
     }
@@ -17,9 +19,11 @@ pub fn fault(text: &Blob) -> Option<(usize, String)> {
 
 pub fn check(document: &Document) -> Vec<Problem> {
     let compiled = document.assets().filter_map(|(path, asset)| match asset {
-        Asset::Blob(blob) if blob.kind() == AssetKind::Font => {
-            Some(Problem::at(path, None, backlot_render::check_font(blob)?))
-        }
+        Asset::Blob(blob) if blob.kind() == AssetKind::Font => Some(Problem::at(
+            path,
+            None,
+            backlot_render::check_font(blob).err()?.to_string(),
+        )),
         Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_error().is_none() => {
             fault(blob).map(|(line, cause)| Problem::at(path, Some(line), cause))
         }

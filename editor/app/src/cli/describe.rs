@@ -4,7 +4,7 @@ use super::{Outcome, open};
 use backlot_document::Aabb;
 use backlot_document::components::Sprite;
 use backlot_player::Report;
-use backlot_sim::World;
+use backlot_world::World;
 use serde_json::json;
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use backlot_document::components::Animator;
 use backlot_document::{Animation, AssetPath, Error, Id, Result};
-use backlot_sim::{Rig, World};
+use backlot_world::{Rig, World, animation};
 
 #[derive(clap::Args)]
 pub(super) struct Posing {
@@ -72,7 +72,7 @@ impl Posing {
                 )
             })?;
         for (rig, clip) in found.iter() {
-            world.pose(rig, clip, self.time);
+            animation::scrub(world, rig, clip, self.time);
         }
         Ok(true)
     }

@@ -1,11 +1,12 @@
 //! `backlot render`.
 
 use super::{Outcome, open};
-use backlot_document::components::{Camera, Camera3d};
+use backlot_document::components::Traits;
 use backlot_document::{Bounds, Error, Fit, write_atomically};
 use backlot_player::Report;
 use backlot_render::{Backend, Gpu, Renderer};
-use backlot_sim::{Game, Runner, View, World};
+use backlot_sim::{Game, Runner};
+use backlot_world::{View, World, animation, frame};
 use glam::{UVec2, uvec2};
 use serde_json::json;
 use std::io::Cursor;
@@ -50,7 +51,7 @@ pub(super) fn render(options: &Options) -> Outcome {
     let document = open(&options.project)?;
     let mut world = World::named(&document, options.scene.as_deref())?;
     if options.posing.apply(&mut world)? {
-        world.freeze();
+        animation::freeze(&mut world);
     }
     let mut game = Game::new(world);
     if let Some(name) = &options.camera {
@@ -58,7 +59,7 @@ pub(super) fn render(options: &Options) -> Outcome {
             .world()
             .scene()
             .descendants(None)
-            .find(|entity| entity.name == *name && (entity.has::<Camera>() || entity.has::<Camera3d>()));
+            .find(|entity| entity.name == *name && entity.has_trait(Traits::CAMERA));
         let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
         game.look_through(camera.ok_or_else(missing)?.id);
     }
@@ -79,11 +80,14 @@ pub(super) fn render(options: &Options) -> Outcome {
             min: bounds.min.floor(),
             max: bounds.max.ceil(),
         };
-        game.world().tiles_frame(View {
-            centre: bounds.centre(),
-            zoom: 1.0,
-            size: bounds.size().as_uvec2().max(UVec2::ONE),
-        })
+        frame::tiles_frame(
+            game.world(),
+            View {
+                centre: bounds.centre(),
+                zoom: 1.0,
+                size: bounds.size().as_uvec2().max(UVec2::ONE),
+            },
+        )
     } else {
         let size = options
             .size

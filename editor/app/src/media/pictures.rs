@@ -6,7 +6,7 @@ use crate::theme;
 use backlot_document::{AssetPath, Bounds, Image, PixelRect, write_atomically};
 use backlot_model::{Editor, Template};
 use backlot_render::{Renderer, Stats};
-use backlot_sim::Frame;
+use backlot_world::{Frame, frame};
 use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2, vec2};
 use egui_wgpu::RenderState;
 use image::RgbaImage;
@@ -187,7 +187,7 @@ impl Pictures {
         let mut png = std::io::Cursor::new(Vec::new());
         let cover = editor
             .world()
-            .and_then(|world| self.thumbnails.capture(&world.cover(COVER)));
+            .and_then(|world| self.thumbnails.capture(&frame::cover(world, COVER)));
         if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
             backlot_document::inside(root, COVER_FILE)
                 .and_then(|path| write_atomically(&path, png.get_ref()))

@@ -9,7 +9,7 @@ use backlot_document::components::Background;
 use backlot_document::{Asset, AssetKind, AssetPath, Bounds, Color, Scene};
 use backlot_model::{Editor, showcase};
 use backlot_render::Renderer;
-use backlot_sim::{Focus, Frame, View, World};
+use backlot_world::{Focus, Frame, View, World, frame};
 use egui::{Context, TextureId};
 use egui_wgpu::RenderState;
 use glam::{UVec2, Vec2, uvec2};
@@ -156,9 +156,9 @@ impl Thumbnails {
             let size = (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element()))
                 .ceil()
                 .as_uvec2();
-            world.frame(View::framing(bounds, size.max(UVec2::ONE)), Focus::default())
+            frame::editor_frame(world, View::framing(bounds, size.max(UVec2::ONE)), Focus::default())
         } else {
-            world.cover(size)
+            frame::cover(world, size)
         };
         if let Some(spatial) = frame.spatial.as_mut()
             && is_thing

@@ -1,6 +1,6 @@
 //! The docked panels, and their registry.
 //!
-//! To add one, implement [`Panel`] in a module here, as `history` does, and add it in [`PanelRegistry::default`].
+//! To add one, implement [`Panel`] in a module here and call [`register_panel`], as `history` does.
 
 pub mod assets;
 pub mod console;
@@ -14,6 +14,33 @@ pub mod timeline;
 use crate::context::{Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 
+/// One of Backlot's own panels, as [`register_panel`] hands it in.
+struct Entry {
+    position: u16,
+    info: fn() -> PanelInfo,
+    add: fn(&mut PanelRegistry),
+}
+
+impl Entry {
+    const fn of<T: Panel + Default>(position: u16) -> Self {
+        Self {
+            position,
+            info: T::info,
+            add: PanelRegistry::add::<T>,
+        }
+    }
+}
+
+inventory::collect!(Entry);
+
+/// Gives every window a panel. Among the tabs of one place, lower positions come first.
+macro_rules! register_panel {
+    ($panel:ty, $position:expr) => {
+        inventory::submit!($crate::panels::Entry::of::<$panel>($position));
+    };
+}
+use register_panel;
+
 struct Registered {
     info: PanelInfo,
     create: Box<dyn Fn() -> Box<dyn Panel>>,
@@ -25,15 +52,12 @@ pub struct PanelRegistry(Vec<Registered>);
 impl Default for PanelRegistry {
     /// Backlot's own panels.
     fn default() -> Self {
+        let mut entries: Vec<&Entry> = inventory::iter::<Entry>.into_iter().collect();
+        entries.sort_by_cached_key(|entry| (entry.position, (entry.info)().title));
         let mut panels = Self(Vec::new());
-        panels.add::<outliner::Outliner>();
-        panels.add::<assets::Assets>();
-        panels.add::<inspector::Inspector>();
-        panels.add::<timeline::Timeline>();
-        panels.add::<states::States>();
-        panels.add::<console::Console>();
-        panels.add::<problems::Problems>();
-        panels.add::<history::History>();
+        for entry in entries {
+            (entry.add)(&mut panels);
+        }
         panels
     }
 }

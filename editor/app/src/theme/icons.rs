@@ -1,12 +1,12 @@
 //! Which icon stands for what.
 
 use backlot_document::components::{
-    Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Camera, Camera3d, Collider, Collider3d, Environment,
-    Joint, Light, LightKind, Mesh, Mover, Path, Pickup, Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite,
-    TileLayer, TopDown, Walker,
+    Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Environment, Joint, Light, LightKind, Mesh, Mover, Path,
+    Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::CommandId;
+use backlot_sim::components::Pickup;
 pub use egui_material_icons::MaterialIcon as Icon;
 pub use egui_material_icons::icons::*;
 
@@ -21,7 +21,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Joint>(), ICON_LINK),
         (
             entity
-                .get::<backlot_document::components::Health>()
+                .get::<backlot_sim::components::Health>()
                 .is_some_and(|health| !health.when_all.is_empty()),
             ICON_TARGET,
         ),
@@ -55,7 +55,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Billboard>(), ICON_IMAGE),
         (entity.has::<AutoTiles>(), ICON_AUTO_AWESOME),
         (entity.has::<TileLayer>(), ICON_GRID_VIEW),
-        (entity.has::<Camera>() || entity.has::<Camera3d>(), ICON_VIDEOCAM),
+        (entity.has_trait(Traits::CAMERA), ICON_VIDEOCAM),
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
@@ -67,7 +67,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
             ICON_LOCATION_ON,
         ),
         (entity.has::<Shape>(), ICON_POLYLINE),
-        (entity.has::<Collider>() || entity.has::<Collider3d>(), ICON_CROP_SQUARE),
+        (entity.has_trait(Traits::COLLIDER), ICON_CROP_SQUARE),
         (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
         (has("Particles"), ICON_AUTO_AWESOME),
         (has("Sound"), ICON_VOLUME_UP),

@@ -93,6 +93,6 @@ pub(super) fn stop_notice(ui: &Ui, fit: &Fit, rect: Rect) {
 }
 
 /// Where all of a picture lies whose shown part fills `rect`.
-pub(super) fn uncut(frame: &backlot_sim::Frame, rect: Rect) -> Rect {
+pub(super) fn uncut(frame: &backlot_world::Frame, rect: Rect) -> Rect {
     rect.expand2(egui::Vec2::from(frame.cut.as_vec2().to_array()) * rect.width() / frame.shown_size().x as f32)
 }

@@ -11,7 +11,7 @@ use backlot_model::edits::create::adding;
 use backlot_model::edits::dropping as drops;
 use backlot_model::viewport::{framing, onion_skin, screen};
 use backlot_model::{Landing, Pointer, overlays};
-use backlot_sim::{Item, SpriteItem, TilesItem, View};
+use backlot_world::{Item, SpriteItem, TilesItem, View, frame};
 use egui::emath::GuiRounding;
 use egui::{Rect, Role, Sense, Ui};
 use glam::{Affine2, Vec2, Vec4, vec2};
@@ -53,7 +53,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
         }
         _ => None,
     };
-    let mut frame = world.frame(lens.view, framing::focus(editor));
+    let mut frame = frame::editor_frame(world, lens.view, framing::focus(editor));
     screen::add_time_and_particles(editor, &mut frame, live_time(ui, cx));
     frame.items.extend(onion_skin::onion_skin(editor));
     frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
@@ -72,15 +72,11 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
     match (&landing, &dragged) {
         (Some(Landing::Place(prefab, matrix)), _) => {
             let shift = matrix.translation.truncate();
-            let mut items = prefab
-                .frame(
-                    View {
-                        centre: lens.view.centre - shift,
-                        ..lens.view
-                    },
-                    Default::default(),
-                )
-                .items;
+            let view = View {
+                centre: lens.view.centre - shift,
+                ..lens.view
+            };
+            let mut items = frame::editor_frame(prefab, view, Default::default()).items;
             for item in &mut items {
                 if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
                     item
@@ -93,7 +89,8 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
         }
         (None, Some((image, pointer))) if drops::takes_picture(editor, &image.path, *pointer).is_none() => {
             let (sprite, position) = adding::sprite_to_place(editor, &image.path, image.frame, *pointer);
-            frame.items.push(Item::Sprite(world.sprite_item(
+            frame.items.push(Item::Sprite(frame::sprite_item(
+                world,
                 &sprite,
                 Affine2::from_translation(position),
                 GHOST,

@@ -5,13 +5,14 @@ use crate::canvas::pixels;
 use crate::context::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE, strip};
+use backlot_world::frame;
 use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 
 fn picture(ui: &Ui, cx: &mut Cx, rect: Rect) {
     let Some((world, camera)) = cx.editor.world().zip(cx.editor.selected_camera()) else {
         return;
     };
-    let frame = world.frame_of(camera, pixels(ui, cx, rect));
+    let frame = frame::frame_of(world, camera, pixels(ui, cx, rect));
     let (picture, _) = cx
         .pictures
         .draw_still(&frame, (world.path(), cx.editor.picture_revision()));

@@ -21,6 +21,7 @@ use crate::canvas::{Lens, PanZoom};
 use crate::context::{Cx, Page, PanelHost};
 use crate::theme;
 use backlot_model::Editor;
+use backlot_world::frame;
 use egui::emath::GuiRounding;
 use egui::{Rect, Ui};
 use game::time_bar;
@@ -35,10 +36,9 @@ fn window_shaped(ui: &Ui, cx: &Cx, room: Rect) -> Rect {
 /// The time for animated tiles, particles and shaders. Without any, it asks for no frames.
 fn live_time(ui: &Ui, cx: &Cx) -> f32 {
     let moves = cx.editor.playing().is_none()
-        && cx
-            .editor
-            .world()
-            .is_some_and(|world| world.has_live_looks() || (!world.scene().is_spatial() && world.has_animated_tiles()));
+        && cx.editor.world().is_some_and(|world| {
+            frame::has_live_looks(world) || (!world.scene().is_spatial() && world.has_animated_tiles())
+        });
     if moves { cx.animation_time(ui) } else { 0.0 }
 }
 

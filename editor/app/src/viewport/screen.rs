@@ -11,7 +11,7 @@ use backlot_model::editor::menus;
 use backlot_model::edits::entities::arrange;
 use backlot_model::viewport::screen;
 use backlot_model::{Editor, Ink};
-use backlot_sim::Placed;
+use backlot_world::Placed;
 use egui::{CursorIcon, Painter, Pos2, Rect, Role, Sense, StrokeKind, Ui};
 use glam::{UVec2, Vec2, uvec2, vec2};
 

@@ -3,12 +3,16 @@
 //! A command is declared in one place, beside its code:
 //!
 //! ```text
-//! commands
-//!     .add("Group", "Group")
-//!     .menu(menus::GROUPING, 10)
-//!     .keys(&["Ctrl+G"])
-//!     .when(Editor::has_selection)
-//!     .edit(group);
+//! register_commands!(declare);
+//!
+//! fn declare(commands: &mut Commands) {
+//!     commands
+//!         .add("Group", "Group")
+//!         .menu(menus::GROUPING, 10)
+//!         .keys(&["Ctrl+G"])
+//!         .when(Editor::has_selection)
+//!         .edit(group);
+//! }
 //! ```
 
 use super::Editor;
@@ -177,6 +181,28 @@ impl Command {
         }
         Ok(())
     }
+}
+
+/// A function that declares commands, as [`register_commands`] hands it in.
+pub(crate) struct Declaration(pub fn(&mut Commands));
+
+inventory::collect!(Declaration);
+
+/// Makes the commands and tools that a function declares a part of every editor.
+macro_rules! register_commands {
+    ($declare:path) => {
+        inventory::submit!($crate::editor::command::Declaration($declare));
+    };
+}
+pub(crate) use register_commands;
+
+/// The commands and tools that every editor has.
+pub fn builtin_commands() -> Commands {
+    let mut commands = Commands::default();
+    for Declaration(declare) in inventory::iter::<Declaration> {
+        declare(&mut commands);
+    }
+    commands
 }
 
 #[derive(Clone, Default)]

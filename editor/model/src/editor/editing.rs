@@ -7,7 +7,7 @@ use crate::state::play::Play;
 use crate::state::stage::Stage;
 use crate::tiles::area::Area;
 use backlot_document::{AssetPath, Change, Document, Entity, Id, NewIds, Patch};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::Vec2;
 use std::collections::BTreeSet;
 use std::sync::Arc;

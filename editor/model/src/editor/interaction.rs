@@ -7,7 +7,7 @@ use crate::state::tools::overlay::Overlay;
 use crate::state::tools::toolbox::{Pointer, Tool, ToolKind, Wanted};
 use crate::tiles::stamp::Stamp;
 use crate::tiles::terrain::TerrainPick;
-use backlot_document::components::{Camera, Camera3d, ScreenEffect, TileLayer, Widget};
+use backlot_document::components::{Camera, Camera3d, TileLayer, Traits};
 use backlot_document::{AssetPath, Entity, Id};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -97,7 +97,7 @@ impl Editor {
         self.selection = ids.into_iter().filter(exists).collect();
         self.viewport.looking_through &= self.selected_camera().is_some();
         // Selecting a part of the screen brings its view, and selecting anything else the scene.
-        let is_on_screen = |entity: &Arc<Entity>| entity.has::<Widget>() || entity.has::<ScreenEffect>();
+        let is_on_screen = |entity: &Arc<Entity>| entity.has_trait(Traits::ON_SCREEN);
         let first_is_on_screen = self.selected().next().map(is_on_screen);
         self.viewport.laying_out = first_is_on_screen.unwrap_or(self.viewport.laying_out);
         live::trace_selection(self);

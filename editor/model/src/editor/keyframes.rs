@@ -1,13 +1,13 @@
 //! Turns changes to a posed entity into keys.
 
 use super::Editor;
-use backlot_document::components::{Animator, Bone, Reach, TrackName, Transform, Transform3d};
+use backlot_document::components::{Animator, Bone, Reach, TrackName, Traits};
 use backlot_document::{Animation, Asset, ComponentType, Entity, FieldKind, Patch, Track};
 use serde_json::Value;
 use std::sync::Arc;
 
 fn is_transform(component: &str) -> bool {
-    component == Transform::NAME || component == Transform3d::NAME
+    Traits::of(component).contains(Traits::TRANSFORM)
 }
 
 pub(crate) fn is_for(track: &Track, target: &str, component: &str, field: &str) -> bool {

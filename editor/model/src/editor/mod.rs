@@ -28,7 +28,7 @@ use crate::state::view::viewport::Viewport;
 use crate::tiles::brush::Brush;
 use backlot_document::components::Animator;
 use backlot_document::{Animation, AssetKind, AssetPath, Document, Entity, Id, IdSource, Scene, unique_name};
-use backlot_sim::World;
+use backlot_world::World;
 use command::Commands;
 use refusal::Refusal;
 use std::cell::RefCell;

@@ -3,7 +3,7 @@
 use super::Editor;
 use backlot_document::components::Animator;
 use backlot_document::{Entity, Id};
-use backlot_sim::Rig;
+use backlot_world::{Rig, animation};
 use std::sync::Arc;
 
 /// Takes up the Animator that the selection is under, or else one just under that. With nothing selected, the last stays.
@@ -59,7 +59,7 @@ pub(crate) fn pose(editor: &mut Editor) {
         timeline.rig = Rig::new(&stage.world, root);
     }
     if let Some(rig) = &timeline.rig {
-        let changed = stage.world.pose(rig, clip, timeline.time);
+        let changed = animation::scrub(&mut stage.world, rig, clip, timeline.time);
         show_pose(editor, changed);
     }
 }

@@ -10,9 +10,9 @@ use crate::editor::{Editor, transaction};
 use crate::state::picking;
 use crate::state::tools::toolbox::Pointer;
 use crate::viewport::{framing, hits, surfaces};
-use backlot_document::components::{Agent, Block, Collider3d, Mesh, Sprite, Transform3d, Walker};
+use backlot_document::components::{Block, Collider3d, Mesh, Sprite, Traits, Transform3d};
 use backlot_document::{Asset, AssetKind, AssetPath, ComponentType, FieldKind, Id};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::Affine3A;
 use std::sync::Arc;
 
@@ -80,7 +80,7 @@ fn taker(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Result<Option<I
         }
         _ if !scene.is_spatial() => Err(Refusal::NeedsSpatialScene(asset.kind())),
         Asset::Material(_) => match surface() {
-            Some(entity) if entity.has::<Block>() || entity.has::<Mesh>() => Ok(Some(entity.id)),
+            Some(entity) if entity.has_trait(Traits::GEOMETRY) => Ok(Some(entity.id)),
             _ => Err(Refusal::NeedsSurface),
         },
         Asset::Image(image) => {
@@ -217,9 +217,7 @@ fn takes_model(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Option<Id
     let block = scene
         .get(surfaces::spot_at(editor, pointer.at, |_| true).entity?)
         .filter(|entity| entity.has::<Block>() && entity.part.is_none())?;
-    let holder = scene
-        .lineage(block.id)
-        .find(|entity| entity.has::<Walker>() || entity.has::<Agent>());
+    let holder = scene.lineage(block.id).find(|entity| entity.has_trait(Traits::FIGURE));
     let is_sensor =
         editor.document().model(path).is_some() && block.get::<Collider3d>().is_some_and(|collider| collider.sensor);
     match holder {
@@ -231,10 +229,7 @@ fn takes_model(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Option<Id
 
 fn give_model(editor: &mut Editor, id: Id, path: &AssetPath) {
     editor.select([id]);
-    if editor
-        .selected()
-        .any(|entity| entity.has::<Walker>() || entity.has::<Agent>())
-    {
+    if editor.selected().any(|entity| entity.has_trait(Traits::FIGURE)) {
         editor.submit(bodies::set_body(editor, path));
         return;
     }

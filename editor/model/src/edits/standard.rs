@@ -3,7 +3,7 @@
 use super::animation::keys;
 use super::entities::clipboard;
 use super::tiles::marked;
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::{Editor, menus, posing, transaction};
 use crate::state::tools::toolbox::Tool;
@@ -169,7 +169,9 @@ fn register_editing(commands: &mut Commands) {
         .run(deselect);
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     register_history(commands);
     register_editing(commands);
 }

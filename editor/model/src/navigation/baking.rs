@@ -5,7 +5,8 @@ use super::ground::Ground;
 use super::source::{BakeError, Source};
 use super::tiles;
 use backlot_document::{Aabb, polygon};
-use backlot_sim::{Navmesh, Polygon, World};
+use backlot_sim::{Navmesh, Polygon};
+use backlot_world::World;
 use glam::Vec3;
 
 /// An island of fewer cells than this is no place to stand.

@@ -2,7 +2,7 @@
 
 use backlot_document::Aabb;
 use backlot_document::components::Navigation;
-use backlot_sim::World;
+use backlot_world::World;
 use glam::{Vec2, Vec3};
 use std::fmt;
 
@@ -84,7 +84,7 @@ impl Source {
             ));
         }
         Ok(Self {
-            triangles: world.obstacles().ok_or(BakeError::TooManyTriangles)?,
+            triangles: backlot_sim::obstacles(world).ok_or(BakeError::TooManyTriangles)?,
             settings,
             floor,
         })

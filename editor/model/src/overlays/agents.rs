@@ -10,7 +10,8 @@ use crate::tools::sketch::Sketch;
 use crate::viewport::{framing, space};
 use backlot_document::components::{Agent, HitBox, Navigation, Stride};
 use backlot_document::{Entity, Id};
-use backlot_sim::{Navmesh, World};
+use backlot_sim::Navmesh;
+use backlot_world::World;
 use glam::{Vec2, Vec3};
 
 /// Of a larger selection, only so many agents show what they are doing.

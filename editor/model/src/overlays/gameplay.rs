@@ -12,7 +12,8 @@ use crate::tools::sketch::Sketch;
 use crate::viewport::{framing, space};
 use backlot_document::components::{Camera, Collider3d, Joint, JointKind, Mover, Rules, Walker};
 use backlot_document::{Aabb, Bounds, Entity, FieldKind, Id};
-use backlot_sim::{Frame, Line, Outline, World};
+use backlot_sim::{Line, Outline, collider_lines, jump_arc};
+use backlot_world::{Frame, World};
 use glam::{Affine3A, Vec2, Vec3};
 
 /// Of a larger selection or scene, only so many entities show their rigging.
@@ -74,7 +75,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     for entity in editor.selected().chain(others).take(MOST_SHOWN) {
         let frame = scene.place(Some(entity.id));
         if entity.has::<Collider3d>() || entity.has::<Walker>() {
-            lines(&mut sketch, world.collider_lines(entity.id));
+            lines(&mut sketch, collider_lines(world, entity.id));
         }
 
         if let Some(settings) = entity.get()
@@ -145,8 +146,7 @@ fn links(world: &World, sketch: &mut Sketch, entity: &Entity) {
 fn jump(world: &World, sketch: &mut Sketch, entity: &Entity) {
     let frame = takeoff(entity, world.scene().place(Some(entity.id)));
     for (held, ink) in [(false, Ink::Guide), (true, Ink::Future)] {
-        let arc: Vec<_> = world
-            .jump_arc(entity.id, held)
+        let arc: Vec<_> = jump_arc(world, entity.id, held)
             .iter()
             .map(|at| frame.transform_point3(at.extend(0.0)))
             .collect();

@@ -9,6 +9,7 @@ use crate::tools::tiles::canvas::Canvas;
 use crate::viewport::framing;
 use backlot_document::components::{self, Collider, Orientation};
 use backlot_document::{Bounds, Collision, Entity};
+use backlot_sim::collider_lines;
 use glam::{Affine2, Vec2, vec2};
 
 /// A grid whose lines would be closer than this, in points, is left out.
@@ -60,11 +61,12 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
                 .push(Shape::Marker(picking::marker_at(entity, world), entity.id));
         }
     }
-    let cameras = world
-        .camera()
-        .filter(|_| editor.view().show_cameras && !editor.is_playing())
-        .into_iter()
-        .chain(editor.selection().iter().copied());
+    let first_camera = if editor.view().show_cameras && !editor.is_playing() {
+        world.camera()
+    } else {
+        None
+    };
+    let cameras = first_camera.into_iter().chain(editor.selection().iter().copied());
     for (id, bounds) in cameras.filter_map(|id| Some((id, framing::camera_bounds(editor, id)?))) {
         overlay.outline(bounds, Affine2::IDENTITY, Ink::Camera);
         overlay.shapes.extend(
@@ -161,7 +163,7 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
             if tile.collision != Collision::None && tile.shapes.is_empty() && tile.collision != Collision::OneWay {
                 whole[usize::from(sensor)].push(at);
             } else if tile.collision != Collision::None {
-                let shapes = backlot_sim::tile_shapes(at, cell, &canvas.lattice, set, assets).into_iter();
+                let shapes = backlot_world::tile_shapes(at, cell, &canvas.lattice, set, assets).into_iter();
                 overlay.shapes.extend(shapes.map(|shape| {
                     Shape::Outline(
                         transformed(shape, canvas.matrix),
@@ -176,7 +178,7 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
     }
 }
 
-fn collider(world: &backlot_sim::World, entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
+fn collider(world: &backlot_world::World, entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
     let Some(collider) = entity.get::<Collider>() else {
         return;
     };
@@ -200,7 +202,7 @@ fn collider(world: &backlot_sim::World, entity: &Entity, matrix: Affine2, overla
                 .push(Shape::Path(transformed(collider.points.clone(), matrix), ink));
         }
         components::ColliderShape::Hull => {
-            let lines = world.collider_lines(entity.id).into_iter();
+            let lines = collider_lines(world, entity.id).into_iter();
             return overlay
                 .shapes
                 .extend(lines.map(|(ends, _)| Shape::Line(ends.map(glam::Vec3::truncate), ink)));

@@ -6,7 +6,7 @@ use crate::tools::handles::knobs;
 use crate::tools::sketch::{Sketch, ring};
 use crate::viewport::{hits, space};
 use backlot_document::components::{Block, Light, LightKind, Sound};
-use backlot_sim::Viewpoint;
+use backlot_world::{Viewpoint, frame};
 use glam::{Affine3A, Vec2, Vec3};
 
 /// Of a larger selection, only so many show their reach.
@@ -30,7 +30,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         if let Some(cut) = entity.get::<Block>().filter(|block| block.subtract) {
             sketch.cuboid(cut.extent(), &matrix, Ink::Erase);
         }
-        if let Some(seen) = world.viewpoint_of(entity.id, editor.document().settings().window().as_vec2()) {
+        if let Some(seen) = frame::viewpoint_of(world, entity.id, editor.document().settings().window().as_vec2()) {
             frustum(&mut sketch, &seen, knobs::FRUSTUM, Ink::Camera);
         }
     }
@@ -56,7 +56,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
 }
 
 /// The leaves of a map that can be seen, those of the camera's own cell over them, and the faces of blocks that hide things.
-fn visibility(sketch: &mut Sketch, sight: &backlot_sim::Sight) {
+fn visibility(sketch: &mut Sketch, sight: &backlot_world::OcclusionCuller) {
     if let Some(map) = sight.standing() {
         for (is_own, ink) in [(false, Ink::Guide), (true, Ink::Added)] {
             let leaves = map.leaves().filter(|leaf| (leaf.cell == Some(map.cell)) == is_own);

@@ -2,13 +2,14 @@
 //! document's, so the tools and panels work on it as they are.
 
 use super::tweaks;
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::{Editor, live, menus, posing};
 use crate::state::play::{self, Play};
 use crate::state::view::Eye;
 use crate::viewport::{framing, space, surfaces};
-use backlot_sim::{Frame, Game, Replay, Runner, World};
+use backlot_sim::{Game, Replay, Runner};
+use backlot_world::{Frame, World};
 use glam::{UVec2, Vec3};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -219,7 +220,9 @@ fn follow_game(editor: &mut Editor) {
     }
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("PlayGame", "Play game")
         .menu(menus::PLAYING, 10)

@@ -2,6 +2,7 @@
 
 use crate::editor::Editor;
 use crate::state::tweaks::{Tweak, TweakEffect, Tweaks};
+use backlot_document::components::Traits;
 use backlot_document::{AssetPath, Entity, Form, Id, Override, Registry, Scene};
 use backlot_sim::Edit;
 use serde_json::Value;
@@ -105,8 +106,9 @@ fn tweaks_in(editor: &Editor, path: &AssetPath) -> Option<Vec<Tweak>> {
             (Some(old), Some(new)) => {
                 for change in Override::between(registry, old, new) {
                     // Where a character or a crate was put in the middle of a game is seldom where it should begin.
-                    let wanted =
-                        !(tossed.contains(&id) && change.component.starts_with("Transform") && change.field != "scale");
+                    let wanted = !(tossed.contains(&id)
+                        && Traits::of(&change.component).contains(Traits::TRANSFORM)
+                        && change.field != "scale");
                     offer(
                         describe(&change, old, registry, &edited),
                         wanted,

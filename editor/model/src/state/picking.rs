@@ -2,7 +2,7 @@
 
 use backlot_document::components::{Animator, Bone, Camera, Collider, Repeat, Shape, ShapeKind, Sprite, TileLayer};
 use backlot_document::{Bounds, Entity, Id};
-use backlot_sim::World;
+use backlot_world::{World, frame};
 use glam::{Vec2, Vec4};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -192,7 +192,7 @@ fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
     let Some(sprite) = entity.get::<Sprite>() else {
         return !entity.has::<Shape>() && outline(entity, world).is_some_and(|outline| outline.contains(point));
     };
-    let item = world.sprite_item(sprite, glam::Affine2::IDENTITY, Vec4::ONE);
+    let item = frame::sprite_item(world, sprite, glam::Affine2::IDENTITY, Vec4::ONE);
     let unit = item.matrix.inverse().transform_point2(point);
     // The empty corners of a large picture must not hide what lies behind; a small one should be easy to hit.
     let clear = item

@@ -4,7 +4,7 @@ use super::stage::Stage;
 use super::tweaks::Tweaks;
 use super::view::orbit::Orbit;
 use super::view::{Eye, ViewState};
-use backlot_document::components::{Body, BodyKind, Platformer, TopDown, Walker};
+use backlot_document::components::{Body, BodyKind, Traits};
 use backlot_document::{AssetPath, Entity, Id, Scene};
 use backlot_sim::{Edit, Runner};
 use std::collections::BTreeMap;
@@ -79,7 +79,7 @@ impl Play {
 }
 
 pub(crate) fn is_steered(entity: &Entity) -> bool {
-    entity.has::<Platformer>() || entity.has::<TopDown>() || entity.has::<Walker>()
+    entity.has_trait(Traits::CHARACTER)
 }
 
 pub(crate) fn first_steered(scene: &Scene) -> Option<Id> {

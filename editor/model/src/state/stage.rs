@@ -3,7 +3,7 @@
 use super::picking::Index;
 use backlot_document::components::Transform3d;
 use backlot_document::{Aabb, Change, Document, Id};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::{Quat, Vec2, Vec3};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;

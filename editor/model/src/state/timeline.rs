@@ -1,7 +1,7 @@
 //! The Timeline: which clip of which Animator is in hand, its playhead and its selected keys.
 
 use backlot_document::{Animation, AssetPath, Id, Track};
-use backlot_sim::Rig;
+use backlot_world::Rig;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -234,13 +234,15 @@ impl Solver<'_> {
                     }
                 });
                 let centre = wish.0[Marks::CENTRE];
-                for (corner, sides) in CORNERS.into_iter().filter(|_| self.set.kind == TerrainKind::Mixed) {
-                    // A corner is filled only between two filled edges.
-                    wish.0[corner] = sides
-                        .map(|side| wish.0[side])
-                        .into_iter()
-                        .find(|side| *side != centre)
-                        .unwrap_or(wish.0[corner]);
+                if self.set.kind == TerrainKind::Mixed {
+                    for (corner, sides) in CORNERS {
+                        // A corner is filled only between two filled edges.
+                        wish.0[corner] = sides
+                            .map(|side| wish.0[side])
+                            .into_iter()
+                            .find(|side| *side != centre)
+                            .unwrap_or(wish.0[corner]);
+                    }
                 }
                 wish = if centre == 0 { before } else { wish };
             }

@@ -92,11 +92,13 @@ impl Gesture for BoxSelect {
         if !self.press.is_drag(editor, pointer) {
             return Vec::new();
         }
-        let kept = self.press.before.iter().copied().filter(|_| self.press.start.shift);
-        vec![Effect::Select(
-            kept.chain(hits::pick_box(editor, Bounds::spanning(self.press.start.at, self.end)))
-                .collect(),
-        )]
+        let mut selection = if self.press.start.shift {
+            self.press.before.clone()
+        } else {
+            Default::default()
+        };
+        selection.extend(hits::pick_box(editor, Bounds::spanning(self.press.start.at, self.end)));
+        vec![Effect::Select(selection)]
     }
 
     fn release(&mut self, _: &Editor) -> Vec<Effect> {

@@ -1,7 +1,7 @@
 //! The tool that shows the path between two points.
 
 use super::sketch::Sketch;
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::tool::ToolBehaviour;
 use crate::editor::{Editor, menus};
 use crate::edits::project::navmesh;
@@ -101,7 +101,9 @@ fn behaviour() -> ToolBehaviour {
     ToolBehaviour::new(|_, _, _| None, hover).on_click(add_end)
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(WAY, "Find a path", behaviour())
         .menu(menus::NAVIGATION, 20)

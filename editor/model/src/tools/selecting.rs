@@ -3,7 +3,7 @@
 use super::handles;
 use super::planar::objects;
 use super::spatial::{faces, transform};
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Begun, ToolBehaviour};
 use crate::editor::{Editor, menus};
 use crate::state::tools::overlay::Overlay;
@@ -32,7 +32,9 @@ fn behaviour() -> ToolBehaviour {
     handles::behind_handles(begin, hover)
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(Tool::SELECT, "Select", behaviour())
         .menu(menus::OBJECT_TOOLS, 10)

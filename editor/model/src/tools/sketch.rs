@@ -4,7 +4,7 @@ use crate::editor::Editor;
 use crate::state::tools::overlay::{self, Handle, Ink, Overlay, Shape};
 use crate::viewport::space;
 use backlot_document::Aabb;
-use backlot_sim::Viewpoint;
+use backlot_world::Viewpoint;
 use glam::{Affine3A, Vec2, Vec3};
 
 pub(crate) struct Sketch<'a> {

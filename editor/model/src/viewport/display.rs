@@ -1,9 +1,9 @@
 //! The switches of the View menu: what the viewport shows, and what snaps.
 
 use super::space;
-use crate::editor::command::{Command, CommandId, Commands, Scope};
+use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
-use backlot_sim::Shading;
+use backlot_world::Shading;
 
 fn add_shading<'a>(
     commands: &'a mut Commands,
@@ -118,7 +118,9 @@ fn register_aids(commands: &mut Commands) {
         .run(|editor| editor.view_mut().always_animate ^= true);
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     register_rendering(commands);
     register_aids(commands);
 }

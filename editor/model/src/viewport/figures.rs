@@ -4,7 +4,7 @@ use super::{framing, space};
 use crate::editor::{Editor, keyframes};
 use crate::state::picking::distance_to_line;
 use crate::state::play;
-use backlot_document::components::{Block, Bone, Mesh, Sprite};
+use backlot_document::components::{Bone, Sprite, Traits};
 use backlot_document::{Entity, Id, Scene};
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
@@ -67,11 +67,13 @@ pub(crate) fn shown_bones(editor: &Editor) -> Vec<(Id, [Vec2; 2])> {
     };
     let all = editor.view().show_bones || editor.tool().rigs();
     let mut known = BTreeMap::new();
-    let chosen = editor
-        .animator()
-        .filter(|_| !editor.selection().is_empty() || editor.timeline().is_posing())
-        .map(|root| root.id);
-    let shows = |entity: &Arc<Entity>| entity.has::<Sprite>() || entity.has::<Mesh>() || entity.has::<Block>();
+    let is_at_work = !editor.selection().is_empty() || editor.timeline().is_posing();
+    let chosen = if is_at_work {
+        editor.animator().map(|root| root.id)
+    } else {
+        None
+    };
+    let shows = |entity: &Arc<Entity>| entity.has::<Sprite>() || entity.has_trait(Traits::GEOMETRY);
     let is_bare = |root: Id| !scene.branch(root).take(256).any(shows);
     let mut is_shown = |id: Id| {
         let root = scene

@@ -1,7 +1,7 @@
 //! How the editor sees a 2D scene: where it looks, and what cameras and entities cover.
 
 use super::space;
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
 use crate::state::picking::{self, scene_bounds};
 use crate::state::view::Eye;
@@ -54,8 +54,8 @@ pub fn look_at_cell(editor: &mut Editor, layer: Id, cell: glam::IVec2) {
 }
 
 /// What the viewport sets apart.
-pub fn focus(editor: &Editor) -> backlot_sim::Focus {
-    backlot_sim::Focus {
+pub fn focus(editor: &Editor) -> backlot_world::Focus {
+    backlot_world::Focus {
         layer: editor.tile_layer().map(|layer| layer.id),
         dim_others: editor.view().dim_layers,
         parallax: editor.is_playing(),
@@ -84,10 +84,15 @@ fn frame_selection(editor: &mut Editor, selection_only: bool) {
     if editor.is_spatial() {
         return space::frame_in_space(editor, selection_only);
     }
-    let selected = editor.selected().filter(|_| selection_only);
-    let selected = selected
-        .filter_map(|entity| camera_bounds(editor, entity.id).or(branch_bounds(editor, entity.id)))
-        .reduce(Bounds::union);
+    let bounds_of = |id| camera_bounds(editor, id).or(branch_bounds(editor, id));
+    let selected = if selection_only {
+        editor
+            .selected()
+            .filter_map(|entity| bounds_of(entity.id))
+            .reduce(Bounds::union)
+    } else {
+        None
+    };
     if let Some(bounds) = selected.or_else(|| editor.world()?.bounds()) {
         set_eye(editor, Eye::framing(bounds, editor.viewport().size));
     }
@@ -131,7 +136,9 @@ fn zoom(editor: &mut Editor, closer: bool) {
     set_eye(editor, eye);
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("FrameSelection", "Frame selection")
         .menu(menus::FRAMING, 10)

@@ -6,7 +6,7 @@ use crate::state::picking::MARKER_RADIUS;
 use crate::state::tools::toolbox::Tool;
 use backlot_document::components::{Block, Bone, Camera3d, Light, Transform3d};
 use backlot_document::{Aabb, Bounds, Entity, Id, Overlap};
-use backlot_sim::Frustum;
+use backlot_world::Frustum;
 use glam::{Affine3A, Vec2, Vec3};
 use std::collections::BTreeSet;
 

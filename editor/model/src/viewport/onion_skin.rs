@@ -1,9 +1,9 @@
 //! The poses before and after the playhead.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus};
 use backlot_document::components::Sprite;
-use backlot_sim::{Item, World};
+use backlot_world::{Item, World, animation, frame};
 use glam::{Vec4, vec4};
 
 /// The times that the onion skin shows, each with its tint: red before the playhead, and green after it.
@@ -46,7 +46,7 @@ pub fn onion_skin(editor: &Editor) -> Vec<Item<'_>> {
     };
     for (time, tint) in times.into_iter().chain([(editor.timeline().time, Vec4::ONE)]) {
         let mut ghost = World::clone(world);
-        ghost.pose(rig, clip, time);
+        animation::scrub(&mut ghost, rig, clip, time);
         let shown = ghost
             .scene()
             .branch(rig.root())
@@ -56,15 +56,17 @@ pub fn onion_skin(editor: &Editor) -> Vec<Item<'_>> {
             .collect();
         sprites.sort_by_key(|(_, sprite)| sprite.depth);
         items.extend(sprites.into_iter().map(|(entity, sprite)| {
-            let mut item = world.sprite_item(sprite, ghost.scene().matrix(Some(entity.id)), tint);
-            item.facets = ghost.facets(entity);
+            let mut item = frame::sprite_item(world, sprite, ghost.scene().matrix(Some(entity.id)), tint);
+            item.facets = frame::facets(&ghost, entity);
             Item::Sprite(item)
         }));
     }
     items
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("OnionSkin", "Onion skin")
         .menu(menus::PLAYBACK, 80)

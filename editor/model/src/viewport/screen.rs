@@ -1,10 +1,11 @@
 //! The view in which the screen UI is laid out.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus};
 use backlot_document::Id;
 use backlot_document::components::Widget;
-use backlot_sim::{Frame, Layout};
+use backlot_sim::Game;
+use backlot_world::{Frame, Layout, frame};
 use glam::{UVec2, Vec2, Vec2Swizzles};
 
 /// How far a box usually keeps from an edge.
@@ -35,7 +36,7 @@ pub fn screen_layout(editor: &Editor, size: UVec2) -> Option<Layout> {
             .any(|selected| world.scene().lineage(*selected).any(|above| above.id == id))
     };
     let is_on = |name: &str| editor.playing().is_some_and(|play| play.runner.game().is_on(name));
-    Some(world.layout(size, |entity, widget| {
+    Some(frame::layout(world, size, |entity, widget| {
         widget.shown_when.is_empty() || is_on(&widget.shown_when) || is_wanted(entity.id)
     }))
 }
@@ -44,20 +45,19 @@ pub fn screen_layout(editor: &Editor, size: UVec2) -> Option<Layout> {
 pub fn screen_frame(editor: &Editor, size: UVec2, seconds: f32) -> Option<Frame<'_>> {
     let world = editor.world()?;
     let game = editor.playing().map(|play| play.runner.game());
-    let mut frame = game
-        .and_then(backlot_sim::Game::camera)
-        .map_or_else(|| world.first_frame(size), |camera| world.frame_of(camera, size));
-    add_time_and_particles(
-        editor,
-        &mut frame,
-        if editor.timeline().is_posing() {
-            editor.timeline().time()
-        } else {
-            seconds
-        },
-    );
-    world.apply_effects(&mut frame);
-    world.dress(&mut frame, &screen_layout(editor, size)?, game);
+    let mut frame = match game.and_then(Game::camera) {
+        Some(camera) => frame::frame_of(world, camera, size),
+        None => frame::first_frame(world, size),
+    };
+    let timeline = editor.timeline();
+    let time = if timeline.is_posing() { timeline.time() } else { seconds };
+    add_time_and_particles(editor, &mut frame, time);
+    frame::apply_effects(world, &mut frame);
+    let layout = screen_layout(editor, size)?;
+    match game {
+        Some(game) => game.add_screen_ui(world, &mut frame, &layout),
+        None => frame::add_screen_ui(world, &mut frame, &layout, &frame::AsDesigned),
+    }
     Some(frame)
 }
 
@@ -69,7 +69,7 @@ pub fn add_time_and_particles<'a>(editor: &'a Editor, frame: &mut Frame<'a>, sec
             game.clock() as f32 * world.assets().settings().tick(),
             game.particles(world, 1.0),
         ),
-        None => (seconds, world.preview_particles(seconds)),
+        None => (seconds, frame::preview_particles(world, seconds)),
     };
 }
 
@@ -84,7 +84,9 @@ pub fn device(editor: &Editor) -> Option<backlot_document::Profile> {
     Some(device)
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("LayOutScreen", "Lay out the screen UI")
         .menu(menus::FRAMING, 70)

@@ -1,11 +1,11 @@
 //! How the editor sees a 3D scene: its views, and what entities cover.
 
-use crate::editor::command::{Command, CommandId, Commands, Scope};
+use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
 use crate::state::view::orbit::Orbit;
 use backlot_document::components::Block;
 use backlot_document::{Aabb, Color, Id, Ray};
-use backlot_sim::{Frame, Touch, Viewpoint, World};
+use backlot_world::{Frame, Touch, Viewpoint, World, frame};
 use glam::{Vec2, Vec3};
 
 /// A scene that has not been looked at yet starts where its camera was placed, or else shown whole.
@@ -120,7 +120,7 @@ pub fn viewpoint(editor: &Editor) -> Viewpoint {
 
 /// What the view shows, on a picture of `size` pixels.
 pub fn spatial_frame(editor: &Editor, size: Vec2, outline: Color) -> Option<Frame<'_>> {
-    let mut frame = editor.world()?.frame_from(orbit(editor).viewpoint(size));
+    let mut frame = frame::frame_from(editor.world()?, orbit(editor).viewpoint(size));
     let spatial = frame.spatial.as_mut()?;
     spatial.shading = editor.view().shading;
     spatial.culling = editor
@@ -138,7 +138,7 @@ pub fn spatial_frame(editor: &Editor, size: Vec2, outline: Color) -> Option<Fram
 }
 
 /// That of the view, or of the frozen culling.
-pub fn sight(editor: &Editor) -> Option<backlot_sim::Sight<'_>> {
+pub fn sight(editor: &Editor) -> Option<backlot_world::OcclusionCuller<'_>> {
     let world = editor.world()?;
     let (orbit, size) = editor
         .viewport()
@@ -209,7 +209,9 @@ fn add_side<'a>(commands: &'a mut Commands, id: CommandId, label: &'static str, 
         .run(move |editor| change_orbit(editor, |orbit| orbit.look_from(side)))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     add_side(commands, "FrontView", "Front view", Vec3::Z)
         .menu(menus::SIDES, 10)
         .keys(&["1"]);

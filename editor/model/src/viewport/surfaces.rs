@@ -4,7 +4,7 @@ use super::space;
 use crate::editor::Editor;
 use backlot_document::Id;
 use backlot_document::components::Mesh;
-use backlot_sim::Touch;
+use backlot_world::Touch;
 use glam::{Vec2, Vec3};
 
 /// Where the pointer meets the scene.

@@ -3,8 +3,6 @@
 use crate::base::{AssetPath, Color};
 use crate::components::{choice, component};
 use glam::Vec2;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 choice!(Alpha {
     Opaque,

@@ -13,10 +13,7 @@ mod sound;
 mod table;
 mod tile_sets;
 
-pub use animation::{
-    Animation, Condition, Cue, Ease, Key, Layer, Machine, Playback, Sample, State, Stretch, Test, Track, Transition,
-    slerp,
-};
+pub use animation::{Animation, Cue, Ease, Key, Layer, Machine, Sample, State, Stretch, Track, Transition, slerp};
 pub use asset::Asset;
 pub use blob::Blob;
 pub use declared::MOST_PARAMETERS;

@@ -8,7 +8,6 @@ use crate::components::{Bone, Camera3d, Light, Mesh, Morph, Transform3d, choice,
 use crate::scene::Entity;
 use crate::spatial::Geometry;
 use glam::{Affine3A, Vec3};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

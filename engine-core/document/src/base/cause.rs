@@ -170,9 +170,13 @@ pub enum ParseError {
     Region(String),
 }
 
-/// JSON that does not fit the struct that it is read into.
+/// JSON that does not fit the struct or the field that it is read into.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ValueError {
+    #[error("{entity} has no {component}")]
+    NoComponent { entity: String, component: String },
+    #[error("{component} has no fields")]
+    NoFields { component: String },
     #[error("{field}: the number is too large")]
     TooLarge { field: String },
     /// In serde's words, which name the field.

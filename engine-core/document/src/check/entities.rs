@@ -4,7 +4,7 @@ use super::problem::Finding;
 use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
-use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite};
+use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite, Traits};
 use crate::prefab::Prefabs;
 use crate::project::Document;
 use crate::scene::{Entity, Scene};
@@ -112,7 +112,7 @@ fn check_tracks(document: &Document, scene: &Scene, entity: &Entity) -> BTreeSet
                 Some(found) if found.component(component).is_none() => {
                     format!("the {component} of {}, which has none", found.name)
                 }
-                Some(found) if component.starts_with("Transform") && is_dynamic(found) => {
+                Some(found) if Traits::of(component).contains(Traits::TRANSFORM) && is_dynamic(found) => {
                     let name = &found.name;
                     messages.insert(format!(
                         "{path} cannot move {name}, which is a dynamic body; make that kinematic"

@@ -3,7 +3,7 @@
 use super::problem::{Problem, ProblemKind};
 use crate::assets::{Asset, Image, texel_bytes};
 use crate::base::{AssetKind, AssetPath, Error, PROJECT_FILE, Result};
-use crate::components::{Light, LightKind, Platformer, TopDown, TouchButton, TouchStick, Walker};
+use crate::components::{Light, LightKind, Traits};
 use crate::project::{ColorDepth, Document, Graphics3d, Outcome, Profile, Speakers};
 use crate::references::used_part;
 use crate::scene::Entity;
@@ -323,8 +323,8 @@ impl Fitting<'_> {
 
     fn touch(&mut self) {
         if self.device.touch
-            && self.any_entity(|entity| entity.has::<Platformer>() || entity.has::<TopDown>() || entity.has::<Walker>())
-            && !self.any_entity(|entity| entity.has::<TouchStick>() || entity.has::<TouchButton>())
+            && self.any_entity(|entity| entity.has_trait(Traits::CHARACTER))
+            && !self.any_entity(|entity| entity.has_trait(Traits::TOUCH_CONTROL))
         {
             let result = "its character needs a gamepad; Add › Screen UI has a touch stick and buttons";
             self.lose(

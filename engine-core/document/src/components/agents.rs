@@ -2,8 +2,6 @@
 
 use super::{choice, component};
 use crate::{AssetPath, Id};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// The navmesh: where agents can go. It is baked from all that collides and cannot move. In 2D it is seen from above.

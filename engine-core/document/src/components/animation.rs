@@ -3,8 +3,6 @@
 use super::{choice, component};
 use crate::{AssetPath, Id};
 use glam::{Vec2, Vec3, vec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// Plays clips on the entity and on all under it.
@@ -200,9 +198,12 @@ component! {
 impl Path {
     pub fn handle(&self, index: usize) -> Vec3 {
         let count = self.points.len();
-        let beside = |by: usize| match self.closed {
-            true => self.points[(index + count + by - 1) % count],
-            false => self.points[(index + by).clamp(1, count) - 1],
+        let beside = |by: usize| {
+            if self.closed {
+                self.points[(index + count + by - 1) % count]
+            } else {
+                self.points[(index + by).clamp(1, count) - 1]
+            }
         };
         self.handles
             .get(index)
@@ -219,7 +220,9 @@ impl Path {
     /// The point a share of the way along one of those.
     pub fn point(&self, curve: usize, t: f32) -> Vec3 {
         let next = (curve + 1) % self.points.len();
-        let (from, to, u) = (self.points[curve], self.points[next], 1.0 - t);
+        let from = self.points[curve];
+        let to = self.points[next];
+        let u = 1.0 - t;
         from * u * u * u
             + (from + self.handle(curve)) * 3.0 * u * u * t
             + (to - self.handle(next)) * 3.0 * u * t * t
@@ -245,7 +248,7 @@ component! {
         #[schemars(range(min = 0, max = 5000), extend("x-step" = 0.1))]
         speed: f32 = 2.0,
         /// What it does at the end.
-        playback: crate::Playback = crate::Playback::BackAndForth,
+        playback: Playback = Playback::BackAndForth,
         /// The share of the way at which it begins.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
         start: f32 = 0.0,
@@ -253,3 +256,9 @@ component! {
         turn: bool = false,
     }
 }
+
+choice!(Playback {
+    Once,
+    Loop,
+    BackAndForth
+});

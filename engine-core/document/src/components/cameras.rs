@@ -3,8 +3,6 @@
 use super::{choice, component};
 use crate::Id;
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// A view of the game. It begins with the first visible camera in the Outliner, and the camera action goes on to the

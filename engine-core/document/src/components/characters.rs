@@ -3,8 +3,6 @@
 use super::{choice, component};
 use crate::AssetPath;
 use glam::{UVec2, Vec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// A character that runs, jumps and climbs. It returns to its start when it falls out of the level.

@@ -3,8 +3,6 @@
 use super::{choice, component};
 use crate::{AssetPath, Color, Id};
 use glam::{Vec2, Vec3, vec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// Plays a sound from the entity.
@@ -128,5 +126,18 @@ component! {
         /// The image whose place the camera's picture takes. The file stays as it is.
         #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
         image: Option<AssetPath> = None,
+    }
+}
+
+impl ScreenEffect {
+    /// The strength of one kind of effect.
+    pub fn level_mut(&mut self, kind: Effect) -> Option<&mut f32> {
+        match kind {
+            Effect::None => None,
+            Effect::Fade => Some(&mut self.fade),
+            Effect::Grey => Some(&mut self.grey),
+            Effect::Blur => Some(&mut self.blur),
+            Effect::Shake => Some(&mut self.shake),
+        }
     }
 }

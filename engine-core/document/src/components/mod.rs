@@ -4,41 +4,46 @@
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values.
 
+mod action;
+mod action_record;
 mod agents;
 mod animation;
-mod behaviours;
 mod binding;
 mod cameras;
 mod characters;
+mod condition;
 mod effects;
 mod logic;
 mod physics;
 mod players;
 mod screen;
 mod spatial;
+mod traits;
 
+pub use action::{Action, ActionKind, RuleAction};
+pub use action_record::{Assignment, Subject};
 pub use agents::*;
 pub use animation::*;
-pub use behaviours::*;
 pub use binding::*;
 pub use cameras::*;
 pub use characters::*;
+pub use condition::*;
 pub use effects::*;
 pub use logic::*;
 pub use physics::*;
 pub use players::*;
 pub use screen::*;
 pub use spatial::*;
+pub use traits::Traits;
 
 use crate::{AssetPath, Color, Id};
 use glam::{Affine2, UVec2, Vec2, vec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 /// Declares a component struct, with each field's default beside it.
+#[macro_export]
 macro_rules! component {
     ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty = $default:expr,)* }) => {
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(default, deny_unknown_fields)]
         $(#[$meta])*
         pub struct $name {
@@ -52,11 +57,12 @@ macro_rules! component {
         }
     };
 }
-pub(crate) use component;
 
+/// Declares the options of a field.
+#[macro_export]
 macro_rules! choice {
     ($name:ident { $($option:ident),* $(,)? }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(rename_all = "snake_case")]
         pub enum $name {
             $($option,)*
@@ -64,7 +70,7 @@ macro_rules! choice {
     };
 }
 
-pub(crate) use choice;
+pub(crate) use {choice, component};
 
 component! {
     /// Where the entity is, relative to its parent.

@@ -3,8 +3,6 @@
 use super::{choice, component};
 use crate::Id;
 use glam::{Vec2, Vec3, vec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// The entity's shape in the game: something to stand on, or an area to touch.
@@ -61,8 +59,12 @@ impl Collider {
 
     /// What it covers in the entity's own space.
     pub fn extent(&self) -> crate::Bounds {
-        let around = crate::Bounds::around(self.points.iter().copied()).filter(|_| self.has_points());
-        around.unwrap_or(crate::Bounds::centred(self.offset, self.size))
+        if self.has_points()
+            && let Some(around) = crate::Bounds::around(self.points.iter().copied())
+        {
+            return around;
+        }
+        crate::Bounds::centred(self.offset, self.size)
     }
 }
 

@@ -1,9 +1,7 @@
 //! What belongs to one of several players.
 
 use super::{choice, component};
-use crate::{ComponentType, Document, Id, Override};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use crate::Id;
 
 component! {
     /// Gives the entity, all under it and the cameras that follow it to one player. They are in the game only while that player is.
@@ -35,29 +33,5 @@ impl PlayerSlot {
     /// The number, within its range.
     pub fn player(&self) -> u8 {
         self.number.clamp(1, Self::MOST.into()) as u8
-    }
-}
-
-impl Document {
-    /// How many players it is made for: the highest number of any slot in it, or 1.
-    pub fn player_count(&self) -> u8 {
-        let overridden = |change: &Override| {
-            let value = if change.field.is_empty() {
-                &change.value["number"]
-            } else {
-                &change.value
-            };
-            value.as_u64().filter(|_| change.component == PlayerSlot::NAME)
-        };
-        let numbers = self
-            .scenes()
-            .flat_map(|(_, scene)| scene.entities())
-            .flat_map(|entity| {
-                let changes = entity.prefab.iter().flat_map(|instance| &instance.overrides);
-                changes
-                    .filter_map(overridden)
-                    .chain(entity.get::<PlayerSlot>().map(|slot| slot.number.into()))
-            });
-        numbers.fold(1, u64::max).min(PlayerSlot::MOST.into()) as u8
     }
 }

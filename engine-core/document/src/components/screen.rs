@@ -1,11 +1,8 @@
 //! Screen UI. Lengths are pixels of a screen that is as high as the project's settings say.
 
-use super::Repeat;
-use super::{choice, component};
+use super::{Repeat, choice, component};
 use crate::{AssetPath, Color, Id};
 use glam::{Vec2, vec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// A box on the game's screen, or within the box of its parent. Later ones are in front.
@@ -54,10 +51,8 @@ impl Anchor {
 impl Widget {
     /// What it covers within its parent's box.
     pub fn within(&self, parent: crate::Bounds) -> crate::Bounds {
-        let (stretch, min) = (
-            self.stretch.axes(),
-            parent.min + (parent.size() - self.size) * self.anchor.share() + self.offset,
-        );
+        let stretch = self.stretch.axes();
+        let min = parent.min + (parent.size() - self.size) * self.anchor.share() + self.offset;
         let min = Vec2::select(stretch, parent.min + self.offset, min);
         crate::Bounds {
             min,
@@ -68,10 +63,8 @@ impl Widget {
     /// The same box so placed that it covers `wanted`.
     #[must_use]
     pub fn covering(&self, wanted: crate::Bounds, parent: crate::Bounds) -> Self {
-        let (stretch, free) = (
-            self.stretch.axes(),
-            (parent.size() - wanted.size()) * self.anchor.share(),
-        );
+        let stretch = self.stretch.axes();
+        let free = (parent.size() - wanted.size()) * self.anchor.share();
         let offset = wanted.min - parent.min - Vec2::select(stretch, Vec2::ZERO, free);
         let tidy = |value: Vec2| (value * 10.0).round() / 10.0;
         Self {

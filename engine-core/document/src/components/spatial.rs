@@ -3,8 +3,6 @@
 use super::{choice, component};
 use crate::{Aabb, AssetPath, Color};
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// Where the entity is, relative to its parent.

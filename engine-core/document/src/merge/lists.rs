@@ -2,7 +2,7 @@
 
 use super::merger::{Merger, Three};
 use crate::base::{ORDER, id_of};
-use crate::components::Reaction;
+use crate::components::Rule;
 use crate::scene::Form;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -86,7 +86,7 @@ impl<'a> Items<'a> {
 fn without_first_index(item: &Value) -> Value {
     let mut item = item.clone();
     if let Some(fields) = item.as_object_mut() {
-        fields.shift_remove(Reaction::FIRST_INDEX);
+        fields.shift_remove(Rule::FIRST_INDEX);
     }
     item
 }
@@ -243,14 +243,12 @@ impl Merger {
 
     /// A rule's first index is no one's edit: each side has counted it for itself, and the base's is the oldest.
     fn item(&mut self, key: &str, three: Three) -> Option<Value> {
-        let Some(index) = three.iter().flatten().find_map(|item| item.get(Reaction::FIRST_INDEX)) else {
+        let Some(index) = three.iter().flatten().find_map(|item| item.get(Rule::FIRST_INDEX)) else {
             return self.within(key, three);
         };
         let plain = three.map(|item| item.map(without_first_index));
         let mut merged = self.within(key, plain.each_ref().map(Option::as_ref))?;
-        merged
-            .as_object_mut()?
-            .insert(Reaction::FIRST_INDEX.into(), index.clone());
+        merged.as_object_mut()?.insert(Rule::FIRST_INDEX.into(), index.clone());
         Some(merged)
     }
 }

@@ -46,7 +46,7 @@ impl Document {
     pub(crate) fn from_parts(settings: Arc<Settings>, mut assets: BTreeMap<AssetPath, Asset>) -> Self {
         tell_scenes_apart(&mut assets);
         Self {
-            registry: Arc::new(Registry::with(&settings.components, &assets)),
+            registry: Arc::new(registry_of(&settings, &assets)),
             settings,
             assets,
             damaged: Arc::default(),
@@ -445,7 +445,7 @@ impl Document {
     }
 
     fn rebuild_registry(&mut self) {
-        self.registry = Arc::new(Registry::with(&self.settings.components, &self.assets));
+        self.registry = Arc::new(registry_of(&self.settings, &self.assets));
     }
 
     fn scene_mut(&mut self, path: &AssetPath) -> Option<&mut Scene> {
@@ -474,4 +474,12 @@ impl TileSet {
         let image = document.image(self.image.as_ref()?)?;
         Some((image, self.grid.cell(id.place(), image.size()?)?))
     }
+}
+
+fn registry_of(settings: &Settings, assets: &BTreeMap<AssetPath, Asset>) -> Registry {
+    let code = assets.iter().filter_map(|(path, asset)| match asset {
+        Asset::Blob(blob) if blob.kind().is_code() => Some(blob.descriptor(path)),
+        _ => None,
+    });
+    Registry::with(&settings.components, code)
 }

@@ -5,7 +5,7 @@
 //! derived from its content, so two clones of a project arrive at the same ids without hearing of each other.
 
 use crate::base::json::changed_fields;
-use crate::components::{Deed, Reaction, Rules};
+use crate::components::{Rule, RuleAction, Rules};
 use crate::{
     Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
     State, TileRule, Track, Transition,
@@ -47,11 +47,11 @@ macro_rules! item {
     };
 }
 
-item!(Reaction, |rule| {
-    let plain = content(rule, &["if", "do", Reaction::FIRST_INDEX]);
+item!(Rule, |rule| {
+    let plain = content(rule, &["if", "do", Rule::FIRST_INDEX]);
     json!([plain, signatures(&rule.only_if), signatures(&rule.then)])
 });
-item!(Deed, |action| content(action, &[]));
+item!(RuleAction, |action| content(action, &[]));
 item!(Condition, |condition| content(condition, &[]));
 item!(Layer, |layer| json!(layer.name));
 item!(State, |state| json!(state.name));

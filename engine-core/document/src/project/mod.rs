@@ -5,6 +5,7 @@ mod controls;
 mod document;
 mod identity;
 mod patch;
+mod players;
 mod profile;
 mod renames;
 mod settings;

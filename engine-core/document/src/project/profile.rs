@@ -2,8 +2,6 @@
 
 use crate::components::{choice, component};
 use glam::{UVec2, uvec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// What a kind of device has.

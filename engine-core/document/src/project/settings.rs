@@ -9,8 +9,6 @@ use crate::components::{choice, component};
 use crate::scene::CustomComponent;
 use crate::tiles::Tiles;
 use glam::{UVec2, uvec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 component! {
     /// What belongs to the project as a whole.

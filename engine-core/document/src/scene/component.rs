@@ -1,33 +1,52 @@
 //! A component's value: a typed struct for hot paths, JSON for everything generic.
 
-use crate::base::{from_value, to_value};
-use schemars::JsonSchema;
+use crate::base::{ValueError, from_value, to_value};
+use crate::components::Traits;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 use std::sync::Arc;
 
-/// A struct that can be a component. The registry implements it for each struct that it names.
+/// A struct that can be a component.
 pub trait ComponentType:
     Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
 {
     const NAME: &'static str;
+    const TRAITS: Traits = Traits::empty();
+    /// The components without which it does nothing. The editor adds them along with it.
+    const NEEDS: &'static [&'static str] = &[];
 }
 
 trait Data: Any + Debug + Send + Sync {
     fn name(&self) -> &str;
+    fn traits(&self) -> Traits;
+    fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
+    fn write_bytes(&self, bytes: &mut Vec<u8>);
     fn value(&self) -> Value;
     fn rough_value(&self) -> Value {
         self.value()
     }
-    fn with_value(&self, value: Value) -> Result<Component, String>;
+    fn with_value(&self, value: Value) -> Result<Component, ValueError>;
     fn equals(&self, other: &dyn Any) -> bool;
 }
 
 impl<T: ComponentType> Data for T {
     fn name(&self) -> &str {
         T::NAME
+    }
+
+    fn traits(&self) -> Traits {
+        T::TRAITS
+    }
+
+    fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
+    }
+
+    fn write_bytes(&self, bytes: &mut Vec<u8>) {
+        append(self, bytes);
     }
 
     fn value(&self) -> Value {
@@ -38,15 +57,18 @@ impl<T: ComponentType> Data for T {
         serde_json::to_value(self).unwrap_or_default()
     }
 
-    fn with_value(&self, value: Value) -> Result<Component, String> {
-        from_value::<T>(value)
-            .map(Component::new)
-            .map_err(|error| error.to_string())
+    fn with_value(&self, value: Value) -> Result<Component, ValueError> {
+        from_value::<T>(value).map(Component::new)
     }
 
     fn equals(&self, other: &dyn Any) -> bool {
         other.downcast_ref() == Some(self)
     }
+}
+
+fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    // Writing into memory cannot fail.
+    _ = postcard::to_io(value, bytes);
 }
 
 /// A component that has no Rust struct, kept as it was read.
@@ -61,11 +83,23 @@ impl Data for Untyped {
         &self.name
     }
 
+    fn traits(&self) -> Traits {
+        Traits::READ_AFRESH | Traits::ACTS
+    }
+
+    fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<Value>()
+    }
+
+    fn write_bytes(&self, bytes: &mut Vec<u8>) {
+        append(&self.value, bytes);
+    }
+
     fn value(&self) -> Value {
         self.value.clone()
     }
 
-    fn with_value(&self, value: Value) -> Result<Component, String> {
+    fn with_value(&self, value: Value) -> Result<Component, ValueError> {
         Ok(Component::untyped(&self.name, value))
     }
 
@@ -76,81 +110,108 @@ impl Data for Untyped {
 
 /// Cheap to clone.
 #[derive(Clone)]
-pub struct Component(
-    Arc<dyn Data>,
+pub struct Component {
+    data: Arc<dyn Data>,
     /// The data's own, kept here so that a search passes over other types without a virtual call.
-    TypeId,
-);
+    type_id: TypeId,
+}
 
 impl Debug for Component {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
+        self.data.fmt(f)
     }
 }
 
 impl Component {
     pub fn new<T: ComponentType>(value: T) -> Self {
-        Self(Arc::new(value), TypeId::of::<T>())
+        Self {
+            data: Arc::new(value),
+            type_id: TypeId::of::<T>(),
+        }
     }
 
     /// A value of one of the designer's own components, or of an unknown one.
     pub fn untyped(name: &str, mut value: Value) -> Self {
         value.sort_all_objects();
-        Self(
-            Arc::new(Untyped {
-                name: name.to_owned(),
-                value,
-            }),
-            TypeId::of::<Untyped>(),
-        )
+        let name = name.to_owned();
+        Self {
+            data: Arc::new(Untyped { name, value }),
+            type_id: TypeId::of::<Untyped>(),
+        }
+    }
+
+    /// A component that another crate declares, from the fields that differ from its defaults.
+    pub fn named(name: &str, fields: Value) -> Result<Self, ValueError> {
+        crate::Registry::built_in().decode(name, fields)
     }
 
     pub fn name(&self) -> &str {
-        self.0.name()
+        self.data.name()
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.data.traits()
+    }
+
+    pub(crate) fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        self.data.schema(generator)
+    }
+
+    /// Appends its fields in a compact form, to be hashed.
+    pub fn write_bytes(&self, bytes: &mut Vec<u8>) {
+        self.data.write_bytes(bytes);
     }
 
     #[inline]
     pub fn get<T: ComponentType>(&self) -> Option<&T> {
-        (self.1 == TypeId::of::<T>()).then(|| (&*self.0 as &dyn Any).downcast_ref())?
+        if self.type_id != TypeId::of::<T>() {
+            return None;
+        }
+        (&*self.data as &dyn Any).downcast_ref()
     }
 
     /// Fails if it is of another type, or is shared with a clone.
     pub(crate) fn get_mut<T: ComponentType>(&mut self) -> Option<&mut T> {
-        (self.1 == TypeId::of::<T>()).then(|| (Arc::get_mut(&mut self.0)? as &mut dyn Any).downcast_mut())?
+        if self.type_id != TypeId::of::<T>() {
+            return None;
+        }
+        (Arc::get_mut(&mut self.data)? as &mut dyn Any).downcast_mut()
     }
 
     /// The fields that were set, if it has no Rust struct.
     pub fn untyped_fields(&self) -> Option<&Value> {
-        (&*self.0 as &dyn Any)
+        (&*self.data as &dyn Any)
             .downcast_ref::<Untyped>()
             .map(|untyped| &untyped.value)
     }
 
     /// The script or shader that it stands for, if it is of that kind.
     pub fn code(&self, kind: crate::AssetKind) -> Option<crate::AssetPath> {
-        let name = self.untyped_fields().map(|_| self.name())?;
-        crate::AssetKind::of(name)
-            .filter(|(found, _)| *found == kind)
-            .and_then(|_| name.to_owned().try_into().ok())
+        self.untyped_fields()?;
+        let (found, _) = crate::AssetKind::of(self.name())?;
+        if found != kind {
+            return None;
+        }
+        self.name().to_owned().try_into().ok()
     }
 
     /// All of its fields, defaults included.
     pub fn to_value(&self) -> Value {
-        self.0.value()
+        self.data.value()
     }
 
     /// The same with the noise digits of its floats, which take most of the time to remove.
     pub(crate) fn to_rough_value(&self) -> Value {
-        self.0.rough_value()
+        self.data.rough_value()
     }
 
-    pub(crate) fn with_value(&self, value: Value) -> Result<Self, String> {
-        self.0.with_value(value)
+    pub(crate) fn with_value(&self, value: Value) -> Result<Self, ValueError> {
+        self.data.with_value(value)
     }
 }
 
 impl PartialEq for Component {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.equals(&*other.0 as &dyn Any)
+        Arc::ptr_eq(&self.data, &other.data) || self.data.equals(&*other.data as &dyn Any)
     }
 }

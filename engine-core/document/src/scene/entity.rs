@@ -1,7 +1,7 @@
 //! An entity: a named node of a scene's tree, with components.
 
-use crate::components::{Transform, Transform3d};
-use crate::{Component, ComponentType, Field, FieldKind, Id, Instance, Order, Part, Registry, Tiles};
+use crate::components::{TrackName, Traits, Transform, Transform3d};
+use crate::{Component, ComponentType, Field, FieldKind, Id, Instance, Order, Part, Registry, Tiles, ValueError};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -76,6 +76,19 @@ impl Entity {
         self.get::<T>().is_some()
     }
 
+    /// Whether one of its components has any of these traits.
+    pub fn has_trait(&self, traits: Traits) -> bool {
+        self.components
+            .iter()
+            .any(|component| component.traits().intersects(traits))
+    }
+
+    /// Removes the components that have any of these traits.
+    pub fn remove_with_trait(&mut self, traits: Traits) {
+        self.components
+            .retain(|component| !component.traits().intersects(traits));
+    }
+
     pub fn set<T: ComponentType>(&mut self, component: T) {
         match self.components.iter_mut().find_map(Component::get_mut) {
             Some(existing) => *existing = component,
@@ -114,21 +127,33 @@ impl Entity {
         self.components.retain(|component| component.name() != name);
     }
 
+    /// What tracks, masks and skins call it.
+    pub fn track_name(&self) -> &str {
+        match self.get::<TrackName>() {
+            Some(kept) if !kept.name.is_empty() => &kept.name,
+            _ => &self.name,
+        }
+    }
+
     pub fn field(&self, component: &str, field: &str) -> Option<Value> {
         self.component(component)?.to_value().get_mut(field).map(Value::take)
     }
 
     /// Fails, changing nothing, if the entity lacks the component or the value does not suit the field.
-    pub fn set_field(&mut self, component: &str, field: &str, value: Value) -> Result<(), String> {
-        let old = self
-            .component(component)
-            .ok_or_else(|| format!("{} has no {component}", self.name))?;
-        let mut fields = old.to_value();
-        fields
-            .as_object_mut()
-            .ok_or_else(|| format!("{component} has no fields"))?
-            .insert(field.to_owned(), value);
-        self.insert(old.with_value(fields)?);
+    pub fn set_field(&mut self, component: &str, field: &str, value: Value) -> Result<(), ValueError> {
+        let Some(old) = self.component(component) else {
+            return Err(ValueError::NoComponent {
+                entity: self.name.clone(),
+                component: component.to_owned(),
+            });
+        };
+        let Value::Object(mut fields) = old.to_value() else {
+            return Err(ValueError::NoFields {
+                component: component.to_owned(),
+            });
+        };
+        fields.insert(field.to_owned(), value);
+        self.insert(old.with_value(fields.into())?);
         Ok(())
     }
 

@@ -159,12 +159,11 @@ impl FieldKind {
                     .skip(1)
                     .all(|field| field.name != *name || field.default != *field_value)
             });
-            form.fields.iter().for_each(|field| {
-                record
-                    .get_mut(&field.name)
-                    .into_iter()
-                    .for_each(|field_value| field.kind.prune(field_value))
-            });
+            for field in form.fields.iter() {
+                if let Some(value) = record.get_mut(&field.name) {
+                    field.kind.prune(value);
+                }
+            }
         }
     }
 

@@ -117,11 +117,15 @@ mod tests {
 
     #[test]
     fn it_behaves_as_a_sorted_map_and_leaves_its_clones_alone() {
-        let (mut rng, mut source) = (fastrand::Rng::with_seed(1), crate::IdSource::seeded(1));
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut source = crate::IdSource::seeded(1);
         let ids: Vec<Id> = (0..3000).map(|_| source.fresh()).collect();
-        let (mut map, mut model, mut snapshots) = (IdMap::default(), BTreeMap::new(), Vec::new());
+        let mut map = IdMap::default();
+        let mut model = BTreeMap::new();
+        let mut snapshots = Vec::new();
         for step in 0..9000 {
-            let (id, new) = (ids[rng.usize(..ids.len())], (rng.u8(..4) > 0).then_some(step));
+            let id = ids[rng.usize(..ids.len())];
+            let new = (rng.u8(..4) > 0).then_some(step);
             let old = if let Some(new) = new {
                 model.insert(id, new)
             } else {

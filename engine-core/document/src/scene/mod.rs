@@ -14,5 +14,5 @@ pub use custom::{CustomComponent, CustomField, CustomKind};
 pub use entity::{Address, Entity};
 pub use form::{Field, FieldKind, Form, Range};
 pub use instance::{Instance, Override, Part};
-pub use registry::{Descriptor, Registry};
+pub use registry::{Descriptor, Extension, Registry};
 pub use tree::{Scene, SceneKind, SceneProperties};

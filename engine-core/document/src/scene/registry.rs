@@ -1,9 +1,10 @@
 //! The table of components. Naming a struct here gives it its file form, Inspector rows, checks and reference entry.
 
 use crate::components::*;
-use crate::{Asset, AssetPath, Component, ComponentType, CustomComponent, Form, SceneKind};
+use crate::{Component, ComponentType, CustomComponent, Form, SceneKind, ValueError};
+use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
-use std::collections::BTreeMap;
+
 use std::sync::LazyLock;
 
 #[derive(Clone, Debug)]
@@ -21,7 +22,8 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
-    fn of<T: ComponentType>(kind: Option<SceneKind>, needs: &[&str]) -> Self {
+    /// `kind` is the kind of scene that it works in, if not both.
+    pub fn of<T: ComponentType>(kind: Option<SceneKind>) -> Self {
         let form = Form::of::<T>();
         Self {
             name: T::NAME.to_owned(),
@@ -29,9 +31,13 @@ impl Descriptor {
             kind,
             form,
             default: Component::new(T::default()),
-            needs: needs.iter().map(|name| (*name).to_owned()).collect(),
+            needs: T::NEEDS.iter().map(|name| (*name).to_owned()).collect(),
             custom: false,
         }
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.default.traits()
     }
 
     pub fn suits(&self, kind: SceneKind) -> bool {
@@ -48,11 +54,12 @@ impl Descriptor {
 
     /// All the fields of a value of this component. A designer's component stores only those that were set.
     pub fn complete(&self, mut value: Value) -> Value {
-        if let Some(fields) = value.as_object_mut().filter(|_| self.custom) {
-            self.form
-                .fields
-                .iter()
-                .for_each(|field| _ = fields.entry(&field.name).or_insert_with(|| field.default.clone()));
+        if self.custom
+            && let Some(fields) = value.as_object_mut()
+        {
+            for field in &self.form.fields {
+                fields.entry(&field.name).or_insert_with(|| field.default.clone());
+            }
         }
         value
     }
@@ -68,123 +75,141 @@ impl PartialEq for Registry {
     }
 }
 
+/// Components that another crate declares, with `inventory::submit!`. They are built in wherever that crate is linked.
+pub struct Extension {
+    /// The component that they follow in the Inspector.
+    pub after: &'static str,
+    pub descriptors: fn() -> Vec<Descriptor>,
+}
+
+inventory::collect!(Extension);
+
+static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
+    let mut descriptors = core_descriptors();
+    for extension in inventory::iter::<Extension> {
+        let before = descriptors
+            .iter()
+            .position(|descriptor| descriptor.name == extension.after);
+        let place = before.map_or(descriptors.len(), |index| index + 1);
+        descriptors.splice(place..place, (extension.descriptors)());
+    }
+    Registry(descriptors)
+});
+
 macro_rules! register {
-    ($($kind:expr => { $($name:ident $(needs $needed:ident)?,)* })*) => {
+    ($($kind:expr => { $($name:ident $(needs $needed:ident)? $(is [$($trait:ident),*])?,)* })*) => {
         $($(impl ComponentType for $name {
             const NAME: &'static str = stringify!($name);
+            const TRAITS: Traits = crate::traits![$($($trait),*)?];
+            const NEEDS: &'static [&'static str] = &[$($needed::NAME)?];
         })*)*
 
-        static BUILT_IN: LazyLock<Registry> =
-            LazyLock::new(|| Registry(vec![$($(Descriptor::of::<$name>($kind, &[$($needed::NAME)?]),)*)*]));
-
-        impl Registry {
-            /// Of an entity's components. Those of a project's own may hold anything.
-            pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                let mut known = serde_json::Map::new();
-                $($(known.insert($name::NAME.into(), generator.subschema_for::<$name>().into());)*)*
-                schemars::json_schema!({ "type": "object", "properties": known })
-            }
+        fn core_descriptors() -> Vec<Descriptor> {
+            vec![$($(Descriptor::of::<$name>($kind),)*)*]
         }
     };
 }
 
 register! {
     Some(SceneKind::Flat) => {
-        Transform,
+        Transform is [TRANSFORM, COMMON, PHYSICAL, MAP_LOOK],
     }
     Some(SceneKind::Spatial) => {
-        Transform3d,
+        Transform3d is [TRANSFORM, COMMON, PHYSICAL],
     }
     None => {
         PlayerSlot,
-        Agent needs Collider,
+        Agent needs Collider is [LEADS_BODY, PHYSICAL, WANDERS, ACTS, HOLDS_UP, FIGURE],
         Mind needs Agent,
     }
     Some(SceneKind::Flat) => {
-        Platformer needs Collider,
-        TopDown needs Collider,
-        Sprite,
-        Flipbook needs Sprite,
-        TileLayer,
-        AutoTiles needs TileLayer,
-        DepthSort,
-        Shape,
-        Tint,
-        Parallax,
-        Camera,
-        Collider,
+        Platformer needs Collider is [CHARACTER, READ_AFRESH, ACTS, HOLDS_UP],
+        TopDown needs Collider is [CHARACTER, READ_AFRESH, ACTS, HOLDS_UP],
+        Sprite is [COMMON, READ_AFRESH, SEEN_ONLY, MAP_LOOK],
+        Flipbook needs Sprite is [READ_AFRESH],
+        TileLayer is [PHYSICAL, MAP_LOOK],
+        AutoTiles needs TileLayer is [PHYSICAL, MAP_LOOK],
+        DepthSort is [MAP_LOOK],
+        Shape is [COMMON, MAP_LOOK],
+        Tint is [COMMON, READ_AFRESH, SEEN_ONLY, MAP_LOOK],
+        Parallax is [READ_AFRESH, MAP_LOOK],
+        Camera is [CAMERA, NEEDS_PLACE],
+        Collider is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
         Poses needs Sprite,
         Deform needs Sprite,
     }
     Some(SceneKind::Spatial) => {
-        Walker,
-        Mesh,
-        Morph needs Mesh,
-        Block,
-        Billboard,
-        Light,
-        Camera3d,
-        Environment,
-        Collider3d,
+        Walker is [CHARACTER, PHYSICAL, ACTS, HOLDS_UP, FIGURE],
+        Mesh is [GEOMETRY, COMMON, PHYSICAL],
+        Morph needs Mesh is [READ_AFRESH, SEEN_ONLY],
+        Block is [GEOMETRY, COMMON, PHYSICAL],
+        Billboard is [COMMON, READ_AFRESH],
+        Light is [MARKER, READ_AFRESH, SEEN_ONLY],
+        Camera3d is [CAMERA, MARKER, NEEDS_PLACE],
+        Environment is [MARKER, READ_AFRESH],
+        Collider3d is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
     }
     None => {
-        Rules,
-        Animator,
-        Bone,
-        Reach needs Bone,
+        Rules is [ACTS, NEEDS_PLACE],
+        Animator is [PHYSICAL, WANDERS, ACTS],
+        Bone is [RIGGING],
+        Reach needs Bone is [RIGGING],
         Ragdoll needs Animator,
         BoneSlider,
-        TrackName,
+        TrackName is [RIGGING],
         HitBox,
-        Path,
-        FollowPath,
-        Body,
-        Mover,
-        Joint,
-        Fire,
-        Health,
-        Damage,
-        Pickup needs Collider,
-        Checkpoint needs Collider,
-        Switch needs Collider,
-        Door,
-        Patrol,
+        Path is [PHYSICAL],
+        FollowPath is [LEADS_BODY, PHYSICAL, ACTS],
+        Body is [PHYSICAL, SHAPES_BODY, HOLDS_UP, ACTS, NEEDS_PLACE],
+        Mover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS],
+        Joint is [PHYSICAL, SHAPES_BODY],
+        Fire is [READ_AFRESH, NEEDS_PLACE],
         Navigation,
-        Spawner,
-        Projectile,
-        SceneExit needs Collider,
-        Sound,
-        Particles,
-        ScreenEffect,
-        Monitor,
-        Widget,
-        ScreenImage needs Widget,
-        ScreenText needs Widget,
-        Bar needs Widget,
-        Button needs Widget,
-        CameraView needs Widget,
-        TouchStick needs Widget,
-        TouchButton needs Widget,
+        Sound is [READ_AFRESH, NEEDS_PLACE],
+        Particles is [READ_AFRESH, NEEDS_PLACE],
+        ScreenEffect is [ON_SCREEN, READ_AFRESH, SEEN_ONLY],
+        Monitor is [READ_AFRESH],
+        Widget is [ON_SCREEN, READ_AFRESH, ACTS],
+        ScreenImage needs Widget is [READ_AFRESH, SEEN_ONLY],
+        ScreenText needs Widget is [READ_AFRESH],
+        Bar needs Widget is [READ_AFRESH],
+        Button needs Widget is [READ_AFRESH],
+        CameraView needs Widget is [READ_AFRESH],
+        TouchStick needs Widget is [TOUCH_CONTROL, READ_AFRESH],
+        TouchButton needs Widget is [TOUCH_CONTROL, READ_AFRESH],
+    }
+}
+
+impl Traits {
+    /// Those of the built-in component with a name.
+    pub fn of(component: &str) -> Self {
+        BUILT_IN.get(component).map(Descriptor::traits).unwrap_or_default()
     }
 }
 
 impl Registry {
+    /// Of an entity's components. Those of a project's own may hold anything.
+    pub(crate) fn schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut known = serde_json::Map::new();
+        for descriptor in &BUILT_IN.0 {
+            known.insert(descriptor.name.clone(), descriptor.default.schema(generator).into());
+        }
+        schemars::json_schema!({ "type": "object", "properties": known })
+    }
+
     pub(crate) fn built_in() -> &'static Self {
         &BUILT_IN
     }
 
     /// The built-in components, then those of a project whose names are still free, and then its scripts and shaders.
-    pub(crate) fn with(custom: &[CustomComponent], assets: &BTreeMap<AssetPath, Asset>) -> Self {
+    pub(crate) fn with(custom: &[CustomComponent], code: impl IntoIterator<Item = Descriptor>) -> Self {
         let mut registry = BUILT_IN.clone();
         for component in custom {
             if registry.get(&component.name).is_none() {
                 registry.0.push(component.descriptor());
             }
         }
-        registry.0.extend(assets.iter().filter_map(|(path, asset)| match asset {
-            Asset::Blob(blob) if blob.kind().is_code() => Some(blob.descriptor(path)),
-            _ => None,
-        }));
+        registry.0.extend(code);
         registry
     }
 
@@ -213,7 +238,7 @@ impl Registry {
     }
 
     /// A component that is not in the table is kept as it is, so that saving does not lose it.
-    pub fn decode(&self, name: &str, value: Value) -> Result<Component, String> {
+    pub fn decode(&self, name: &str, value: Value) -> Result<Component, ValueError> {
         match self.get(name) {
             Some(descriptor) => descriptor.default.with_value(value),
             None => Ok(Component::untyped(name, value)),

@@ -112,6 +112,28 @@ impl Scene {
         self.refile(id, Some(from), Some(to));
     }
 
+    /// Its entities as they are now, to compare with later. Unlike a clone of the scene, it leaves the tree unshared.
+    pub fn snapshot(&self) -> EntitySnapshot {
+        EntitySnapshot(self.entities.clone())
+    }
+
+    /// The entities that have changed, come or gone since a snapshot.
+    pub fn changed_since(&self, snapshot: &EntitySnapshot) -> Vec<Id> {
+        self.entities
+            .differences(&snapshot.0, |a, b| Arc::ptr_eq(a, b) || a == b)
+    }
+
+    /// Comes to hold the same entities as another scene, at the cost of those that differ, which it returns.
+    pub fn take_entities_of(&mut self, other: &Self) -> Vec<Id> {
+        let differing = self.entities.differences(&other.entities, Arc::ptr_eq);
+        for id in &differing {
+            let [from, to] = [&*self, other].map(|scene| scene.get(*id).map(|entity| place_in_tree(entity)));
+            self.refile(*id, from, to);
+        }
+        self.entities = other.entities.clone();
+        differing
+    }
+
     /// Moves an id from one parent and place to another.
     fn refile(&mut self, id: Id, from: Option<(Option<Id>, Order)>, to: Option<(Option<Id>, Order)>) {
         if from == to {
@@ -254,11 +276,11 @@ impl Scene {
     /// The same by the names that tracks know them by. Of two with one name, the first counts.
     pub fn cast(&self, root: Id) -> BTreeMap<&str, &Arc<Entity>> {
         let mut named = BTreeMap::new();
-        self.figure(root).for_each(|entity| {
+        for entity in self.figure(root) {
             _ = named
                 .entry(if entity.id == root { "" } else { entity.track_name() })
                 .or_insert(entity)
-        });
+        }
         named
     }
 
@@ -266,6 +288,19 @@ impl Scene {
     pub fn find(&self, name: &str) -> Option<&Arc<Entity>> {
         self.descendants(None).find(|entity| entity.name == name)
     }
+}
+
+/// The entities of a scene at one time.
+pub struct EntitySnapshot(IdMap<Arc<Entity>>);
+
+impl EntitySnapshot {
+    pub fn get(&self, id: Id) -> Option<&Arc<Entity>> {
+        self.0.get(id)
+    }
+}
+
+fn place_in_tree(entity: &Entity) -> (Option<Id>, Order) {
+    (entity.parent, entity.order.clone())
 }
 
 fn lifted(flat: Affine2) -> Affine3A {

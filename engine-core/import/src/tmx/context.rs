@@ -5,7 +5,7 @@ use super::tile_sets::MapSets;
 use super::xml::{self, Element};
 use backlot_document::components::{Parallax, TileLayer, Tint};
 use backlot_document::{Entity, Id};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::{Affine2, UVec2, Vec2};
 use std::collections::HashMap;
 

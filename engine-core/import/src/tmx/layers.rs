@@ -4,7 +4,7 @@ use super::context::Map;
 use super::xml::Element;
 use backlot_document::components::{Orientation, TileLayer};
 use backlot_document::{Bounds, CHUNK, Cell, CellRect, Entity, Tiles};
-use backlot_sim::tile_reach;
+use backlot_world::tile_reach;
 use base64::Engine;
 use flate2::{Compression, write::ZlibEncoder};
 use glam::{IVec2, Mat2, Vec2, ivec2};

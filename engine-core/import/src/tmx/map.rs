@@ -9,7 +9,7 @@ use super::{layers, objects};
 use crate::formats::tiled::grid::{cell_origin, object_space};
 use backlot_document::components::{Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer};
 use backlot_document::{CellRect, Entity, Id};
-use backlot_sim::{World, sprite_rect, tile_reach};
+use backlot_world::{World, sprite_rect, tile_reach};
 use glam::{IVec2, UVec2, Vec2};
 use std::sync::Arc;
 

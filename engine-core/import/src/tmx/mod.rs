@@ -12,7 +12,7 @@ mod xml;
 pub use output::Tmx;
 
 use backlot_document::{Document, Result, to_canonical_json};
-use backlot_sim::World;
+use backlot_world::World;
 use serde_json::json;
 
 pub fn to_tmx(document: &Document) -> Result<Tmx> {

@@ -3,30 +3,18 @@
 use super::context::Map;
 use super::properties::properties;
 use super::xml::{self, Element};
-use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite};
+use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite, Traits};
 use backlot_document::{Document, Entity, Flips, PixelRect, Tile, TileId, TileSet};
-use backlot_sim::sprite_rect;
+use backlot_world::sprite_rect;
 use glam::{Affine2, Vec2, uvec2, vec2};
 use serde_json::Value;
-
-/// The components that Tiled has attributes of its own for.
-const MAPPED: [&str; 8] = [
-    "Transform",
-    "Sprite",
-    "Shape",
-    "TileLayer",
-    "AutoTiles",
-    "Tint",
-    "Parallax",
-    "DepthSort",
-];
 
 /// The components that become properties, the designer's own first.
 pub(super) fn custom(entity: &Entity, assets: &Document) -> Vec<(String, Value)> {
     let kept = entity
         .components()
         .iter()
-        .filter(|component| !MAPPED.contains(&component.name()));
+        .filter(|component| !component.traits().contains(Traits::MAP_LOOK));
     let mut components: Vec<_> = kept
         .map(|component| (component.name().to_owned(), component.to_value()))
         .collect();

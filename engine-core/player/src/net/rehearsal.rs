@@ -6,7 +6,8 @@ use super::news::{NetError, News};
 use super::side::Side;
 use super::transport::{Conditions, Mailboxes, Transport};
 use backlot_document::components::PlayerSlot;
-use backlot_sim::{Frame, Game, Replay, Runner, World};
+use backlot_sim::{Game, Replay, Runner};
+use backlot_world::{Frame, World};
 use glam::UVec2;
 use std::net::{Ipv4Addr, SocketAddr};
 

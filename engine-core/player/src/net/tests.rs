@@ -3,7 +3,8 @@
 use super::messages::{Up, bytes};
 use super::*;
 use backlot_document::Store;
-use backlot_sim::{Game, Replay, World};
+use backlot_sim::{Game, Replay};
+use backlot_world::World;
 
 fn duel(players: u8) -> Rehearsal {
     let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())

@@ -5,7 +5,8 @@ use super::hud::Hud;
 use crate::saves::files::SaveFiles;
 use crate::settings::preferences::Preferences;
 use backlot_document::{Document, Result};
-use backlot_sim::{Game, Replay, Runner, Saves, World};
+use backlot_sim::{Game, Replay, Runner, Saves};
+use backlot_world::World;
 
 /// Why a run that tests a game has failed.
 #[derive(Debug, thiserror::Error)]

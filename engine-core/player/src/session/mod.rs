@@ -19,7 +19,8 @@ use crate::painter::{Align, Painter};
 use crate::saves::files::SaveFiles;
 use crate::settings::menu::{self, Menu};
 use backlot_document::{Document, Fit, Outcome, Profile, Quality, Result, Settings, Speakers};
-use backlot_sim::{Frame, Heard, Replay, Runner};
+use backlot_sim::{Heard, Replay, Runner};
+use backlot_world::Frame;
 use glam::{UVec2, Vec2, Vec4};
 use local::LocalGame;
 #[cfg(target_family = "wasm")]

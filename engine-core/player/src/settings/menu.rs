@@ -49,9 +49,7 @@ pub(crate) struct Menu {
 }
 
 fn is_camera(entity: &Entity) -> bool {
-    ["Camera", "Camera3d"]
-        .iter()
-        .any(|name| entity.component(name).is_some())
+    entity.has_trait(backlot_document::components::Traits::CAMERA)
 }
 
 /// The names of the actions that a game's components listen to.

@@ -2,7 +2,7 @@
 
 use crate::quads::batch::{Batch, UNIT_CORNERS, tint_bytes, to_clip};
 use crate::quads::textures::{Source, Textures};
-use backlot_sim::{Frame, Particle, Viewpoint};
+use backlot_world::{Frame, Particle, Viewpoint};
 use glam::{Affine2, Vec2, vec2};
 
 pub(crate) fn draw(frame: &Frame, textures: &mut Textures, batch: &mut Batch) {

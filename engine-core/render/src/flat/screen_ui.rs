@@ -3,7 +3,7 @@
 use super::text::TextRenderer;
 use crate::quads::batch::{Batch, UNIT_CORNERS, tint_bytes, to_clip};
 use crate::quads::textures::{Inset, TextureKey, Textures};
-use backlot_sim::{Frame, Piece};
+use backlot_world::{Frame, Piece};
 use glam::{Vec2, Vec4};
 
 pub(crate) fn draw(frame: &Frame, text_renderer: &mut TextRenderer, textures: &mut Textures, batch: &mut Batch) {

@@ -3,7 +3,7 @@
 use crate::quads::batch::{Batch, UNIT_CORNERS, tint_bytes};
 use crate::quads::textures::Textures;
 use backlot_document::{Bounds, CellRect};
-use backlot_sim::{SpriteItem, View};
+use backlot_world::{SpriteItem, View};
 use glam::{Affine2, IVec2, Vec2};
 
 /// The most copies of a repeating sprite on each side of the view's centre, along each axis.

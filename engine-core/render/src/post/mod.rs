@@ -6,7 +6,7 @@ use crate::gpu::helpers::{
 };
 use crate::quads::pipeline::{Stage, pipeline};
 use backlot_document::{ColorDepth, Quality};
-use backlot_sim::Frame;
+use backlot_world::Frame;
 use glam::UVec2;
 use wgpu::{BindingResource, CommandEncoder, TextureUsages, TextureView};
 

@@ -6,7 +6,7 @@ use super::textures::Textures;
 use crate::gpu::buffers::{GrowingBuffer, Uniforms};
 use crate::shaders::{FLAT, PREFIX, Parameters, Shader, ShaderCache};
 use crate::stats::Stats;
-use backlot_sim::View;
+use backlot_world::View;
 use glam::Affine2;
 use std::collections::HashMap;
 use std::ops::Range;

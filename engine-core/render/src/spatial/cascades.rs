@@ -2,7 +2,7 @@
 
 use super::culling::Visible;
 use backlot_document::components::{Camera3d, Projection};
-use backlot_sim::Viewpoint;
+use backlot_world::Viewpoint;
 use glam::{Quat, Vec2, Vec3};
 
 /// As in the shaders.

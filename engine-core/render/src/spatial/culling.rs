@@ -3,7 +3,7 @@
 
 use crate::stats::Stats;
 use backlot_document::{Aabb, Overlap};
-use backlot_sim::{Brief, Frustum, Sight, Space, Viewpoint};
+use backlot_world::{Brief, Frustum, OcclusionCuller, Space, Viewpoint};
 use glam::Vec4;
 
 /// Levels of detail beyond this many are not used.
@@ -141,7 +141,13 @@ impl Culler {
     }
 
     /// Only the slots below `capacity` are taken.
-    pub(super) fn gather(&self, space: &Space, sight: Option<&Sight>, capacity: u32, lists: &mut Lists) -> Visible {
+    pub(super) fn gather(
+        &self,
+        space: &Space,
+        sight: Option<&OcclusionCuller>,
+        capacity: u32,
+        lists: &mut Lists,
+    ) -> Visible {
         lists.clear(space);
         let mut seen = Visible {
             objects: 0,

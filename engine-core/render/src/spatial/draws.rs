@@ -9,7 +9,7 @@ use super::resources::meshes::GpuMesh;
 use super::resources::objects::GHOST_SLOTS;
 use crate::gpu::helpers::bind_group;
 use backlot_document::Document;
-use backlot_sim::{Facing, Space, Viewpoint};
+use backlot_world::{Facing, Space, Viewpoint};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::cascades::{self, CASCADES, Cascade};
 use super::culling::Visible;
 use backlot_document::components::{Background, Environment, Light, LightKind};
 use backlot_document::{Aabb, CellRect, Color, Graphics3d, Overlap, Quality};
-use backlot_sim::{Frustum, Shading, Spatial, Viewpoint};
+use backlot_world::{Frustum, Shading, Spatial, Viewpoint};
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec4};
 
 /// Besides the sun, on a device with simple graphics.

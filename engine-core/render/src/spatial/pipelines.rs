@@ -4,7 +4,7 @@ use super::resources::materials::Features;
 use super::resources::meshes::VERTEX_SIZE;
 use crate::gpu::helpers::{SAMPLES, bind_group_layout, depth_test, texture_binding};
 use crate::shaders::{PREFIX, SPATIAL, Shader, ShaderCache};
-use backlot_sim::Shading;
+use backlot_world::Shading;
 use std::collections::HashMap;
 use wgpu::{BindingType, TextureSampleType};
 

@@ -13,7 +13,7 @@ use crate::gpu::buffers::{GrowingBuffer, Uniforms};
 use crate::shaders::{Parameters, ShaderCache};
 use crate::stats::Stats;
 use backlot_document::{Bounds, Document, Graphics3d, Quality};
-use backlot_sim::{Shading, Sight, Space, Spatial, Viewpoint};
+use backlot_world::{OcclusionCuller, Shading, Space, Spatial, Viewpoint};
 use glam::Vec3;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -238,7 +238,7 @@ impl Planner {
         }
     }
 
-    fn write_map_faces(&mut self, sight: Option<&Sight>, is_wireframe: bool) -> MapFaces {
+    fn write_map_faces(&mut self, sight: Option<&OcclusionCuller>, is_wireframe: bool) -> MapFaces {
         let mut indices = Vec::new();
         let mut faces = MapFaces::new();
         for (slot, surfaces) in sight.into_iter().flat_map(|sight| sight.faces()) {

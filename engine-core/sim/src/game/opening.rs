@@ -1,9 +1,11 @@
 //! How a run began. Its recording holds that, so that it begins in the same way again.
 
-use super::scenes::placed_world;
-use super::{Edit, Game, Saves};
-use crate::World;
+use super::progress::Game;
+use crate::entities::placed_world;
+use crate::session::storage::Saves;
+use crate::state::Edit;
 use backlot_document::{AssetPath, Document, SceneProperties};
+use backlot_world::World;
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -37,13 +39,10 @@ impl Opening {
     /// `None` without a project to find the scene in.
     pub(crate) fn game(&self) -> Option<Game> {
         let mut world = self.world(&self.scene)?;
-        world.scene.properties = self.properties.clone();
-        let mut game = match self.at {
-            Some(position) => Game::starting_at(world, position),
-            None => Game::new(world),
-        };
-        game.carried.project = self.project.clone();
-        game.carried.edits = self.placed.clone();
+        world.set_properties(&self.properties);
+        let mut game = Game::begin(world, self.at);
+        game.sim.setup.project = self.project.clone();
+        game.sim.setup.edits = self.placed.clone();
         Some(game.seeded(self.seed).with_saves(self.saves.clone()))
     }
 }
@@ -51,15 +50,16 @@ impl Opening {
 impl Game {
     /// Of a game that has not been stepped.
     pub(crate) fn opening(&self) -> Opening {
+        let setup = &self.sim.setup;
         Opening {
-            seed: self.carried.seed,
-            scene: self.world.path().clone(),
-            at: self.carried.began_at,
-            saves: self.carried.saves.clone(),
-            assets: self.world.assets.clone(),
-            properties: self.world.scene().properties.clone(),
-            placed: self.carried.edits.clone(),
-            project: self.carried.project.clone(),
+            seed: setup.seed,
+            scene: self.world().path().clone(),
+            at: setup.began_at,
+            saves: self.saves().clone(),
+            assets: self.world().shared_assets().clone(),
+            properties: self.world().scene().properties.clone(),
+            placed: setup.edits.clone(),
+            project: setup.project.clone(),
         }
     }
 }

@@ -6,12 +6,12 @@ mod search;
 
 pub use search::{Able, Step, Way};
 
-use crate::World;
 use backlot_document::components::{Navigation, Stride};
 use backlot_document::{Aabb, BoxTree, Entity, Overlap};
+use backlot_world::World;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// Points are saved in so many parts of a metre.
@@ -166,25 +166,21 @@ impl Navmesh {
 
     pub fn add_jump(&mut self, from: Spot, to: Spot) {
         let is_there = (to.polygon as usize) < self.polygons.len();
-        self.polygons
-            .get_mut(from.polygon as usize)
-            .filter(|_| is_there)
-            .into_iter()
-            .for_each(|polygon| polygon.jumps.push(Jump { from: from.at, to }));
+        if is_there && let Some(polygon) = self.polygons.get_mut(from.polygon as usize) {
+            polygon.jumps.push(Jump { from: from.at, to });
+        }
     }
 
     /// For each polygon that reaches into a box, in their order, its point that is nearest to the middle of that.
     pub fn spots_in(&self, area: Aabb) -> Vec<Spot> {
-        let (test, mut found) = (
-            |bounds: &Aabb| {
-                if bounds.overlaps(area) {
-                    Overlap::Partly
-                } else {
-                    Overlap::Outside
-                }
-            },
-            Vec::new(),
-        );
+        let test = |bounds: &Aabb| {
+            if bounds.overlaps(area) {
+                Overlap::Partly
+            } else {
+                Overlap::Outside
+            }
+        };
+        let mut found = Vec::new();
         self.tree.visit(test, |_, polygon| {
             found.push(Spot {
                 at: self.polygons[polygon as usize].nearest(area.centre()),
@@ -210,11 +206,9 @@ impl Navmesh {
     /// As near to a point as a short move from a spot gets, without leaving the mesh.
     pub(crate) fn slide(&self, from: Spot, to: Vec3, able: Able) -> Spot {
         const MOST_POLYGONS: usize = 24;
-        let (reach, mut open, mut best) = (
-            from.at.xz().distance(to.xz()) + 0.01,
-            vec![from.polygon],
-            (f32::MAX, from),
-        );
+        let reach = from.at.xz().distance(to.xz()) + 0.01;
+        let mut open = vec![from.polygon];
+        let mut best = (f32::MAX, from);
         for next in 0..MOST_POLYGONS {
             let Some((polygon, shape)) = open
                 .get(next)
@@ -241,28 +235,9 @@ impl Navmesh {
     }
 }
 
-impl World {
-    /// The entity whose navmesh the scene's agents use.
-    pub fn navigation(&self) -> Option<(&Entity, &Navigation)> {
-        self.all::<Navigation>()
-            .min_by_key(|(entity, _)| self.scene().drawing_key(entity.id))
-    }
-
-    /// From the scene's space to the navmesh's.
-    pub fn to_navmesh(&self, point: Vec3) -> Vec3 {
-        if self.scene().is_spatial() {
-            point
-        } else {
-            vec3(point.x, 0.0, point.y) / self.metre()
-        }
-    }
-
-    /// The other way.
-    pub fn off_navmesh(&self, point: Vec3) -> Vec3 {
-        if self.scene().is_spatial() {
-            point
-        } else {
-            vec3(point.x, point.z, 0.0) * self.metre()
-        }
-    }
+/// The entity whose navmesh the scene's agents use.
+pub fn navigation_of(world: &World) -> Option<(&Entity, &Navigation)> {
+    world
+        .all::<Navigation>()
+        .min_by_key(|(entity, _)| world.scene().drawing_key(entity.id))
 }

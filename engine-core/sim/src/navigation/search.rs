@@ -84,8 +84,10 @@ impl Reached {
     }
 
     fn steps(&self, last: usize, end: Vec3) -> Vec<Step> {
-        let back = std::iter::successors(Some(last), |at| Some(self.visits[*at].from).filter(|_| *at > 0));
-        let (mut steps, mut gates, mut start) = (Vec::new(), Vec::new(), self.visits[0].spot.at);
+        let back = std::iter::successors(Some(last), |at| (*at > 0).then(|| self.visits[*at].from));
+        let mut steps = Vec::new();
+        let mut gates = Vec::new();
+        let mut start = self.visits[0].spot.at;
         for visit in Vec::from_iter(back).into_iter().rev().map(|at| self.visits[at]) {
             match visit.entry {
                 Entry::Start => {}
@@ -110,26 +112,29 @@ impl Reached {
 /// The corners of the shortest line through some gates, of which the last is a point. Each has the polygon behind it.
 fn pull(mut apex: Vec3, gates: &[([Vec3; 2], u32)], steps: &mut Vec<Step>) {
     // The two sides of the funnel, each with its gate.
-    let (mut sides, mut next) = ([(apex, 0); 2], 0);
+    let mut sides = [(apex, 0); 2];
+    let mut next = 0;
     'gates: while let Some((ends, _)) = gates.get(next) {
         // One that the funnel begins in is behind it, whichever side rounding has put that on.
         let is_passed =
             sides.iter().all(|(corner, _)| *corner == apex) && nearest_on(*ends, apex).xz().distance(apex.xz()) < 0.01;
-        for (side, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !is_passed) {
-            let turn = |from: Vec3| (from - apex).xz().perp_dot((ends[side] - apex).xz()) * sign;
-            let (other, gate) = sides[1 - side];
-            if turn(other) > 0.0 {
-                steps.push(Step {
-                    to: Spot {
-                        at: other,
-                        polygon: gates[gate].1,
-                    },
-                    jump: false,
-                });
-                (apex, sides, next) = (other, [(other, gate); 2], gate + 1);
-                continue 'gates;
-            } else if turn(sides[side].0) >= 0.0 {
-                sides[side] = (ends[side], next);
+        if !is_passed {
+            for (side, sign) in [(0, 1.0), (1, -1.0)] {
+                let turn = |from: Vec3| (from - apex).xz().perp_dot((ends[side] - apex).xz()) * sign;
+                let (other, gate) = sides[1 - side];
+                if turn(other) > 0.0 {
+                    steps.push(Step {
+                        to: Spot {
+                            at: other,
+                            polygon: gates[gate].1,
+                        },
+                        jump: false,
+                    });
+                    (apex, sides, next) = (other, [(other, gate); 2], gate + 1);
+                    continue 'gates;
+                } else if turn(sides[side].0) >= 0.0 {
+                    sides[side] = (ends[side], next);
+                }
             }
         }
         next += 1;
@@ -157,11 +162,9 @@ impl Navmesh {
             visits: vec![first],
             of: vec![0; self.polygons.len()],
         };
-        reached
-            .of
-            .get_mut(start.polygon as usize)
-            .into_iter()
-            .for_each(|slot| *slot = 1);
+        if let Some(slot) = reached.of.get_mut(start.polygon as usize) {
+            *slot = 1;
+        }
         // The bits of positive floats are in their order.
         let mut open = BinaryHeap::from([Reverse((0u32, 0usize))]);
         while let Some(Reverse((_, from))) = open.pop() {
@@ -170,7 +173,10 @@ impl Navmesh {
             if goal.is_some_and(|goal| goal.polygon == spot.polygon) {
                 break;
             }
-            let Some(here) = self.polygons.get(spot.polygon as usize).filter(|_| !closed) else {
+            if closed {
+                continue;
+            }
+            let Some(here) = self.polygons.get(spot.polygon as usize) else {
                 continue;
             };
             let toil = [1.0, 1.0, 1.5, 2.5][here.stride as usize];
@@ -196,16 +202,14 @@ impl Navmesh {
                 .chain(jumps)
                 .filter(|(spot, ..)| able.takes(&self.polygons[spot.polygon as usize]))
             {
-                let (visit, known) = (
-                    Visit {
-                        spot,
-                        cost: cost + more,
-                        from,
-                        entry,
-                        closed: false,
-                    },
-                    reached.find(spot.polygon),
-                );
+                let visit = Visit {
+                    spot,
+                    cost: cost + more,
+                    from,
+                    entry,
+                    closed: false,
+                };
+                let known = reached.find(spot.polygon);
                 let guess = |visit: &Visit| visit.cost + goal.map_or(0.0, |goal| goal.at.distance(visit.spot.at));
                 if guess(&visit) > most
                     || known.is_some_and(|at| reached.visits[at].closed || guess(&reached.visits[at]) <= guess(&visit))
@@ -311,7 +315,8 @@ impl Navmesh {
             left -= weight(visit);
             left <= 0.0
         })?;
-        let (visit, corners) = (reached.visits[last], &ground(&reached.visits[last])?.corners);
+        let visit = reached.visits[last];
+        let corners = &ground(&reached.visits[last])?.corners;
         let shares = Vec::from_iter(corners.iter().map(|_| chance()).map(|roll| roll * roll * roll + 1e-3));
         let point = corners
             .iter()
@@ -328,10 +333,8 @@ impl Navmesh {
     /// To the place that is furthest from a danger by the ways that there are, of those that it gets to first.
     pub(crate) fn escape(&self, from: Spot, danger: Spot, able: Able) -> Option<Way> {
         const FURTHEST: f32 = 60.0;
-        let (ours, other) = (
-            self.explore(from, None, FURTHEST, able),
-            self.explore(danger, None, 1.5 * FURTHEST, Able::ALL),
-        );
+        let ours = self.explore(from, None, FURTHEST, able);
+        let other = self.explore(danger, None, 1.5 * FURTHEST, Able::ALL);
         let safety = |spot: Spot| {
             other
                 .cost_of(spot)
@@ -339,10 +342,8 @@ impl Navmesh {
         };
         let is_ahead = |at: usize| at == 0 || ours.visits[at].cost < safety(ours.visits[at].spot);
         let corners_of = |at: usize| {
-            let (polygon, ground) = (
-                ours.visits[at].spot.polygon,
-                self.polygons.get(ours.visits[at].spot.polygon as usize)?,
-            );
+            let polygon = ours.visits[at].spot.polygon;
+            let ground = self.polygons.get(ours.visits[at].spot.polygon as usize)?;
             let centre = ground.centre();
             let spots = ground.corners.iter().map(|(at, _)| Spot {
                 at: at.move_towards(centre, 0.4),

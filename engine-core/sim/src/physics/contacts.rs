@@ -61,14 +61,16 @@ impl Contacts {
 
     /// For a game that is taken up again, so that what touched before does not begin to anew.
     pub(crate) fn presume(&mut self, pairs: Vec<Pair>) {
-        pairs.iter().for_each(|pair| self.count(*pair, 1));
+        for pair in pairs.iter() {
+            self.count(*pair, 1);
+        }
         self.presumed = pairs;
     }
 
     pub(crate) fn drop_presumed(&mut self) {
-        std::mem::take(&mut self.presumed)
-            .into_iter()
-            .for_each(|pair| self.count(pair, -1));
+        for pair in std::mem::take(&mut self.presumed) {
+            self.count(pair, -1);
+        }
     }
 
     pub(crate) fn events(&self) -> impl Iterator<Item = Contact> {

@@ -6,7 +6,7 @@ mod engine;
 pub(super) use engine::{empty, outlines};
 
 use super::Form;
-use crate::stance::Stance;
+use backlot_world::stance::Stance;
 use glam::{Quat, Vec2, Vec3};
 use rapier::prelude::{JointAxis, Pose, SharedShape};
 use rapier2d as rapier;

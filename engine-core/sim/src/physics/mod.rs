@@ -9,11 +9,12 @@ mod tile_solids;
 
 pub use contacts::{Contact, Phase};
 pub(crate) use contacts::{Contacts, Pair};
-pub(crate) use solids::{Form, Layers, Solid, Surface, is_character, is_led, moves};
+pub use obstacles::obstacles;
+pub(crate) use solids::{Form, Layers, Solid, Surface, collides, is_character, is_led, moves};
 
-use crate::World;
-use crate::stance::Stance;
 use backlot_document::{Aabb, Entity, Id};
+use backlot_world::World;
+use backlot_world::stance::Stance;
 use glam::Vec3;
 
 /// Where a ray or a moving shape first meets something.
@@ -57,7 +58,11 @@ pub(crate) trait Physics: Send + Sync {
     fn prepare(&mut self, world: &World, area: Aabb);
     /// The same as [`Physics::build`] for a new entity and all under it, which leaves the rest as it is.
     fn add(&mut self, world: &World, root: Id);
+    /// The same for entities that have changed, come or gone. Each comes after its parent, and with all that is under it.
+    fn update(&mut self, world: &World, ids: &[Id]);
     fn remove(&mut self, id: Id);
+    /// How many colliders it has made or reshaped so far.
+    fn colliders_built(&self) -> u64;
     fn step(&mut self, world: &World, contacts: &mut Contacts);
     /// How far down something must be to have fallen out of the level.
     fn pit(&self) -> f32;
@@ -90,14 +95,13 @@ pub(crate) trait Physics: Send + Sync {
     fn lines(&self, area: Aabb) -> Vec<Line>;
 }
 
-pub(crate) fn of(world: &World) -> Box<dyn Physics> {
-    let mut physics = if world.scene().is_spatial() {
+/// With nothing in it until it is [built](Physics::build).
+pub(crate) fn empty(world: &World) -> Box<dyn Physics> {
+    if world.scene().is_spatial() {
         spatial::empty()
     } else {
         flat::empty()
-    };
-    physics.build(world);
-    physics
+    }
 }
 
 impl Clone for Box<dyn Physics> {
@@ -120,27 +124,29 @@ pub(crate) fn stance_now(world: &World, physics: &dyn Physics, id: Id) -> Stance
     }
 }
 
-impl World {
-    /// The shapes that an entity collides with as it stands in the world, but for tiles.
-    pub(crate) fn solids_of(&self, entity: &Entity) -> Option<(Vec<Solid>, Surface)> {
-        solids::of_collider(self, entity, false).or_else(|| solids::of_shown(self, entity, false))
-    }
+/// The shapes that an entity collides with as it stands in the world, but for tiles.
+pub(crate) fn solids_of(world: &World, entity: &Entity) -> Option<(Vec<Solid>, Surface)> {
+    solids::of_collider(world, entity, false).or_else(|| solids::of_shown(world, entity, false))
+}
 
-    /// The outline of an entity's collider, or of a walker's capsule.
-    pub fn collider_lines(&self, id: Id) -> Vec<Line> {
-        let Some(entity) = self.scene().get(id) else {
-            return Vec::new();
-        };
-        let worn = Solid::of_character(self, id, None).filter(|_| self.scene().is_spatial());
-        let (solids, sensor) = match (worn, solids::of_collider(self, entity, false)) {
-            (Some(worn), _) => (vec![worn], false),
-            (_, Some((solids, surface))) => (solids, surface.is_sensor()),
-            _ => return Vec::new(),
-        };
-        if self.scene().is_spatial() {
-            spatial::outlines(&solids, sensor)
-        } else {
-            flat::outlines(&solids, sensor)
-        }
+/// The outline of an entity's collider, or of a walker's capsule.
+pub fn collider_lines(world: &World, id: Id) -> Vec<Line> {
+    let Some(entity) = world.scene().get(id) else {
+        return Vec::new();
+    };
+    let worn = if world.scene().is_spatial() {
+        Solid::of_character(world, id, None)
+    } else {
+        None
+    };
+    let (solids, sensor) = match (worn, solids::of_collider(world, entity, false)) {
+        (Some(worn), _) => (vec![worn], false),
+        (_, Some((solids, surface))) => (solids, surface.is_sensor()),
+        _ => return Vec::new(),
+    };
+    if world.scene().is_spatial() {
+        spatial::outlines(&solids, sensor)
+    } else {
+        flat::outlines(&solids, sensor)
     }
 }

@@ -1,9 +1,9 @@
 //! All that collides and cannot move, as triangles in the navmesh's space.
 
 use super::{Form, Layers, Solid, is_character, moves, solids, tile_solids};
-use crate::World;
 use backlot_document::components::BodyKind;
 use backlot_document::{Aabb, Collision, Entity, polygon};
+use backlot_world::World;
 use glam::Vec3;
 use rapier3d::parry::transformation::try_convex_hull;
 
@@ -27,67 +27,72 @@ fn faces(form: Form) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     }
 }
 
-impl World {
-    /// A 2D shape hangs flat, just over the ground. `None` if there are too many to bake.
-    pub fn obstacles(&self) -> Option<Vec<[Vec3; 3]>> {
-        let (scene, usual, mut all) = (self.scene(), Layers::named(self.assets().settings(), ""), Vec::new());
-        let stays = |entity: &Entity| {
-            moves(self, entity).is_none_or(|kind| kind == BodyKind::Static) && !is_character(self, entity)
+/// A 2D shape hangs flat, just over the ground. `None` if there are too many to bake.
+pub fn obstacles(world: &World) -> Option<Vec<[Vec3; 3]>> {
+    let scene = world.scene();
+    let usual = Layers::named(world.assets().settings(), "");
+    let mut all = Vec::new();
+    let stays = |entity: &Entity| {
+        moves(world, entity).is_none_or(|kind| kind == BodyKind::Static) && !is_character(world, entity)
+    };
+    for entity in scene
+        .entities()
+        .filter(|entity| scene.lineage(entity.id).all(|above| stays(above)))
+    {
+        let solids_found = solids::of_collider(world, entity, false).or_else(|| solids::of_shown(world, entity, false));
+        let entity_solids = solids_found
+            .into_iter()
+            .flat_map(|(solids, surface)| solids.into_iter().map(move |solid| (solid, surface.clone())));
+        let chunks = if tile_solids::collides(entity) {
+            tile_solids::chunks(world, entity, None)
+        } else {
+            Default::default()
         };
-        for entity in scene
-            .entities()
-            .filter(|entity| scene.lineage(entity.id).all(|above| stays(above)))
+        let tiles = chunks
+            .into_iter()
+            .flat_map(|origin| tile_solids::of_chunk(world, entity, origin.into()));
+        for (solid, _) in entity_solids
+            .chain(tiles)
+            .filter(|(_, surface)| surface.collision == Collision::Solid && usual.meet(surface.layers))
         {
-            let solids_found =
-                solids::of_collider(self, entity, false).or_else(|| solids::of_shown(self, entity, false));
-            let entity_solids = solids_found
-                .into_iter()
-                .flat_map(|(solids, surface)| solids.into_iter().map(move |solid| (solid, surface.clone())));
-            let chunks = if tile_solids::collides(entity) {
-                tile_solids::chunks(self, entity, None)
+            if scene.is_spatial() {
+                all.extend(spatial(solid, scene.place(Some(entity.id)).matrix3.determinant() < 0.0))
             } else {
-                Default::default()
-            };
-            let tiles = chunks
-                .into_iter()
-                .flat_map(|origin| tile_solids::of_chunk(self, entity, origin.into()));
-            for (solid, _) in entity_solids
-                .chain(tiles)
-                .filter(|(_, surface)| surface.collision == Collision::Solid && usual.meet(surface.layers))
-            {
-                match scene.is_spatial() {
-                    true => all.extend(spatial(solid, scene.place(Some(entity.id)).matrix3.determinant() < 0.0)),
-                    false => all.extend(self.flat_obstacle(solid)),
-                }
-                (all.len() <= MOST_TRIANGLES).then_some(())?;
+                all.extend(flat_obstacle(world, solid))
+            }
+            if all.len() > MOST_TRIANGLES {
+                return None;
             }
         }
-        Some(all)
     }
+    Some(all)
+}
 
-    fn flat_obstacle(&self, Solid { form, stance }: Solid) -> Vec<[Vec3; 3]> {
-        let mut points = if let Form::Hull(points) = form {
-            points
-        } else {
-            faces(form).0
-        };
-        let middle = points.iter().sum::<Vec3>() / points.len() as f32;
-        points.sort_by(|a, b| {
-            (a - middle)
-                .truncate()
-                .to_angle()
-                .total_cmp(&(b - middle).truncate().to_angle())
-        });
-        // One that ends on the edge of a cell would otherwise take the next cell too.
-        let placed = |corner: &Vec3| {
-            self.to_navmesh(stance.carry((corner - (corner - middle).signum() * 0.05).with_z(0.0)))
-                .with_y(0.5)
-        };
-        let mut corners = Vec::from_iter(points.iter().map(placed));
-        corners.dedup();
-        corners.extend(corners.first().copied().filter(|_| corners.len() == 2));
-        polygon::triangles(&corners).collect()
+fn flat_obstacle(world: &World, Solid { form, stance }: Solid) -> Vec<[Vec3; 3]> {
+    let mut points = if let Form::Hull(points) = form {
+        points
+    } else {
+        faces(form).0
+    };
+    let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+    points.sort_by(|a, b| {
+        (a - middle)
+            .truncate()
+            .to_angle()
+            .total_cmp(&(b - middle).truncate().to_angle())
+    });
+    // One that ends on the edge of a cell would otherwise take the next cell too.
+    let placed = |corner: &Vec3| {
+        world
+            .to_navmesh(stance.carry((corner - (corner - middle).signum() * 0.05).with_z(0.0)))
+            .with_y(0.5)
+    };
+    let mut corners = Vec::from_iter(points.iter().map(placed));
+    corners.dedup();
+    if let [first, _] = corners[..] {
+        corners.push(first);
     }
+    polygon::triangles(&corners).collect()
 }
 
 fn spatial(Solid { form, stance }: Solid, mirrored: bool) -> impl Iterator<Item = [Vec3; 3]> {

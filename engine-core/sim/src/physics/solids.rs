@@ -1,12 +1,12 @@
 //! The shapes that entities collide with, and what touching them does.
 
-use crate::World;
-use crate::stance::Stance;
 use backlot_document::components::{
-    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, FollowPath, Mesh, Mover, Platformer, SolidShape,
-    TopDown, Walker,
+    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Mesh, Platformer, SolidShape, TileLayer, TopDown,
+    Traits, Walker,
 };
 use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings};
+use backlot_world::World;
+use backlot_world::stance::Stance;
 use glam::{Affine3A, Vec2, Vec3};
 use rapier2d::parry::shape::TriMesh;
 use std::sync::Arc;
@@ -125,27 +125,36 @@ impl Surface {
 }
 
 pub(crate) fn is_character(world: &World, entity: &Entity) -> bool {
-    match world.scene().is_spatial() {
-        true => entity.has::<Walker>(),
-        false => entity.has::<Platformer>() || entity.has::<TopDown>(),
+    if world.scene().is_spatial() {
+        entity.has::<Walker>()
+    } else {
+        entity.has::<Platformer>() || entity.has::<TopDown>()
     }
 }
 
-/// Whether a Mover, a path, a Door or a Patrol takes it along, or it is an agent.
+/// Whether a component of its own takes it along, as a Mover or a Door does.
 pub(crate) fn is_led(entity: &Entity) -> bool {
-    entity.has::<Mover>()
-        || entity.has::<FollowPath>()
-        || entity.has::<backlot_document::components::Door>()
-        || entity.has::<backlot_document::components::Patrol>()
-        || entity.has::<backlot_document::components::Agent>()
+    entity.has_trait(Traits::LEADS_BODY)
+}
+
+/// Whether it has a shape of its own to collide with.
+pub(crate) fn collides(entity: &Entity) -> bool {
+    entity.has_trait(Traits::COLLIDER)
+        || entity
+            .get::<Block>()
+            .is_some_and(|block| block.solid && !block.subtract)
+        || entity.get::<Mesh>().is_some_and(|mesh| mesh.solid)
+        || entity.get::<TileLayer>().is_some_and(|layer| layer.collides)
 }
 
 /// The kind of an entity's own body, if it has one and is no character.
 pub(crate) fn moves(world: &World, entity: &Entity) -> Option<BodyKind> {
-    let kind = is_led(entity)
-        .then_some(BodyKind::Kinematic)
-        .or(entity.get::<Body>().map(|body| body.kind));
-    kind.filter(|_| !is_character(world, entity))
+    let kind = if is_led(entity) {
+        BodyKind::Kinematic
+    } else {
+        entity.get::<Body>()?.kind
+    };
+    if is_character(world, entity) { None } else { Some(kind) }
 }
 
 impl Solid {
@@ -157,14 +166,12 @@ impl Solid {
             position: matrix.transform_point3(bounds.centre()),
             ..Stance::of(matrix, spatial)
         };
-        let (radius, longest) = (
-            if spatial {
-                half.min_element()
-            } else {
-                half.x.min(half.y)
-            },
-            half.max_position(),
-        );
+        let radius = if spatial {
+            half.min_element()
+        } else {
+            half.x.min(half.y)
+        };
+        let longest = half.max_position();
         let form = match shape {
             SolidShape::Sphere => Form::Capsule(Vec3::ZERO, radius),
             SolidShape::Capsule => Form::Capsule(Vec3::AXES[longest] * (half[longest] - radius), radius),
@@ -175,9 +182,10 @@ impl Solid {
 
     /// A form made from points of the scene, which it gets about their middle.
     fn around(points: &[Vec3], form: impl FnOnce(Vec<Vec3>) -> Form) -> Option<Self> {
-        let centre = Aabb::around(points.iter().copied())
-            .filter(|_| points.iter().copied().all(is_near))?
-            .centre();
+        if !points.iter().copied().all(is_near) {
+            return None;
+        }
+        let centre = Aabb::around(points.iter().copied())?.centre();
         let stance = Stance {
             position: centre,
             ..Stance::default()
@@ -229,17 +237,15 @@ impl Solid {
     }
 
     fn of_geometry(geometry: &Geometry, matrix: &Affine3A, hull: bool) -> Option<Self> {
-        if let Some(faces) = geometry.solid().filter(|_| !hull) {
+        if !hull && let Some(faces) = geometry.solid() {
             let points = Vec::from_iter(faces.iter().flatten().map(|point| matrix.transform_point3(*point)));
             let triangles = (0..faces.len() as u32)
                 .map(|at| [0, 1, 2].map(|corner| at * 3 + corner))
                 .collect();
             return Self::around(&points, |points| Form::Mesh(points, triangles));
         }
-        let (bounds, axes) = (
-            geometry.bounds(),
-            [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.normalize()),
-        );
+        let bounds = geometry.bounds();
+        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.normalize());
         let square = (0..3).all(|axis| axes[axis].dot(axes[(axis + 1) % 3]).abs() < 1e-4);
         if geometry.triangles() == 12 && square && geometry.corners().all(|corner| bounds.corners().contains(&corner)) {
             return Self::fitted(SolidShape::Box, bounds, matrix, true);
@@ -269,7 +275,9 @@ impl Solid {
     /// The one convex shape that a character moves with. A walker that crouches has another `height`.
     pub(crate) fn of_character(world: &World, id: Id, height: Option<f32>) -> Option<Self> {
         let entity = world.scene().get(id)?;
-        if let Some(walker) = entity.get::<Walker>().filter(|_| world.scene().is_spatial()) {
+        if world.scene().is_spatial()
+            && let Some(walker) = entity.get::<Walker>()
+        {
             let half = height.unwrap_or(walker.height).clamp(0.1, 100.0) / 2.0;
             let radius = walker.radius.clamp(0.05, half);
             let stance = Stance {
@@ -281,13 +289,15 @@ impl Solid {
                 stance,
             });
         }
-        let (collider, matrix) = (
-            entity.get::<Collider>().filter(|_| !world.scene().is_spatial())?,
-            world.scene().place(Some(id)),
-        );
-        match collider.has_points() {
-            true => Self::around(&placed(&collider.points, &matrix), Form::Hull),
-            false => flat(collider, &matrix).pop(),
+        if world.scene().is_spatial() {
+            return None;
+        }
+        let collider = entity.get::<Collider>()?;
+        let matrix = world.scene().place(Some(id));
+        if collider.has_points() {
+            Self::around(&placed(&collider.points, &matrix), Form::Hull)
+        } else {
+            flat(collider, &matrix).pop()
         }
     }
 
@@ -321,7 +331,8 @@ fn placed(points: &[Vec2], matrix: &Affine3A) -> Vec<Vec3> {
 }
 
 fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
-    let (points, extent) = (placed(&collider.points, matrix), collider.extent());
+    let points = placed(&collider.points, matrix);
+    let extent = collider.extent();
     let bounds = Aabb {
         min: extent.min.extend(0.0),
         max: extent.max.extend(0.0),
@@ -341,8 +352,8 @@ fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
 fn shown(world: &World, id: Id, hull: bool) -> Vec<Solid> {
     let space = world.space();
     let solid = |slot| {
-        let look =
-            Some(&space.looks()[space.brief(slot).look as usize]).filter(|look| look.facing == crate::Facing::Fixed)?;
+        let look = Some(&space.looks()[space.brief(slot).look as usize])
+            .filter(|look| look.facing == backlot_world::Facing::Fixed)?;
         Solid::of_geometry(&look.geometry, &space.object(slot)?.matrix, hull)
     };
     space.slots_of(id).filter_map(solid).collect()

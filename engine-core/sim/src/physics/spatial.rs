@@ -7,7 +7,7 @@ mod engine;
 pub(super) use engine::{empty, outlines};
 
 use super::Form;
-use crate::stance::Stance;
+use backlot_world::stance::Stance;
 use glam::Vec3;
 use rapier::prelude::{JointAxis, Pose, SharedShape, TriMeshFlags};
 use rapier3d as rapier;

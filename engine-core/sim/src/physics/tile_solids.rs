@@ -1,9 +1,9 @@
 //! The shapes that the tiles of a layer collide with.
 
 use super::{Solid, Surface};
-use crate::{World, tile_shapes};
 use backlot_document::components::{Orientation, SolidShape, TileLayer};
 use backlot_document::{Aabb, Bounds, CHUNK, CellRect, Collision, Entity, Tiles};
+use backlot_world::{World, tile_shapes};
 use glam::{IVec2, Vec2, ivec2};
 use std::collections::BTreeSet;
 
@@ -46,12 +46,15 @@ pub(super) fn of_chunk(world: &World, entity: &Entity, origin: IVec2) -> Vec<(So
     let Some(layer) = entity.get::<TileLayer>() else {
         return Vec::new();
     };
-    let (lattice, matrix, assets) = (layer.lattice(), world.scene().place(Some(entity.id)), world.assets());
+    let lattice = layer.lattice();
+    let matrix = world.scene().place(Some(entity.id));
+    let assets = world.assets();
     let area = CellRect {
         min: origin,
         max: origin + CHUNK - 1,
     };
-    let (mut solids, mut whole) = (Vec::new(), Vec::<(Surface, Vec<u32>)>::new());
+    let mut solids = Vec::new();
+    let mut whole = Vec::<(Surface, Vec<u32>)>::new();
     let plain = Surface::new(world, entity.id, Collision::Solid, (1.0, 0.0), &layer.layer);
     for tiles in world.colliding_tiles(entity) {
         let sets: Vec<_> = tiles.sets().iter().map(|path| assets.tile_set(path)).collect();

@@ -2,8 +2,8 @@
 //!
 //! Such edits may go into the project too, so a replay also holds all that they touched as the run first had it.
 
-use crate::Edit;
 use crate::game::Opening;
+use crate::state::Edit;
 use backlot_document::{AssetPath, Document, Entity, Id, Order, Patch, Registry, SceneProperties, Tiles, pack};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -16,12 +16,12 @@ use std::sync::Arc;
 pub(crate) type Timeline = BTreeMap<u64, Vec<Vec<Edit>>>;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum EditsError {
+pub(crate) enum EditsError {
     #[error("{entity} › {component}: {cause}")]
     Component {
         entity: String,
         component: String,
-        cause: String,
+        cause: backlot_document::ValueError,
     },
     #[error("the assets that it holds are damaged")]
     Assets,

@@ -2,11 +2,15 @@
 
 mod edits;
 
-use crate::game::Opening;
-use crate::{Edit, Game, Input, Players, Pointer, Saves, Turn, Unsaved, Variable};
+use crate::game::{Game, Opening};
+use crate::input::{Input, Players, Pointer, Turn, Unsaved};
+use crate::saves::SaveError;
+use crate::session::storage::Saves;
+use crate::state::Edit;
+use crate::variable::Variable;
 use backlot_document::components::PlayerSlot;
 use backlot_document::{AssetPath, Document, Error, Id, InputAction, Settings, parse_json, to_canonical_json};
-use edits::{RecordedEdits, Timeline};
+use edits::{EditsError, RecordedEdits, Timeline};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -14,6 +18,17 @@ use std::fmt::Display;
 
 /// Format 1 has the same keys, but for some that may be left out.
 const FORMAT: u32 = 2;
+
+/// Why a game could not begin as a recorded one did.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BeginError {
+    #[error(transparent)]
+    Snapshot(#[from] SaveError),
+    #[error("the replay's edits: {0}")]
+    Edits(#[from] EditsError),
+    #[error("this replay needs the project that it was recorded in")]
+    NoProject,
+}
 
 /// A value as a text of JSON within the file, since the file's own numbers are rounded to 32 bits.
 mod as_text {
@@ -94,7 +109,9 @@ impl Stretch {
             .fold(Turn::from(self.input()), |turn, (player, stretch)| {
                 turn.with(*player, stretch.input())
             });
-        (turn.online, turn.renews, turn.status) = (self.online, self.renew, self.network.clone());
+        turn.online = self.online;
+        turn.renews = self.renew;
+        turn.status.clone_from(&self.network);
         turn.unsaved.clone_from(&self.unsaved);
         turn.lasting.clone_from(&self.lasting);
         turn
@@ -238,9 +255,10 @@ impl Replay {
     }
 
     /// Has a game begin as the recorded one did. Returns the edits that are to come, each with its tick.
-    pub(crate) fn begin(&self, game: &mut Game) -> Result<VecDeque<(u64, Vec<Edit>)>, String> {
+    pub(crate) fn begin(&self, game: &mut Game) -> Result<VecDeque<(u64, Vec<Edit>)>, BeginError> {
         if let Some(snapshot) = &self.start {
-            return game.restore(snapshot).map(|()| VecDeque::new());
+            game.restore(snapshot)?;
+            return Ok(VecDeque::new());
         }
         if let Some(seed) = self.seed {
             game.reseed(seed);
@@ -253,13 +271,10 @@ impl Replay {
         opening.saves = self.saves.clone().unwrap_or(opening.saves);
         let mut edits = VecDeque::new();
         if let Some(edited) = &self.edited {
-            let fault = |error| format!("the replay's edits: {error}");
-            edited.take_back(&mut opening).map_err(fault)?;
-            edits = edited.gestures(&opening.assets).map_err(fault)?;
+            edited.take_back(&mut opening)?;
+            edits = edited.gestures(&opening.assets)?;
         }
-        *game = opening
-            .game()
-            .ok_or("this replay needs the project that it was recorded in")?;
+        *game = opening.game().ok_or(BeginError::NoProject)?;
         Ok(edits)
     }
 

@@ -2,16 +2,25 @@
 //! and the player both play through it.
 
 mod sharing;
+mod tape;
+mod touch;
+mod trail;
 
-use crate::tape::Tape;
-use crate::touch::Fingers;
-use crate::trail::Trail;
-use crate::{Controls, Edit, Frame, Game, Input, Replay, Request, Turn, Unsaved, Variable, World};
+use crate::game::Game;
+use crate::input::{Controls, Input, Turn, Unsaved};
+use crate::replay::Replay;
+use crate::session::players::Request;
+use crate::state::{Edit, Note};
+use crate::variable::Variable;
 use backlot_document::components::Device;
 use backlot_document::{Id, InputAction};
+use backlot_world::{Frame, World};
 use glam::{UVec2, Vec2, Vec3};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
+use tape::Tape;
+use touch::Fingers;
+use trail::Trail;
 
 /// A longer pause between frames slows the game rather than making it leap.
 const LONGEST_FRAME: f32 = 0.25;
@@ -38,7 +47,7 @@ pub struct Runner {
     replay_edits: VecDeque<(u64, Vec<Edit>)>,
     /// The game from before the edits that are being previewed, and those.
     open: Option<(Game, Vec<Edit>)>,
-    notes: Vec<crate::Note>,
+    notes: Vec<Note>,
     requests: Vec<Request>,
     status: Option<String>,
     /// What storage has to tell the game in its next step.
@@ -52,8 +61,8 @@ impl Runner {
     /// replay's [scene](Replay::scene).
     pub fn new(mut game: Game, replay: Replay) -> Self {
         let mut notes = Vec::new();
-        let replay_edits = replay.begin(&mut game).unwrap_or_else(|why| {
-            notes.push(crate::Note::error(why));
+        let replay_edits = replay.begin(&mut game).unwrap_or_else(|error| {
+            notes.push(Note::error(error.to_string()));
             VecDeque::new()
         });
         let mut runner = Self {
@@ -133,12 +142,8 @@ impl Runner {
     pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
         let mut frame = self.game.frame(picture, size, blend);
         if self.by_touch {
-            picture.dress_boxes(
-                &mut frame,
-                &self.game.touch_layout(picture, size),
-                Some(&self.game),
-                &self.fingers,
-            );
+            self.game
+                .add_touch_controls(&mut frame, picture, size, &self.fingers.pulls());
         }
         frame
     }
@@ -227,7 +232,7 @@ impl Runner {
     }
 
     /// What scripts have printed, and what has gone wrong, since this was last asked. Rewinding tells nothing again.
-    pub fn take_notes(&mut self) -> Vec<crate::Note> {
+    pub fn take_notes(&mut self) -> Vec<Note> {
         std::mem::take(&mut self.notes)
     }
 
@@ -278,7 +283,8 @@ impl Runner {
     /// Goes to a tick of the run, or as near to it as can be.
     pub fn seek(&mut self, tick: u64) {
         self.commit();
-        let (tick, now) = (tick.clamp(*self.reach().start(), self.tape.end), self.game.ticks());
+        let tick = tick.clamp(*self.reach().start(), self.tape.end);
+        let now = self.game.ticks();
         if let Some(kept) = self.tape.snapshot(tick).filter(|kept| tick < now || kept.ticks() > now) {
             self.game = kept.clone();
         }

@@ -4,8 +4,10 @@
 //! what was guessed, the guess is made again from the confirmed game.
 
 use super::Runner;
-use crate::tape::Tape;
-use crate::{Game, Input, Turn};
+use super::tape::Tape;
+use crate::game::Game;
+use crate::input::{Input, Turn};
+use crate::saves::SaveError;
 use backlot_document::components::Device;
 use std::collections::VecDeque;
 
@@ -45,9 +47,11 @@ impl Runner {
 
     /// Makes it a network game, from a host's snapshot or else from its own. Unless it `is_watched`, nothing is guessed. A
     /// game that is shared already keeps its input since.
-    pub fn share(&mut self, snapshot: Option<String>, player: Option<u8>, is_watched: bool) -> Result<(), String> {
+    pub fn share(&mut self, snapshot: Option<String>, player: Option<u8>, is_watched: bool) -> Result<(), SaveError> {
         let mut game = self.confirmed().clone();
-        self.status.take().into_iter().for_each(|text| game.set_status(text));
+        if let Some(text) = self.status.take() {
+            game.set_status(text);
+        }
         let snapshot = snapshot.map_or_else(|| game.snapshot(), Ok)?;
         game.restore(&snapshot)?;
         game.show_to(player);
@@ -56,7 +60,8 @@ impl Runner {
             .take()
             .filter(|old| old.player == player)
             .unwrap_or_default();
-        let (confirmed, last) = (is_watched.then(|| game.clone()), Turn::online(game.players()));
+        let confirmed = is_watched.then(|| game.clone());
+        let last = Turn::online(game.players());
         self.shared = Some(Shared {
             player,
             confirmed,
@@ -65,21 +70,23 @@ impl Runner {
             is_wrong: true,
             ..Shared::default()
         });
-        (self.tape, self.game) = (Tape::beginning(&game, Some(snapshot)), game);
+        self.tape = Tape::beginning(&game, Some(snapshot));
+        self.game = game;
         Ok(())
     }
 
     /// Makes the confirmed game anew from its own snapshot, and returns that. Whoever takes it up then has the same game.
-    pub fn renew(&mut self) -> Result<String, String> {
+    pub fn renew(&mut self) -> Result<String, SaveError> {
         let snapshot = self.confirmed().snapshot()?;
         self.confirmed_mut().restore(&snapshot)?;
         let is_long = self.wants_renewal();
         if is_long {
             self.tape = Tape::beginning(self.confirmed(), Some(snapshot.clone()));
         }
-        self.shared
-            .iter_mut()
-            .for_each(|shared| (shared.is_wrong, shared.was_renewed) = (true, !is_long));
+        if let Some(shared) = &mut self.shared {
+            shared.is_wrong = true;
+            shared.was_renewed = !is_long;
+        }
         Ok(snapshot)
     }
 
@@ -120,7 +127,8 @@ impl Runner {
         if let Some(shared) = &mut self.shared {
             shared.own.pop_front();
             shared.is_wrong |= shared.guesses.pop_front().as_ref() != Some(&turn);
-            (shared.last, turn.renews) = (turn.held_on(), std::mem::take(&mut shared.was_renewed));
+            shared.last = turn.held_on();
+            turn.renews = std::mem::take(&mut shared.was_renewed);
         }
         self.tape.push(turn);
         self.listen(true);
@@ -143,7 +151,8 @@ impl Runner {
         };
         let mut rolled_back = 0;
         if std::mem::take(is_wrong) {
-            (self.game, rolled_back) = (confirmed.clone(), std::mem::take(guesses).len());
+            self.game = confirmed.clone();
+            rolled_back = std::mem::take(guesses).len();
         }
         for input in own_inputs.iter().skip(guesses.len()) {
             let mut turn = last.clone().with(player.unwrap_or(0), input.clone());
@@ -156,9 +165,10 @@ impl Runner {
 
     /// Drops the guess, so that [`Runner::game`] is the confirmed one.
     pub fn settle(&mut self) {
-        self.shared
-            .iter_mut()
-            .for_each(|shared| (shared.own, shared.is_wrong) = (VecDeque::new(), true));
+        if let Some(shared) = &mut self.shared {
+            shared.own.clear();
+            shared.is_wrong = true;
+        }
         self.guess(1.0);
     }
 }

@@ -6,6 +6,7 @@ mod picture;
 pub use commands::commands;
 pub use picture::{MOST_BUTTONS, paint_asset};
 
+use super::register_panel;
 use crate::context::{Cx, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{self, ICON_ADD, Icon};
@@ -32,6 +33,8 @@ pub struct Assets {
     /// The count of selected entities and the first of them, to notice a new selection in the scene.
     scene_selection: (usize, Option<backlot_document::Id>),
 }
+
+register_panel!(Assets, 20);
 
 impl Panel for Assets {
     fn info() -> PanelInfo {

@@ -1,5 +1,6 @@
 //! The Console: what the editor has done, what scripts print and what went wrong, over a prompt for a line of script.
 
+use super::register_panel;
 use crate::context::{Cx, Level, Page, Panel, PanelInfo, Request};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{self, ICON_BLOCK, ICON_CHECK, ICON_ERROR, ICON_WARNING};
@@ -17,6 +18,8 @@ pub struct Console {
     /// How far back the arrows have gone among the lines that were run.
     back: usize,
 }
+
+register_panel!(Console, 60);
 
 impl Panel for Console {
     fn info() -> PanelInfo {

@@ -1,5 +1,6 @@
 //! The History panel: every undo step. A click undoes or redoes up to one.
 
+use super::register_panel;
 use crate::context::{Cx, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::colors;
@@ -11,6 +12,8 @@ pub const ID: PanelId = PanelId::new("History");
 
 #[derive(Default)]
 pub struct History;
+
+register_panel!(History, 80);
 
 impl Panel for History {
     fn info() -> PanelInfo {

@@ -2,7 +2,7 @@
 
 use crate::context::{Cx, Request};
 use crate::widgets::{self, dim};
-use backlot_document::components::{Agent, BoneSlider, Mind, Navigation, Walker};
+use backlot_document::components::{BoneSlider, Mind, Navigation, Traits};
 use backlot_document::{AssetPath, ComponentType, Entity};
 use backlot_model::edits::animation::playback;
 use backlot_model::edits::components::{bodies, fields};
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
                 navmesh::navmesh_summary(cx.editor).unwrap_or("It has not been baked.".into()),
             );
         }
-        Agent::NAME | Walker::NAME => agent(ui, cx, entity),
+        _ if Traits::of(component).contains(Traits::FIGURE) => agent(ui, cx, entity),
         Mind::NAME if ui.button("Show its states").clicked() => {
             cx.requests.push(Request::Reveal(crate::panels::states::ID))
         }

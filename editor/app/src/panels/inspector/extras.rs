@@ -5,8 +5,7 @@ use crate::context::{Cx, Request};
 use crate::pages;
 use crate::widgets::dim;
 use backlot_document::components::{
-    Animator, AutoTiles, Block, Body, Bone, Camera, Camera3d, Collider, Collider3d, Deform, Joint, Mesh, Navigation,
-    Platformer, Sprite, TopDown, Walker,
+    Animator, AutoTiles, Body, Bone, Collider, Collider3d, Deform, Joint, Navigation, Sprite, Traits,
 };
 use backlot_document::{AssetPath, ComponentType, Entity};
 use backlot_model::CommandId;
@@ -31,13 +30,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
     }
     if component == Sprite::NAME {
         sprite_frames(ui, cx, entity);
-    } else if component == Mesh::NAME || component == Block::NAME {
+    } else if Traits::of(component).contains(Traits::GEOMETRY) {
         material_buttons(ui, cx, entity);
     }
 }
 
 /// Buttons for the actions that belong to a component.
 fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
+    let traits = Traits::of(component);
     let buttons: &[(&str, CommandId)] = match component {
         Collider::NAME => &[
             ("Reshape", "ShapeTool"),
@@ -51,14 +51,14 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
             ("Fit exactly", "TraceCollider"),
             ("Layers…", "ProjectSettings"),
         ],
-        Camera::NAME | Camera3d::NAME => {
+        _ if traits.contains(Traits::CAMERA) => {
             dim(
                 ui,
                 "The game begins with the first camera in the Outliner, and an input action goes on to the next.",
             );
             &[("Look through", "LookThrough"), ("Align to view", "MoveToView")]
         }
-        Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", "InputSettings")],
+        _ if traits.contains(Traits::CHARACTER) => &[("Edit the keys…", "InputSettings")],
         "Sound" => &[("Buses…", "ProjectSettings")],
         Body::NAME => &[("Settle", "Settle")],
         Navigation::NAME => &[("Bake", "BakeNavigation"), ("Find a path", "WayTool")],
@@ -98,7 +98,7 @@ fn material_buttons(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
         .slots_of(entity.id)
         .flat_map(|slot| &space.looks()[space.brief(slot).look as usize].finishes);
     let paths = finishes.filter_map(|finish| {
-        if let backlot_sim::Finish::Asset(path) = finish {
+        if let backlot_world::Finish::Asset(path) = finish {
             Some(path)
         } else {
             None

@@ -8,6 +8,7 @@ mod prefab;
 mod surfaces;
 mod tile_palette;
 
+use super::register_panel;
 use crate::context::{Cx, Page, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{self, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE, ICON_MORE_HORIZ};
@@ -43,6 +44,8 @@ pub struct Inspector {
     palette: TilePalette,
     turntable: Turntable,
 }
+
+register_panel!(Inspector, 30);
 
 impl Panel for Inspector {
     fn info() -> PanelInfo {

@@ -7,7 +7,7 @@ use crate::widgets::{self, FormCx, IconButton, WHOLE, dim};
 use backlot_document::{Asset, AssetKind, AssetPath, Form, Material, Model, ModelSettings};
 use backlot_model::edits::assets::library;
 use backlot_model::{Orbit, showcase};
-use backlot_sim::World;
+use backlot_world::{World, frame};
 use egui::{Role, Sense, Ui, vec2};
 use std::sync::{Arc, LazyLock};
 
@@ -45,7 +45,10 @@ impl Turntable {
         widgets::paint_texture(
             ui,
             cx.pictures
-                .draw_still(&world.frame_from(self.orbit.viewpoint(size.round())), (key, "preview"))
+                .draw_still(
+                    &frame::frame_from(world, self.orbit.viewpoint(size.round())),
+                    (key, "preview"),
+                )
                 .0,
             rect,
             WHOLE,

@@ -4,6 +4,7 @@ mod menus;
 
 pub use menus::selection_menu;
 
+use super::register_panel;
 use crate::context::{Cx, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{
@@ -47,6 +48,8 @@ pub struct Outliner {
     /// Kept between frames, since a scene may have a hundred thousand.
     rows: (Basis, Arc<Vec<Row>>),
 }
+
+register_panel!(Outliner, 10);
 
 impl Panel for Outliner {
     fn info() -> PanelInfo {

@@ -2,6 +2,7 @@
 
 mod conflicts;
 
+use super::register_panel;
 use crate::context::{Cx, Findings, Panel, PanelInfo, Request};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{self, ICON_ERROR, ICON_MOBILE};
@@ -15,6 +16,8 @@ pub const ID: PanelId = PanelId::new("Problems");
 
 #[derive(Default)]
 pub struct Problems;
+
+register_panel!(Problems, 70);
 
 impl Panel for Problems {
     fn info() -> PanelInfo {

@@ -4,6 +4,7 @@
 mod details;
 mod graph;
 
+use super::register_panel;
 use crate::context::{Cx, Page, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{self, ICON_ADD};
@@ -46,6 +47,8 @@ pub struct States {
     /// How far the graph has been dragged.
     pan: egui::Vec2,
 }
+
+register_panel!(States, 50);
 
 impl Panel for States {
     fn info() -> PanelInfo {

@@ -11,6 +11,7 @@ mod strip;
 
 pub use details::clip_details;
 
+use super::register_panel;
 use crate::context::{Cx, Page, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::{colors, icons};
@@ -67,6 +68,8 @@ pub struct Timeline {
     sheet: sheet::Sheet,
     curves: curves::Curves,
 }
+
+register_panel!(Timeline, 40);
 
 impl Panel for Timeline {
     fn info() -> PanelInfo {

@@ -13,7 +13,7 @@ use backlot_model::overlays::gameplay;
 use backlot_model::play::playtest;
 use backlot_model::viewport::screen;
 use backlot_model::{Editor, Ink};
-use backlot_sim::View;
+use backlot_world::View;
 use egui::{Align2, Key, Rect, Role, Sense, Ui, vec2};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -322,13 +322,11 @@ fn heading(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn heard_actions(editor: &Editor) -> BTreeSet<String> {
-    use backlot_document::components::{Camera, Camera3d};
+    use backlot_document::components::Traits;
     let document = editor.document();
     let entities = || editor.scene().into_iter().flat_map(|scene| scene.entities());
     let names = entities().flat_map(|entity| entity.words(document.registry(), |kind| *kind == FieldKind::Action));
-    let second_camera = entities()
-        .filter(|entity| entity.has::<Camera>() || entity.has::<Camera3d>())
-        .nth(1);
+    let second_camera = entities().filter(|entity| entity.has_trait(Traits::CAMERA)).nth(1);
 
     names
         .chain(second_camera.map(|_| document.settings().next_camera.clone()))

@@ -114,9 +114,8 @@ pub(super) fn matched(wanted: &[&str], offered: &[&str]) -> Vec<Option<usize>> {
             alike().find(|at| matches!(parsed(offered[*at]), (other, name, _) if other == side && name == exact));
         // Of two alike on a limb, the first is a short link from the trunk.
         by_name.or_else(|| {
-            alike()
-                .filter(|_| part.is_some())
-                .min_by_key(|at| (theirs[*at].map(|(.., rank)| rank), side.map(|_| Reverse(*at))))
+            part.as_ref()?;
+            alike().min_by_key(|at| (theirs[*at].map(|(.., rank)| rank), side.map(|_| Reverse(*at))))
         })
     };
     wanted.iter().zip(ours).map(find).collect()

@@ -1,7 +1,7 @@
 //! Making and changing an Animator's clips.
 
 use super::playback;
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{self, Transaction};
 use crate::editor::{Editor, keyframes, menus, posing};
@@ -185,7 +185,9 @@ pub fn machine(editor: &Editor) -> Option<(&AssetPath, &Arc<Machine>)> {
     Some((path, editor.document().machine(path)?))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("PoseMode", "Pose mode")
         .menu(menus::KEYING, 10)

@@ -1,7 +1,7 @@
 //! Setting keys: by the diamond beside a field, and by command.
 
 use super::clips;
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, keyframes, menus, posing};
 use backlot_document::components::{Bone, Transform, Transform3d};
 use backlot_document::{Animation, Asset, ComponentType, Entity, Patch, Track};
@@ -120,7 +120,9 @@ pub(super) fn key_fields(editor: &mut Editor, fields: impl Fn(&Entity, &[&Arc<Tr
     editor.preview(patches);
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("SetKey", "Set a key")
         .menu(menus::KEYING, 20)

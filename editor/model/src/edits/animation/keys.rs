@@ -1,7 +1,7 @@
 //! What is done to the selected keys.
 
 use super::clips;
-use crate::editor::command::{Command, CommandId, Commands};
+use crate::editor::command::{Command, CommandId, Commands, register_commands};
 use crate::editor::{Editor, keyframes, menus, posing};
 use crate::state::timeline::KeyId;
 use backlot_document::{Animation, Ease, Key, Track};
@@ -244,7 +244,9 @@ fn add_ease<'a>(commands: &'a mut Commands, id: CommandId, label: &'static str, 
         .run(move |editor| set_ease(editor, ease))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     add_ease(commands, "StepKeys", "Step", Ease::Step).menu(menus::CURVES, 10);
     add_ease(commands, "LinearKeys", "Linear", Ease::Linear).menu(menus::CURVES, 20);
     add_ease(commands, "EaseIn", "Ease in", Ease::In).menu(menus::CURVES, 30);

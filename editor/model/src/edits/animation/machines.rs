@@ -1,7 +1,7 @@
 //! An Animator's state machine.
 
 use super::clips;
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
@@ -81,7 +81,9 @@ fn new_machine(editor: &Editor) -> EditResult {
     Ok(Transaction::new("New state machine", patches))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("NewMachine", "New state machine")
         .menu(menus::CLIPS, 50)

@@ -2,7 +2,7 @@
 
 use super::bone_map::opposite;
 use super::{playback, skeleton};
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, keyframes, menus, posing};
@@ -114,7 +114,9 @@ fn mirror_pose(editor: &Editor, reflected: bool) -> EditResult {
     Ok(Transaction::new(label, editor.put(changed)))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("MirrorPose", "Mirror the pose")
         .menu(menus::RIGGING, 60)

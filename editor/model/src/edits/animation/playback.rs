@@ -1,6 +1,6 @@
 //! Moving the Timeline's playhead, and playing its clip.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus, posing};
 use backlot_document::components::Animator;
 use backlot_document::{AssetPath, Playback};
@@ -96,7 +96,9 @@ pub(super) fn has_clip(editor: &Editor) -> bool {
     editor.clip().is_some()
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("PlayClip", "Play the clip")
         .menu(menus::PLAYBACK, 10)

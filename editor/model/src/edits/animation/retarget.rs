@@ -8,7 +8,7 @@ use crate::edits::placement;
 use crate::viewport::{figures, framing};
 use backlot_document::components::{Animator, Bone, Reach, Transform, Transform3d};
 use backlot_document::{Aabb, Animation, AssetPath, ComponentType, Entity, Id, Key, Scene, Track};
-use backlot_sim::{Rig, World};
+use backlot_world::{Rig, World};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec2};
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! Rigging: bones, the sprites and skeletons that are attached to them, and targets for them to reach.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{self, EditResult, Transaction};
 use crate::editor::{Editor, menus, posing};
@@ -116,9 +116,10 @@ fn attach_to_bones(editor: &mut Editor) {
             break;
         };
         let flat = || {
-            framing::branch_bounds(editor, entity.id)
-                .filter(|_| entity.has::<Sprite>())
-                .map(|all| all.centre().extend(0.0))
+            if !entity.has::<Sprite>() {
+                return None;
+            }
+            framing::branch_bounds(editor, entity.id).map(|all| all.centre().extend(0.0))
         };
         let middle = flat().unwrap_or(scene.place(Some(entity.id)).translation.into());
         let is_free = |id: Id| {
@@ -156,10 +157,10 @@ fn attach_to_bones(editor: &mut Editor) {
             ),
         );
     }
-    let bone = loose
-        .first()
-        .and_then(|first| editor.scene()?.get(editor.scene()?.get(first.id)?.parent?))
-        .filter(|_| loose.len() == 1);
+    let bone = match &loose[..] {
+        [only] => editor.scene().and_then(|scene| scene.get(scene.get(only.id)?.parent?)),
+        _ => None,
+    };
     let label = format!(
         "{}{}",
         transaction::label("Attach", &loose),
@@ -170,10 +171,11 @@ fn attach_to_bones(editor: &mut Editor) {
 
 /// An entity with the transform that it has at rest, unless it is the one that has been `moved`.
 fn unposed(editor: &Editor, mut entity: Entity, moved: Id) -> Entity {
-    let rest = editor
-        .world()
-        .and_then(|world| world.at_rest(entity.id))
-        .filter(|_| entity.id != moved);
+    let rest = if entity.id == moved {
+        None
+    } else {
+        editor.world().and_then(|world| world.at_rest(entity.id))
+    };
     for component in rest
         .into_iter()
         .flat_map(|rest| rest.components())
@@ -267,7 +269,9 @@ fn add_ragdoll(editor: &mut Editor) {
     editor.submit(fields::add_component(editor, Ragdoll::NAME));
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("Attach", "Attach to the nearest bone")
         .menu(menus::RIGGING, 10)

@@ -8,7 +8,7 @@ use backlot_document::components::{Animator, Billboard, Block, BlockShape, Mesh,
 use backlot_document::{
     Aabb, Asset, AssetKind, AssetPath, Document, Entity, Form, Id, IdSource, Instance, Scene, limits,
 };
-use backlot_sim::World;
+use backlot_world::World;
 use std::sync::Arc;
 
 /// An entity that shows an asset, as the document would hold it, without a place.

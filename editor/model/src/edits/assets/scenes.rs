@@ -1,7 +1,7 @@
 //! New scenes, the start scene, and the places of scenes in the world view.
 
 use super::{art_scale, library};
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
@@ -61,7 +61,9 @@ fn close_scene(editor: &mut Editor) {
     }
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("NewScene", "New 2D scene")
         .menu(menus::NEW, 30)

@@ -154,12 +154,12 @@ pub(crate) fn preview_frames_of(editor: &mut Editor, path: &AssetPath, poses: bo
         .filter(|image| image.settings().grid.is_none() && !editor.is_playing())?;
     let is_pose = !parts(path).1.is_empty() && !frames_like(editor.document(), path).is_empty();
     let is_large = image.size()?.max_element() as f32 > 2.5 * art_scale::metre(editor);
-    let Some(side) = image
-        .pixels()
-        .ok()
-        .filter(|_| is_large && !is_pose)
-        .and_then(size_by_edges)
-    else {
+    let side = if is_large && !is_pose {
+        image.pixels().ok().and_then(size_by_edges)
+    } else {
+        None
+    };
+    let Some(side) = side else {
         return poses.then(|| preview_sheet_of(editor, path))?;
     };
     let grid = Some(Grid {

@@ -3,7 +3,7 @@
 use super::art_scale;
 use crate::editor::Editor;
 use crate::project::templates::Template;
-use backlot_document::components::{Sprite, Transform};
+use backlot_document::components::{Collider, Sprite, Transform};
 use backlot_document::{Asset, AssetKind, AssetPath, Document, Entity, IdSource, Patch, Settings};
 use std::sync::{Arc, LazyLock};
 
@@ -80,7 +80,7 @@ pub(super) fn adopt_tile_size(editor: &Editor, tile: u32) -> Vec<Patch> {
     let is_own_art = |entity: &Entity| {
         !entity.tiles.is_empty()
             || entity.prefab.is_some()
-            || (entity.component("Sprite").is_some() && !shows_starter(editor, entity))
+            || (entity.has::<Sprite>() && !shows_starter(editor, entity))
     };
     if metre == settings.metre
         || settings.metre != Settings::default().metre
@@ -94,7 +94,7 @@ pub(super) fn adopt_tile_size(editor: &Editor, tile: u32) -> Vec<Patch> {
         let place = old.transform();
         art_scale::scale_fields(&mut new, by, None);
         if old.has::<Transform>() && old.parent.is_none() {
-            let is_solid = ["Sprite", "Collider"].iter().any(|name| old.component(name).is_some());
+            let is_solid = old.has::<Sprite>() || old.has::<Collider>();
             new.set(Transform {
                 position: place.position * by,
                 scale: place.scale * if is_solid { by } else { 1.0 },

@@ -5,7 +5,7 @@ use crate::editor::Editor;
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::edits::assets::previews;
-use backlot_document::components::{Agent, Mesh, Transform3d, Walker};
+use backlot_document::components::{Mesh, Traits, Transform3d, Walker};
 use backlot_document::{Aabb, AssetKind, AssetPath, ComponentType, Entity, Patch, UpAxis};
 use glam::{Vec3, vec3};
 use std::sync::Arc;
@@ -16,9 +16,7 @@ pub fn available_bodies(editor: &Editor) -> Vec<&AssetPath> {
     let is_figure = |scene: &backlot_document::Scene| {
         scene.is_spatial()
             && scene.properties.root.is_some()
-            && !scene
-                .entities()
-                .any(|entity| entity.has::<Agent>() || entity.has::<Walker>())
+            && !scene.entities().any(|entity| entity.has_trait(Traits::FIGURE))
     };
     let prefabs = document
         .scenes()
@@ -76,7 +74,7 @@ fn body_patches(editor: &Editor, path: &AssetPath) -> Option<Vec<Patch>> {
     let scene = editor.scene()?;
     let mut patches = Vec::new();
     for agent in editor.selected() {
-        let has_body = agent.has::<Agent>() || agent.has::<Walker>();
+        let has_body = agent.has_trait(Traits::FIGURE);
         if !has_body || agent.part.is_some() || agent.prefab.is_some() {
             continue;
         }

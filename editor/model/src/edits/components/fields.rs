@@ -1,7 +1,7 @@
 //! What the Inspector changes: components and their fields.
 
 use super::{bodies, furnishing, looks};
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
@@ -126,7 +126,9 @@ pub fn reset_component(editor: &Editor, name: &str) -> EditResult {
     ))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("AddRules", "Add rules to the selection")
         .menu(menus::GAMEPLAY, 90)

@@ -1,11 +1,11 @@
 //! Fitting a collider to what its entity shows.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
-use backlot_document::components::{Block, Collider, Collider3d, ColliderShape, Mesh, SolidShape, Sprite};
+use backlot_document::components::{Collider, Collider3d, ColliderShape, SolidShape, Sprite, Traits};
 use backlot_document::{Aabb, Bounds, Entity};
-use backlot_sim::World;
+use backlot_world::{World, frame};
 use glam::{Affine2, IVec2, Vec2, Vec3, Vec4, ivec2};
 
 /// A traced outline is simplified until it has no more corners than this.
@@ -69,7 +69,7 @@ fn simplified(line: &[Vec2], slack: f32) -> Vec<Vec2> {
 
 fn can_fit(editor: &Editor, entity: &Entity) -> bool {
     if editor.is_spatial() {
-        entity.has::<Mesh>() || entity.has::<Block>()
+        entity.has_trait(Traits::GEOMETRY)
     } else {
         entity.get::<Sprite>().is_some_and(|sprite| sprite.image.is_some())
     }
@@ -125,7 +125,7 @@ fn solid_collider(world: &World, entity: &Entity, exactly: bool) -> Option<Colli
 }
 
 fn sprite_collider(world: &World, entity: &Entity, exactly: bool) -> Option<Collider> {
-    let item = world.sprite_item(entity.get()?, Affine2::IDENTITY, Vec4::ONE);
+    let item = frame::sprite_item(world, entity.get()?, Affine2::IDENTITY, Vec4::ONE);
     let (image, rect) = item.picture?;
     let pixels = image.pixels().ok()?;
     let size = rect.size.as_ivec2();
@@ -178,7 +178,9 @@ fn can_fit_selection(editor: &Editor) -> bool {
     editor.selected().take(64).any(|entity| can_fit(editor, entity))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("FitCollider", "Fit the collider's size")
         .menu(menus::COLLIDER, 10)

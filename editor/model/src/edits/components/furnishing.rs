@@ -6,12 +6,13 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Damage, Deform, Door, Fate, Flipbook, FollowPath, Health,
-    HitBox, Joint, Mover, Navigation, Path, Pickup, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Switch,
-    Ways,
+    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, HitBox, Joint, Mover,
+    Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
-use backlot_sim::sprite_rect;
+use backlot_sim::components::{Damage, Door, Fate, Health, Pickup, Switch};
+use backlot_sim::navigation_of;
+use backlot_world::sprite_rect;
 use glam::{UVec2, Vec2, Vec3, uvec2, vec3};
 
 /// Adds a component and what it needs. Each starts out fitted to what the entity already shows, and with its handles
@@ -34,9 +35,7 @@ pub(crate) fn furnish(editor: &Editor, entity: &mut Entity, name: &str) {
 }
 
 fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
-    let sensor = ["Pickup", "Switch", "Checkpoint", "SceneExit", "Damage"]
-        .iter()
-        .any(|name| entity.component(name).is_some());
+    let sensor = entity.has_trait(Traits::WANTS_SENSOR);
     let (right, up) = art_scale::metre_axes(editor);
     match name {
         Collider::NAME => {
@@ -140,7 +139,7 @@ fn fit_animation(editor: &Editor, entity: &mut Entity, name: &str) {
 pub(crate) fn navigation_settings(editor: &Editor) -> Navigation {
     editor
         .world()
-        .and_then(|world| world.navigation())
+        .and_then(|world| navigation_of(world))
         .map(|(_, navigation)| navigation.clone())
         .unwrap_or_default()
 }
@@ -243,7 +242,7 @@ fn fit_behaviour(editor: &Editor, entity: &mut Entity, name: &str) {
         }
         _ => {}
     }
-    if matches!(name, "Damage" | "Health" | "Door" | "Patrol") && entity.has::<Sprite>() {
+    if Traits::of(name).contains(Traits::WANTS_COLLIDER) && entity.has::<Sprite>() {
         furnish(editor, entity, Collider::NAME);
     }
 }
@@ -276,7 +275,7 @@ fn make_hittable(editor: &Editor, entity: &mut Entity) {
         when_all: String::new(),
         ..target_health()
     });
-    if entity.has::<Collider>() || entity.has::<Collider3d>() {
+    if entity.has_trait(Traits::COLLIDER) {
         return;
     }
     if scene.is_spatial() {

@@ -6,7 +6,7 @@ use crate::edits::assets::starters;
 use crate::state::play;
 use backlot_document::components::{Collider, Flipbook, Mover, Platformer, Poses, Sprite, Transform};
 use backlot_document::{ComponentType, Entity, Image};
-use backlot_sim::sprite_rect;
+use backlot_world::sprite_rect;
 use glam::{Vec2, vec2};
 
 /// For an entity whose sprite was `old`. A placeholder or a starter picture takes its size and its frames away with it.

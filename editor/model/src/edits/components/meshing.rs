@@ -1,13 +1,14 @@
 //! Making a sprite a mesh: triangles within its outline, bound to the bones that lie on it.
 
 use super::outline;
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus, posing};
 use crate::state::picking;
 use backlot_document::components::{Deform, Sprite};
 use backlot_document::{Bounds, Entity};
+use backlot_world::frame;
 use glam::{Affine2, Vec2, Vec4};
 
 const MOST_BONES: usize = 32;
@@ -16,7 +17,7 @@ const MOST_BONES: usize = 32;
 pub(super) fn mesh_for(editor: &Editor, entity: &Entity) -> Option<Deform> {
     let (world, scene) = editor.world().zip(editor.scene())?;
     let matrix = scene.matrix(Some(entity.id));
-    let item = world.sprite_item(entity.get::<Sprite>()?, Affine2::IDENTITY, Vec4::ONE);
+    let item = frame::sprite_item(world, entity.get::<Sprite>()?, Affine2::IDENTITY, Vec4::ONE);
     let (image, rect) = item.picture?;
     let covered = Bounds::UNIT.transformed(matrix * item.matrix);
     let figure = scene.animator_of(entity.id).map(|root| root.id);
@@ -73,7 +74,9 @@ fn make_meshes(editor: &Editor) -> EditResult {
     Ok(Transaction::new(editor.label("Make a mesh of"), editor.put(made)))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("MakeMesh", "Bend the sprite with bones")
         .menu(menus::RIGGING, 20)

@@ -11,11 +11,10 @@ use crate::edits::placement::{self, Drop, shifted};
 use crate::state::picking::is_backdrop;
 use crate::state::tools::toolbox::Pointer;
 use crate::viewport::framing;
-use backlot_document::components::{
-    Camera, Camera3d, Collider3d, Health, Sprite, Switch, TileLayer, Transform, Transform3d, Widget,
-};
+use backlot_document::components::{Collider3d, Sprite, TileLayer, Traits, Transform, Widget};
 use backlot_document::{AssetPath, Entity, Form};
-use backlot_sim::sprite_rect;
+use backlot_sim::components::{Health, Switch};
+use backlot_world::sprite_rect;
 use glam::{Vec2, Vec3, vec2};
 
 pub(super) fn goal() -> Switch {
@@ -29,8 +28,7 @@ pub(super) fn goal() -> Switch {
 /// and cameras neither give way nor are in the way.
 pub(super) fn stepped_aside(editor: &Editor, entity: Entity) -> Entity {
     let stands = |entity: &Entity| {
-        (entity.has::<Transform>() || entity.has::<Transform3d>())
-            && !(is_backdrop(entity) || entity.has::<Camera>() || entity.has::<Camera3d>())
+        entity.has_trait(Traits::TRANSFORM) && !(is_backdrop(entity) || entity.has_trait(Traits::CAMERA))
     };
     let Some(scene) = editor.scene() else {
         return entity;

@@ -9,9 +9,10 @@ use crate::edits::project::navmesh;
 use crate::state::play;
 use crate::viewport::space;
 use backlot_document::components::{
-    Agent, Block, BlockShape, Fate, Health, Mind, MindKind, Navigation, Path, Poses, Transform3d, Walker,
+    Agent, Block, BlockShape, Mind, MindKind, Navigation, Path, Poses, Traits, Transform3d,
 };
 use backlot_document::{Color, Entity, Id, Ray};
+use backlot_sim::components::{Fate, Health};
 use glam::{Vec3, vec3};
 
 /// The middle of the view, or open ground near that if an agent or a character stands there. A step aside is not enough: a
@@ -34,11 +35,7 @@ fn room_for_agent(editor: &Editor) -> Vec3 {
     let Some(taken) = within(middle, 2.5) else {
         return middle;
     };
-    let is_level = |id: Id| {
-        !scene
-            .lineage(id)
-            .any(|entity| entity.has::<Agent>() || entity.has::<Walker>())
-    };
+    let is_level = |id: Id| !scene.lineage(id).any(|entity| entity.has_trait(Traits::FIGURE));
     let ground = |way: Vec3| {
         if !editor.is_spatial() {
             return Some(taken + across * way.x + up * way.z);

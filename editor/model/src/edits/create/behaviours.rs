@@ -6,10 +6,9 @@ use crate::editor::Editor;
 use crate::edits::assets::{art_scale, starters};
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, empty_at};
-use backlot_document::components::{
-    Block, Collider, Collider3d, Damage, Health, Patrol, Poses, ScreenEffect, Sprite, TopDown, Transform,
-};
+use backlot_document::components::{Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform};
 use backlot_document::{Color, Entity, Scene};
+use backlot_sim::components::{Damage, Health, Patrol};
 use glam::{Vec2, Vec3, uvec2, vec3};
 
 pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
@@ -44,7 +43,7 @@ pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
             }
         }
         Some(_) => {
-            let size = backlot_sim::sprite_rect(&sprite, editor.document()).size();
+            let size = backlot_world::sprite_rect(&sprite, editor.document()).size();
             entity.set(Transform::at(
                 middle.truncate() - Vec2::Y * size.y * art_scale::art_scale(editor) / 2.0,
             ));

@@ -2,15 +2,16 @@
 
 use super::adding;
 use super::preset::Preset;
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
 use crate::edits::assets::{art_scale, library, starters, tile_sets};
 use crate::viewport::framing;
 use backlot_document::components::{
-    Animator, AutoTiles, Camera, Collider, ColliderShape, Flipbook, Pickup, Platformer, Poses, Shape, Sprite, Switch,
-    TileLayer, TopDown, Transform,
+    Animator, AutoTiles, Camera, Collider, ColliderShape, Flipbook, Platformer, Poses, Shape, Sprite, TileLayer,
+    TopDown, Transform,
 };
 use backlot_document::{Asset, AssetKind, AssetPath, Entity, FieldKind, Form, Id, Scene, TileSet, Tiles};
+use backlot_sim::components::{Pickup, Switch};
 use glam::{Vec2, uvec2, vec2};
 use std::sync::Arc;
 
@@ -251,7 +252,9 @@ fn add_value_layer(editor: &mut Editor) {
     editor.show_tile_set(&path);
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("AddValueLayer", "Add value layer with rules")
         .menu(menus::BASICS, 30)

@@ -9,9 +9,10 @@ use crate::edits::placement;
 use crate::viewport::space;
 use crate::viewport::surfaces::{self, Spot};
 use backlot_document::components::{
-    Billboard, Block, BlockShape, Camera3d, Collider3d, Environment, Light, LightKind, Pickup, Transform3d,
+    Billboard, Block, BlockShape, Camera3d, Collider3d, Environment, Light, LightKind, Transform3d,
 };
 use backlot_document::{Color, Entity, Id};
+use backlot_sim::components::Pickup;
 use glam::{Vec3, vec3};
 
 /// Adds an entity on the surface in the middle of the view, and selects it. A lamp goes over the selection.

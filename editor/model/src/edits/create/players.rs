@@ -1,13 +1,15 @@
 //! Making a level one for several players.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::{Editor, menus};
 use crate::edits::assets::art_scale;
 use crate::edits::entities::clipboard;
 use crate::state::play::is_steered;
-use backlot_document::components::{Bar, Camera, Camera3d, Health, PlayerSlot, Tint};
+use backlot_document::components::{Bar, Camera, Camera3d, PlayerSlot, Tint};
 use backlot_document::{Color, Entity, Id};
+use backlot_sim::components::Health;
+use backlot_sim::owner_of;
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -38,7 +40,7 @@ fn add_player(editor: &mut Editor) -> Result<(), Refusal> {
         return Err(Refusal::TooManyPlayers);
     };
     let is_model =
-        |entity: &&Arc<Entity>| is_steered(entity) && (slots.is_empty() || world.owner(entity.id) == Some(last));
+        |entity: &&Arc<Entity>| is_steered(entity) && (slots.is_empty() || owner_of(world, entity.id) == Some(last));
     let Some(model) = editor.selected().chain(scene.descendants(None)).find(is_model).cloned() else {
         return Err(Refusal::NeedsCharacter);
     };
@@ -49,7 +51,7 @@ fn add_player(editor: &mut Editor) -> Result<(), Refusal> {
             .or(entity.get::<Camera3d>().and_then(|camera| camera.target))
     };
     let is_owned = |entity: &Entity| {
-        entity.id == model.id || follows(entity) == Some(model.id) || world.owner(entity.id) == Some(last)
+        entity.id == model.id || follows(entity) == Some(model.id) || owner_of(world, entity.id) == Some(last)
     };
     let is_root =
         |entity: &&Arc<Entity>| is_owned(entity) && !scene.lineage(entity.id).skip(1).any(|above| is_owned(above));
@@ -111,7 +113,11 @@ fn add_player(editor: &mut Editor) -> Result<(), Refusal> {
             });
         }
     }));
-    let copy = new_ids.get(&model.id).filter(|_| !editor.is_spatial());
+    let copy = if editor.is_spatial() {
+        None
+    } else {
+        new_ids.get(&model.id)
+    };
     editor.preview(editor.changed(copy, |entity| {
         let old = entity.get().cloned().unwrap_or_default();
         let [red, green, blue] = TINTS[usize::from(next) - 1];
@@ -125,7 +131,9 @@ fn add_player(editor: &mut Editor) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("AddPlayer", "Add player")
         .menu(menus::GAMEPLAY, 50)

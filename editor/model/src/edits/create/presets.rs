@@ -2,7 +2,7 @@
 
 use super::preset::{Behaviour, Preset, ScreenPart};
 use super::{actors, agents, behaviours, flat, in_space, screen_parts};
-use crate::editor::command::{Command, CommandId, Commands, Scope};
+use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
 use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, MindKind, ShapeKind};
 
@@ -356,7 +356,9 @@ fn register_effects(commands: &mut Commands) {
     .keywords("fade grey blur shake");
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     register_scenery(commands);
     register_gameplay(commands);
     register_screen(commands);

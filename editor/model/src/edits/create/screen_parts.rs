@@ -7,10 +7,10 @@ use crate::edits::components::furnishing;
 use crate::edits::placement::{self, last_order};
 use crate::viewport::screen::MARGIN;
 use backlot_document::components::{
-    Anchor, Bar, Button, Camera, Camera3d, CameraView, DeedKind, Health, Pickup, ScreenText, TouchButton, TouchStick,
-    Widget,
+    Action, ActionKind, Anchor, Bar, Button, CameraView, ScreenText, TouchButton, TouchStick, Traits, Widget,
 };
 use backlot_document::{Entity, FieldKind, Form, Order};
+use backlot_sim::components::{Health, Pickup};
 use glam::{Vec2, vec2};
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -
             new,
             "Button",
             Vec2::ZERO,
-            widgets::deed(DeedKind::ChangeScene),
+            Action::of_kind(ActionKind::ChangeScene),
         )],
         ScreenPart::TextField => vec![widgets::text_field(new, "Name", Vec2::ZERO)],
         ScreenPart::Lobby => widgets::lobby(new, ids),
@@ -53,7 +53,7 @@ pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -
             })]
         }
         ScreenPart::CameraView => {
-            let cameras = in_scene(editor).filter(|entity| entity.has::<Camera>() || entity.has::<Camera3d>());
+            let cameras = in_scene(editor).filter(|entity| entity.has_trait(Traits::CAMERA));
             let camera = cameras.last().map(|entity| entity.id);
             vec![placed(Anchor::BottomRight, Vec2::splat(-MARGIN), vec2(80.0, 45.0)).with(CameraView { camera })]
         }
@@ -155,9 +155,8 @@ pub(super) fn add_screen_part(editor: &mut Editor, part: ScreenPart) {
             && !entity.has::<TouchStick>()
     };
     let nests = matches!(part, ScreenPart::Text | ScreenPart::Button | ScreenPart::TextField);
-    let panel = editor
-        .sole_selected()
-        .filter(|_| nests)
+    let selected = if nests { editor.sole_selected() } else { None };
+    let panel = selected
         .and_then(|selected| scene.lineage(selected.id).find(is_panel))
         .filter(|panel| panel.part.is_none())
         .map(|panel| panel.id);

@@ -2,7 +2,7 @@
 
 use crate::viewport::screen;
 use backlot_document::components::{
-    Anchor, Button, Deed, DeedKind, Reaction, Repeat, Rules, ScreenImage, ScreenText, Trigger, Widget,
+    Action, ActionKind, Anchor, Button, Repeat, Rule, Rules, ScreenImage, ScreenText, Trigger, Widget,
 };
 use backlot_document::{Color, Condition, Entity, Id};
 use glam::{Vec2, vec2};
@@ -37,18 +37,11 @@ pub(super) fn plain(color: Color) -> ScreenImage {
     }
 }
 
-pub(super) fn deed(kind: DeedKind) -> Deed {
-    Deed {
-        kind,
-        ..Deed::default()
-    }
-}
-
-pub(super) fn button(entity: Entity, text: &str, offset: Vec2, on_click: Deed) -> Entity {
-    let rule = Reaction {
+pub(super) fn button(entity: Entity, text: &str, offset: Vec2, on_click: Action) -> Entity {
+    let rule = Rule {
         when: Trigger::Clicked,
-        then: vec![on_click],
-        ..Reaction::default()
+        then: vec![on_click.into()],
+        ..Rule::default()
     };
     entity
         .with(at(Anchor::Middle, offset, vec2(90.0, 18.0)))
@@ -81,20 +74,20 @@ fn under(parent: Id, mut entity: Entity) -> Entity {
     entity
 }
 
-fn start_playing() -> Deed {
-    Deed {
+fn start_playing() -> Action {
+    Action::SetVariable {
         variable: "playing".into(),
-        ..deed(DeedKind::SetVariable)
+        amount: 1,
     }
 }
 
 /// The lobby's menu goes away once the game is under way, here or online.
 fn lobby_rules() -> Rules {
-    let rule = |when, variable: &str, action| Reaction {
+    let rule = |when, variable: &str, action: Action| Rule {
         when,
         variable: variable.into(),
-        then: vec![action],
-        ..Reaction::default()
+        then: vec![action.into()],
+        ..Rule::default()
     };
     let is_playing = Condition {
         parameter: "playing".into(),
@@ -102,10 +95,10 @@ fn lobby_rules() -> Rules {
     };
     let rules = vec![
         rule(Trigger::VariableChanged, "online", start_playing()),
-        rule(Trigger::VariableChanged, "playing", deed(DeedKind::Hide)),
-        Reaction {
+        rule(Trigger::VariableChanged, "playing", Action::of_kind(ActionKind::Hide)),
+        Rule {
             only_if: vec![is_playing],
-            ..rule(Trigger::Start, "", deed(DeedKind::Hide))
+            ..rule(Trigger::Start, "", Action::of_kind(ActionKind::Hide))
         },
     ];
     Rules { rules }
@@ -113,9 +106,12 @@ fn lobby_rules() -> Rules {
 
 pub(super) fn lobby(root: Entity, ids: [Id; 9]) -> Vec<Entity> {
     let [panel, corner, play, address, code, host, join, status, leave] = ids;
-    let with_code = |kind| Deed {
-        code: "{code}".into(),
-        ..deed(kind)
+    let with_code = |kind| {
+        let mut action = Action::of_kind(kind);
+        if let Action::Host { code, .. } | Action::Join { code, .. } = &mut action {
+            *code = "{code}".into();
+        }
+        action
     };
     let in_panel = [
         button(
@@ -130,13 +126,13 @@ pub(super) fn lobby(root: Entity, ids: [Id; 9]) -> Vec<Entity> {
             Entity::new(host, "Host"),
             "Host",
             vec2(-55.0, 24.0),
-            with_code(DeedKind::Host),
+            with_code(ActionKind::Host),
         ),
         button(
             Entity::new(join, "Join"),
             "Join",
             vec2(55.0, 24.0),
-            with_code(DeedKind::Join),
+            with_code(ActionKind::Join),
         ),
         Entity::new(status, "Status")
             .with(at(Anchor::Middle, vec2(0.0, 48.0), vec2(230.0, 24.0)))
@@ -146,12 +142,17 @@ pub(super) fn lobby(root: Entity, ids: [Id; 9]) -> Vec<Entity> {
         shown_when: "online".into(),
         ..at(Anchor::BottomRight, vec2(-52.0, -2.0), vec2(220.0, 12.0))
     };
-    let leave = button(Entity::new(leave, "Leave"), "Leave", Vec2::ZERO, deed(DeedKind::Leave))
-        .with(at(Anchor::Right, vec2(50.0, 0.0), vec2(46.0, 12.0)))
-        .with(Button {
-            by_keys: false,
-            ..Button::default()
-        });
+    let leave = button(
+        Entity::new(leave, "Leave"),
+        "Leave",
+        Vec2::ZERO,
+        Action::of_kind(ActionKind::Leave),
+    )
+    .with(at(Anchor::Right, vec2(50.0, 0.0), vec2(46.0, 12.0)))
+    .with(Button {
+        by_keys: false,
+        ..Button::default()
+    });
     let mut all = vec![
         root.with(Widget {
             stretch: Repeat::Both,
@@ -207,7 +208,7 @@ pub(super) fn win_screen(root: Entity, ids: [Id; 2], shown_when: &str) -> Vec<En
         Entity::new(ids[1], "Play again"),
         "Play again",
         vec2(0.0, 18.0),
-        deed(DeedKind::NewGame),
+        Action::of_kind(ActionKind::NewGame),
     );
     vec![root.with(panel).with(plain(PANEL)), title, again]
 }

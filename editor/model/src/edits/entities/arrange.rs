@@ -1,6 +1,6 @@
 //! Moving entities by menu and key: nudging, aligning, dropping to the floor and moving to the view.
 
-use crate::editor::command::{Command, CommandId, Commands, Scope};
+use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
@@ -376,7 +376,9 @@ fn register_nudging(commands: &mut Commands) {
         .run(|editor| nudge(editor, Vec2::Y, true));
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     register_placing(commands);
     register_nudging(commands);
 }

@@ -1,6 +1,6 @@
 //! The values in which an instance differs from its prefab: listing them, reverting them, and applying them to it.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
 use backlot_document::components::{Transform, Transform3d};
@@ -168,7 +168,9 @@ fn selection_has_overrides(editor: &Editor) -> bool {
         .any(|entity| !overrides(editor, entity, Overrides::All).is_empty())
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("ApplyOverrides", "Apply changes to the prefab")
         .menu(menus::PREFAB, 30)

@@ -1,7 +1,7 @@
 //! Making prefabs and unpacking them.
 
 use super::{overrides, tree};
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus, posing};
 use crate::edits::placement::rehomed;
 use crate::viewport::space;
@@ -270,7 +270,9 @@ fn open_prefab(editor: &mut Editor) {
     }
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("MakePrefab", "Make a prefab")
         .menu(menus::PREFAB, 10)

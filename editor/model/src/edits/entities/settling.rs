@@ -1,7 +1,7 @@
 //! Letting the selection fall into place.
 
 use super::arrange;
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus};
 use backlot_document::Entity;
 
@@ -12,7 +12,7 @@ pub fn settle_job(editor: &Editor) -> impl FnOnce() -> Vec<Entity> + Send + use<
         .iter()
         .map(|entity| entity.id)
         .collect();
-    move || world.map_or(Vec::new(), |world| world.settled(&ids))
+    move || world.map_or(Vec::new(), |world| backlot_sim::settled(&world, &ids))
 }
 
 pub fn take_settled(editor: &mut Editor, settled: &[Entity]) {
@@ -34,7 +34,9 @@ pub fn take_settled(editor: &mut Editor, settled: &[Entity]) {
     }
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("Settle", "Settle with physics")
         .menu(menus::PLACING, 20)

@@ -1,6 +1,6 @@
 //! Changes to a scene's tree: reparent, reorder, group, rename, hide and lock.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{self, EditResult, Transaction, label};
 use crate::editor::{Editor, menus, posing};
@@ -215,7 +215,9 @@ fn toggle_locked(editor: &Editor) -> EditResult {
     set_locked(editor, &ids, editor.selected().any(|entity| !entity.locked))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("Group", "Group")
         .menu(menus::GROUPING, 10)

@@ -1,6 +1,6 @@
 //! The navmesh in the editor: baking it, and knowing when it is out of date.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus};
 use crate::edits::placement;
 use crate::navigation::source::Source;
@@ -8,7 +8,8 @@ use crate::state::navigation::Baked;
 use crate::state::view::ViewState;
 use backlot_document::components::{Agent, Navigation};
 use backlot_document::{AssetPath, Document, Entity, Error, IdSource, Problem};
-use backlot_sim::{Navmesh, World};
+use backlot_sim::{Navmesh, navigation_of};
+use backlot_world::World;
 use std::sync::Arc;
 
 /// The scenes whose agents have no navmesh, or one that no longer fits.
@@ -18,19 +19,17 @@ pub fn navigation_problems(document: &Document) -> Vec<Problem> {
             .entities()
             .find(|entity| entity.has::<Navigation>() || (entity.has::<Agent>() && scene.properties.root.is_none()))?;
         let world = World::new(document, path)?;
-        let (entity, message) = match world
-            .navigation()
-            .map(|(entity, navigation)| (entity, navigation, Navmesh::of(navigation)))
-        {
-            None => (&**first, "the scene has no navmesh for its agents"),
-            Some((entity, _, None)) => (entity, "it has not been baked"),
-            Some((entity, navigation, Some((_, source))))
-                if Source::of(&world, navigation).map(|now| now.hash()) != Ok(source) =>
-            {
-                (entity, "the level or the settings have changed since it was baked")
-            }
-            Some(_) => return None,
-        };
+        let (entity, message) =
+            match navigation_of(&world).map(|(entity, navigation)| (entity, navigation, Navmesh::of(navigation))) {
+                None => (&**first, "the scene has no navmesh for its agents"),
+                Some((entity, _, None)) => (entity, "it has not been baked"),
+                Some((entity, navigation, Some((_, source))))
+                    if Source::of(&world, navigation).map(|now| now.hash()) != Ok(source) =>
+                {
+                    (entity, "the level or the settings have changed since it was baked")
+                }
+                Some(_) => return None,
+            };
         let mut problem = Problem::at(path, None, format!("{message}; choose Bake navigation"));
         problem.place = entity.name.clone();
         problem.entity = Some(entity.id);
@@ -64,7 +63,7 @@ pub fn bake_navigation(document: &Document) -> backlot_document::Result<(Documen
 }
 
 pub fn current_navmesh(editor: &Editor) -> Option<Arc<Navmesh>> {
-    let (entity, navigation) = editor.world()?.navigation()?;
+    let (entity, navigation) = navigation_of(editor.world()?)?;
     let mut read = editor.navigation().read.borrow_mut();
     let component = entity.component("Navigation")?;
     read.take_if(|(known, _)| known != component);
@@ -81,7 +80,7 @@ pub fn current_navmesh(editor: &Editor) -> Option<Arc<Navmesh>> {
 /// A Navigation for a scene that has none. In a map it takes the steps that the player does.
 pub(crate) fn missing_navigation(editor: &Editor) -> Option<Entity> {
     let id = editor.fresh_id();
-    let scene = editor.world().filter(|world| world.navigation().is_none())?.scene();
+    let scene = editor.world().filter(|world| navigation_of(world).is_none())?.scene();
     let walker = scene
         .entities()
         .find_map(|entity| entity.get::<backlot_document::components::Walker>());
@@ -101,9 +100,7 @@ pub fn bake_job(editor: &mut Editor) -> Option<impl FnOnce() -> Baked + Send + u
         editor.apply("Add Navigation", editor.put([entity]));
     }
     let world = editor.world()?;
-    let (entity, navigation) = world
-        .navigation()
-        .map(|(entity, navigation)| (entity.id, navigation.clone()))?;
+    let (entity, navigation) = navigation_of(world).map(|(entity, navigation)| (entity.id, navigation.clone()))?;
     let mut world = world.clone();
     Some(move || {
         world.unpose();
@@ -163,7 +160,9 @@ fn bake_now(editor: &mut Editor) {
     }
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("BakeNavigation", "Bake navigation")
         .menu(menus::NAVIGATION, 10)

@@ -1,6 +1,6 @@
 //! Whole tile layers: their rules, their collision, and replacing a tile.
 
-use crate::editor::command::Commands;
+use crate::editor::command::{Commands, register_commands};
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
 use crate::edits::assets::tile_sets;
@@ -157,7 +157,9 @@ pub fn run_rules(editor: &mut Editor) -> usize {
     editor.run_rules_around(framing::eye(editor).centre)
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("MakeRulesLive", "Make all rules live")
         .menu(menus::SETTINGS, 20)

@@ -1,6 +1,6 @@
 //! What can be done to the selected cells of a layer: copy, erase, move, flip and turn.
 
-use crate::editor::command::{Command, CommandId, Commands, Scope};
+use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
@@ -117,7 +117,9 @@ pub(crate) fn paintable_layer(editor: &Editor) -> Option<&Arc<Entity>> {
         .filter(|layer| !is_generated(layer) && !scene.is_locked(layer.id) && !scene.is_hidden(layer.id))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     add_turn(
         commands,
         "FlipX",

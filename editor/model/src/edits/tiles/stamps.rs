@@ -1,6 +1,6 @@
 //! What the brush paints with: terrains and saved stamps.
 
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::transaction::EditResult;
 use crate::editor::{Editor, menus};
@@ -55,7 +55,9 @@ fn take_next_terrain(editor: &mut Editor) {
     }
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add("RandomBrush", "Random brush")
         .menu(menus::BRUSH_OPTIONS, 50)

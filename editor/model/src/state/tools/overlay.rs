@@ -83,7 +83,7 @@ pub struct Overlay {
     pub shapes: Vec<Shape>,
     pub ghost: Option<Ghost>,
     /// The model or prefab that a click would place, and where.
-    pub piece: Option<(std::sync::Arc<backlot_sim::World>, glam::Affine3A)>,
+    pub piece: Option<(std::sync::Arc<backlot_world::World>, glam::Affine3A)>,
     pub cursor: Cursor,
     /// What the mouse and the modifier keys do just now.
     pub hint: Vec<String>,

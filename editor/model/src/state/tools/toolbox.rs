@@ -1,7 +1,7 @@
 //! The tool in hand, and what the tools remember between gestures.
 
 use backlot_document::{AssetPath, Id};
-use backlot_sim::World;
+use backlot_world::World;
 use glam::Vec2;
 use std::sync::{Arc, Mutex};
 

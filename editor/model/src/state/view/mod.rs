@@ -7,7 +7,7 @@ use backlot_document::components::TileLayer;
 use backlot_document::{
     AssetPath, Bounds, Change, Document, Result, Scene, parse_json, to_canonical_json, write_atomically,
 };
-use backlot_sim::Shading;
+use backlot_world::Shading;
 use glam::Vec2;
 use orbit::Orbit;
 use serde::{Deserialize, Serialize};

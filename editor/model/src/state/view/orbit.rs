@@ -2,7 +2,7 @@
 
 use backlot_document::Aabb;
 use backlot_document::components::{Camera3d, Projection};
-use backlot_sim::{GroundGrid, Viewpoint};
+use backlot_world::{GroundGrid, Viewpoint};
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 

@@ -12,6 +12,7 @@ use crate::viewport::figures::{self, SHORTEST};
 use crate::viewport::space;
 use backlot_document::Entity;
 use backlot_document::components::{Reach, ReachKind};
+use backlot_world::animation;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
@@ -179,7 +180,7 @@ impl Pull {
                 let placed = world.scene().place(aim.parent) * world.scene().own_place(aim);
                 vec![shifted(world.scene(), aim, goal - Vec3::from(placed.translation))]
             }
-            None => world.reach(self.limb[0].id, self.limb.len() as u32, goal, &self.limb),
+            None => animation::reach_for(world, self.limb[0].id, self.limb.len() as u32, goal, &self.limb),
         })
     }
 }

@@ -12,9 +12,11 @@ use crate::tools::gestures::ClickOrDrag;
 use crate::tools::sketch::Sketch;
 use crate::viewport::{figures, framing, space, surfaces};
 use backlot_document::components::{
-    Bone, Camera, Camera3d, Collider, Collider3d, Joint, JointKind, Platformer, Projection, Reach, SolidShape, Walker,
+    Bone, Camera, Camera3d, Collider, Collider3d, Joint, JointKind, Platformer, Projection, SolidShape, Traits, Walker,
 };
 use backlot_document::{ComponentType, Entity, FieldKind};
+use backlot_sim::jump_arc;
+use backlot_world::frame;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 use std::sync::Arc;
 
@@ -120,7 +122,10 @@ fn of_camera(editor: &Editor, entity: &Entity, knobs: &mut Vec<Knob>) {
         }));
     }
     let window = editor.document().settings().window().as_vec2();
-    let Some(seen) = editor.world().and_then(|world| world.viewpoint_of(entity.id, window)) else {
+    let Some(seen) = editor
+        .world()
+        .and_then(|world| frame::viewpoint_of(world, entity.id, window))
+    else {
         return;
     };
     let frame = Affine3A::from_rotation_translation(seen.turn, seen.position);
@@ -204,7 +209,7 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
         } else {
             field.label.to_lowercase()
         };
-        let motion = if [Bone::NAME, Reach::NAME].contains(&&*address.component) {
+        let motion = if Traits::of(&address.component).contains(Traits::RIGGING) {
             Motion::Fine
         } else {
             Motion::Anywhere
@@ -241,8 +246,7 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
             )
         }));
     }
-    let top = world
-        .jump_arc(entity.id, true)
+    let top = jump_arc(world, entity.id, true)
         .into_iter()
         .min_by(|a, b| a.y.total_cmp(&b.y));
     if let Some((top, platformer)) = top.zip(entity.get::<Platformer>())

@@ -7,7 +7,7 @@ use crate::edits::entities::arrange;
 use crate::state::tools::overlay::{Handle, Ink, Overlay};
 use crate::tools::sketch::Sketch;
 use crate::viewport::{figures, onion_skin, space};
-use backlot_document::components::{Bone, Path};
+use backlot_document::components::{Bone, Path, Traits};
 use backlot_document::{Asset, Color, Ease, Entity, Patch, Track};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
@@ -29,7 +29,7 @@ fn position_track(editor: &Editor) -> Option<(usize, &Track, Affine3A)> {
     }
     let target = keyframes::target_of(editor, entity)?;
     let wanted = |(_, track): &(usize, &Arc<Track>)| {
-        track.target == target && track.field == "position" && track.component.starts_with("Transform")
+        track.target == target && track.field == "position" && Traits::of(&track.component).contains(Traits::TRANSFORM)
     };
     let (index, track) = editor.clip()?.1.tracks.iter().enumerate().find(wanted)?;
     let origin = if track.is_relative() {
@@ -166,12 +166,14 @@ pub(crate) fn draw(editor: &Editor, overlay: &mut Overlay) {
                 .collect::<Vec<_>>(),
             if selected { Ink::Future } else { Ink::Camera },
         );
-        for (index, point) in path.points.iter().enumerate().filter(|_| selected) {
-            let shows = [index > 0, index + 1 < path.points.len()].map(|inner| f32::from(inner || path.closed));
-            sketch.line(
-                [-shows[0], shows[1]].map(|side| frame.transform_point3(point + path.handle(index) * side)),
-                Ink::Guide,
-            );
+        if selected {
+            for (index, point) in path.points.iter().enumerate() {
+                let shows = [index > 0, index + 1 < path.points.len()].map(|inner| f32::from(inner || path.closed));
+                sketch.line(
+                    [-shows[0], shows[1]].map(|side| frame.transform_point3(point + path.handle(index) * side)),
+                    Ink::Guide,
+                );
+            }
         }
     }
     if let Some(((_, track, frame), (_, clip))) = position_track(editor).zip(editor.clip()) {

@@ -60,12 +60,12 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
         .into_iter()
         .filter(|(_, field, _)| *field.kind.item() == FieldKind::Point)
     {
-        let kind = match entity.get::<Collider>().filter(|_| address.component == Collider::NAME) {
+        let component = entity.component(&address.component);
+        let kind = match component.and_then(|component| component.get::<Collider>()) {
             Some(collider) if editor.tool() != Tool::SHAPE || !collider.has_points() => continue,
             Some(collider) if collider.shape != ColliderShape::Chain => ShapeKind::Polygon,
-            _ => shape
-                .filter(|_| address.component == components::Shape::NAME)
-                .map_or(ShapeKind::Polyline, |shape| shape.kind),
+            _ if address.component == components::Shape::NAME => shape.map_or(ShapeKind::Polyline, |shape| shape.kind),
+            _ => ShapeKind::Polyline,
         };
         if !matches!(kind, ShapeKind::Polygon | ShapeKind::Polyline) {
             continue;

@@ -119,9 +119,10 @@ impl Transform {
         // A platform on its way, or in a pose, is off the grid, so it goes by whole steps.
         let grabbed =
             grabbed.filter(|entity| !editor.is_playing() || !entity.has::<backlot_document::components::Mover>());
-        let bounds = grabbed
-            .filter(|_| !editor.timeline().is_posing())
-            .and_then(|entity| framing::branch_bounds(editor, entity.id));
+        let bounds = match grabbed {
+            Some(entity) if !editor.timeline().is_posing() => framing::branch_bounds(editor, entity.id),
+            _ => None,
+        };
         (
             entities,
             bounds.map_or(Vec2::ZERO, |bounds| vec2(bounds.min.x, bounds.max.y)),
@@ -154,8 +155,13 @@ impl Transform {
 impl Gesture for Transform {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
         if let Some(id) = self.to_select.take() {
-            let kept = self.press.before.iter().copied().filter(|_| pointer.shift);
-            return vec![Effect::Select(kept.chain([id]).collect())];
+            let mut selection = if pointer.shift {
+                self.press.before.clone()
+            } else {
+                Default::default()
+            };
+            selection.insert(id);
+            return vec![Effect::Select(selection)];
         }
         let Some(scene) = editor.scene() else {
             return Vec::new();

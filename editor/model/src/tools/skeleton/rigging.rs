@@ -1,6 +1,6 @@
 //! The Bone tool, which draws the chains of a 2D skeleton.
 
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus, posing};
 use crate::edits::animation::skeleton::{BONE_NAME, attached, bone_between};
@@ -137,7 +137,7 @@ impl Draw {
         let is_free = |entity: &&Arc<Entity>| entity.part.is_none() && !editor.selection().is_empty();
         let parent = self
             .under
-            .or_else(|| nearest(editor, ends[0]).filter(|_| self.dragged))
+            .or_else(|| if self.dragged { nearest(editor, ends[0]) } else { None })
             .or(last(editor).map(|(id, _)| id))
             .or(editor.animator().filter(is_free).map(|root| root.id))
             .unwrap_or_else(|| {
@@ -220,7 +220,9 @@ fn behaviour() -> ToolBehaviour {
         .usable_while(|editor| !editor.is_spatial() && !editor.is_playing() && !editor.timeline().is_posing())
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(BONE, "Draw bones", behaviour())
         .menu(menus::OBJECT_TOOLS, 60)

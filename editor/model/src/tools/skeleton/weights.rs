@@ -1,6 +1,6 @@
 //! The weight brush, which paints how much one bone pulls on a sprite's mesh.
 
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus};
 use crate::state::picking;
@@ -10,6 +10,7 @@ use crate::tools::handles::bones::kite;
 use crate::viewport::{figures, framing};
 use backlot_document::components::Deform;
 use backlot_document::{Color, Entity};
+use backlot_world::frame;
 use glam::Vec2;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -30,7 +31,7 @@ fn corners(editor: &Editor, entity: &Entity) -> BTreeMap<usize, Vec2> {
     editor
         .world()
         .into_iter()
-        .flat_map(|world| world.facets(entity))
+        .flat_map(|world| frame::facets(world, entity))
         .flat_map(|facet| facet.indices.into_iter().zip(facet.corners))
         .collect()
 }
@@ -45,7 +46,7 @@ fn hover(editor: &Editor, overlay: &mut Overlay) {
         let weight = mesh.weights.get(corner * count + bone).copied().unwrap_or_default();
         Ink::Own(Color([weight, 0x40 + weight.min(255 - weight), 255 - weight, 0xff]))
     };
-    for facet in world.facets(entity) {
+    for facet in frame::facets(world, entity) {
         let around = facet.corners;
         overlay.shapes.extend([
             Shape::Fill(around.into(), heat(facet.indices[0])),
@@ -165,7 +166,9 @@ fn behaviour() -> ToolBehaviour {
         .usable_while(|editor| has_mesh(editor) && !editor.is_spatial() && !editor.is_playing())
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(WEIGHTS, "Weight brush", behaviour())
         .menu(menus::OBJECT_TOOLS, 70)

@@ -2,7 +2,7 @@
 
 use super::faces;
 use super::stroke::metres;
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus};
 use crate::edits::placement::{self, last_order, rehomed};
@@ -110,11 +110,10 @@ impl Draw {
             _ => (0.0, way * options.height.max(0.01)),
         };
         let mut span = Aabb::spanning(start, corner);
-        let wall = self
-            .spot
-            .entity
-            .filter(|_| options.subtract && self.spot.is_wall())
-            .and_then(|id| space::branch_box(editor, id));
+        let wall = match self.spot.entity {
+            Some(id) if options.subtract && self.spot.is_wall() => space::branch_box(editor, id),
+            _ => None,
+        };
         if let Some(foot) = wall
             .map(|wall| wall.min.y - self.frame.translation.y)
             .filter(|foot| span.min.y < foot + LOWEST_SILL && span.max.y > *foot)
@@ -230,7 +229,9 @@ fn behaviour() -> ToolBehaviour {
     behaviour.usable_while(Editor::is_spatial)
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(Tool::BLOCK, "Draw blocks", behaviour())
         .menu(menus::BUILDING_TOOLS, 10)

@@ -6,7 +6,7 @@ use crate::state::tools::overlay::{Handle, Ink, Overlay, Shape};
 use crate::state::tools::toolbox::Tool;
 use crate::tools::sketch::{Sketch, ring};
 use crate::viewport::space;
-use backlot_sim::Viewpoint;
+use backlot_world::Viewpoint;
 use glam::{Quat, Vec2, Vec3};
 
 /// The length of an axis and the radius of a ring, in points.
@@ -81,10 +81,12 @@ impl Gizmo {
         let [a, b] = [1, 2].map(|next| self.axes[(axis + next) % 3] * self.reach());
         let corners = [(0.24, 0.24), (0.46, 0.24), (0.46, 0.46), (0.24, 0.46)]
             .map(|(u, v)| self.view.project(self.pivot + a * u + b * v));
-        corners
-            .into_iter()
-            .collect::<Option<_>>()
-            .filter(|_| self.axes[axis].dot(self.back()).abs() > 0.2)
+        let faces_viewer = self.axes[axis].dot(self.back()).abs() > 0.2;
+        if faces_viewer {
+            corners.into_iter().collect()
+        } else {
+            None
+        }
     }
 
     /// The half of a ring that faces the viewer, or all of it if it is seen flat on.

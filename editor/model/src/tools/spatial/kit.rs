@@ -1,7 +1,7 @@
 //! The grid brush, for modular kits: floors in the cells, walls on their edges and pillars on their corners.
 
 use super::stroke::{Stroke, asset_of, piece_in_hand, pieces_near};
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus};
 use crate::edits::assets::previews;
@@ -273,7 +273,9 @@ fn behaviour() -> ToolBehaviour {
         .after_gesture(|editor| editor.view_mut().kit_cell = Some(editor.placing().kit.cell))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(KIT, "Grid brush", behaviour())
         .menu(menus::BUILDING_TOOLS, 20)

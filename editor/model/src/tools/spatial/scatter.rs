@@ -1,7 +1,7 @@
 //! The scatter brush: strews copies over the surfaces under it, each turned and scaled by chance.
 
 use super::stroke::{Stroke, asset_of, piece_in_hand, pieces_near};
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus};
 use crate::edits::assets::previews;
@@ -173,7 +173,9 @@ fn behaviour() -> ToolBehaviour {
     handles::behind_handles(begin, hover).usable_while(Editor::is_spatial)
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(SCATTER, "Scatter brush", behaviour())
         .menu(menus::BUILDING_TOOLS, 30)

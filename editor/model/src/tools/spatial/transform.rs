@@ -38,7 +38,7 @@ fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<V
         Vec2::new(1.0, -1.0),
         Vec2::new(-1.0, 1.0),
     ];
-    let corners = |touch: backlot_sim::Touch| {
+    let corners = |touch: backlot_world::Touch| {
         let all = space
             .slots_of(touch.id)
             .flat_map(|slot| space.corners(slot))
@@ -109,9 +109,10 @@ pub(crate) fn hover(editor: &Editor, overlay: &mut Overlay) {
     if let Some(gizmo) = &gizmo {
         gizmo.draw(part, overlay);
     }
-    let vertex = at
-        .filter(|_| snaps_vertices(editor))
-        .and_then(|at| vertex_at(editor, at, |id| editor.is_carried(id)));
+    let vertex = match at {
+        Some(at) if snaps_vertices(editor) => vertex_at(editor, at, |id| editor.is_carried(id)),
+        _ => None,
+    };
     let under = at.and_then(|at| editor.scene()?.get(hits::pick(editor, at)?));
     match (part, vertex, under) {
         (Some(part), ..) => {
@@ -376,10 +377,11 @@ impl Gesture for Drag {
         }
         let (entities, covered) = self.originals.take().unwrap_or_else(|| {
             let entities = arrange::dragged_entities(editor);
-            let over_surfaces = matches!(self.grip, Grip::Handle(_, Part::Centre));
+            if !matches!(self.grip, Grip::Handle(_, Part::Centre)) {
+                return (entities, Aabb::default());
+            }
             let covered = entities
                 .iter()
-                .filter(|_| over_surfaces)
                 .filter_map(|entity| space::branch_box(editor, entity.id))
                 .reduce(Aabb::union);
             (entities, covered.unwrap_or_default())

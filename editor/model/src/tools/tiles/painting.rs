@@ -1,7 +1,7 @@
 //! The tools for tiles: brush, eraser, shapes, fill, picker and selecting cells.
 
 use super::canvas::Canvas;
-use crate::editor::command::{Commands, Scope};
+use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus};
 use crate::edits::tiles::{layers, marked};
@@ -405,7 +405,9 @@ fn behaviour() -> ToolBehaviour {
         .secondary(|editor, pointer, _| begin(editor, pointer, true))
 }
 
-pub(crate) fn register(commands: &mut Commands) {
+register_commands!(declare);
+
+fn declare(commands: &mut Commands) {
     commands
         .add_tool(Tool::BRUSH, "Brush", behaviour())
         .menu(menus::TILE_TOOLS, 10)

@@ -1,16 +1,10 @@
 //! A clip: its tracks, its named ranges and its events, and how time passes in it.
 
 use super::track::Track;
-use crate::components::{choice, component};
+use crate::components::{Playback, component};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-
-choice!(Playback {
-    Once,
-    Loop,
-    BackAndForth
-});
 
 /// A named part of a clip, in seconds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,8 +2,6 @@
 
 use crate::components::choice;
 use glam::Vec4;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The ready minds. Each is a state machine like any that a designer makes.
 
-use super::machine::{Condition, Layer, Machine, State, Test, Transition};
-use crate::components::{MindKind, Stride, Task};
+use super::machine::{Layer, Machine, State, Transition};
+use crate::components::{Condition, MindKind, Stride, Task, Test};
 use glam::vec2;
 
 impl Machine {

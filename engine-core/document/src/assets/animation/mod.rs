@@ -7,7 +7,7 @@ mod minds;
 mod track;
 mod track_file;
 
-pub use clip::{Animation, Cue, Playback, Stretch};
+pub use clip::{Animation, Cue, Stretch};
 pub use key::{Ease, Key, Sample};
-pub use machine::{Condition, Layer, Machine, State, Test, Transition};
+pub use machine::{Layer, Machine, State, Transition};
 pub use track::{Track, slerp};

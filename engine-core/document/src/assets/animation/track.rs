@@ -3,7 +3,7 @@
 use super::key::{Ease, Key, Sample};
 use super::track_file::{BadKey, KeyFile, TrackFile};
 use crate::base::{Color, Id};
-use crate::components::{Transform, Transform3d};
+use crate::components::{Traits, Transform3d};
 use crate::scene::{ComponentType, FieldKind};
 use glam::{Quat, Vec4};
 use schemars::JsonSchema;
@@ -60,9 +60,7 @@ impl Track {
     /// Whether its keys are shifts from where the entity was placed, as those of an Animator's own position are. Copies of a
     /// lift can then share a clip.
     pub fn is_relative(&self) -> bool {
-        self.target.is_empty()
-            && self.field == "position"
-            && [Transform::NAME, Transform3d::NAME].contains(&&*self.component)
+        self.target.is_empty() && self.field == "position" && Traits::of(&self.component).contains(Traits::TRANSFORM)
     }
 
     pub fn is_turn(&self) -> bool {

@@ -4,8 +4,6 @@ use crate::base::Id;
 use crate::components::{choice, component};
 use crate::tiles::{CellRect, TileId, noise};
 use glam::{IVec2, UVec2, Vec2, ivec2};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 choice!(Checker { No, Rows, Columns });
 

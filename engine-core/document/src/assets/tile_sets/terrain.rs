@@ -142,18 +142,20 @@ mod tests {
                 layout.name
             );
             // Godot's template alone is no single picture.
-            for (id, Marks(marks)) in tiles.iter().filter(|_| layout.columns != 12) {
-                let beside = |step| tiles.get(&TileId::new(id.place() + step).unwrap()).map(|marks| marks.0);
-                assert!(
-                    beside(uvec2(1, 0)).is_none_or(|right| [2, 5, 8].iter().all(|at| marks[*at] == right[at - 2])),
-                    "{} {id}",
-                    layout.name
-                );
-                assert!(
-                    beside(uvec2(0, 1)).is_none_or(|below| [6, 7, 8].iter().all(|at| marks[*at] == below[at - 6])),
-                    "{} {id}",
-                    layout.name
-                );
+            if layout.columns != 12 {
+                for (id, Marks(marks)) in tiles.iter() {
+                    let beside = |step| tiles.get(&TileId::new(id.place() + step).unwrap()).map(|marks| marks.0);
+                    assert!(
+                        beside(uvec2(1, 0)).is_none_or(|right| [2, 5, 8].iter().all(|at| marks[*at] == right[at - 2])),
+                        "{} {id}",
+                        layout.name
+                    );
+                    assert!(
+                        beside(uvec2(0, 1)).is_none_or(|below| [6, 7, 8].iter().all(|at| marks[*at] == below[at - 6])),
+                        "{} {id}",
+                        layout.name
+                    );
+                }
             }
         }
     }

@@ -5,11 +5,12 @@ use super::geometry::{WORLD, part_name};
 use super::keys::Keys;
 use crate::builder::Builder;
 use backlot_document::components::{
-    Camera3d, CameraMode, Collider3d, Damage, Deed, DeedKind, Door, Environment, Fire, Light, Mesh, Reaction, Rules,
-    Subject, Switch, SwitchKind, Transform3d, Walker,
+    Action, Camera3d, CameraMode, Collider3d, Environment, Fire, Light, Mesh, Rule, RuleAction, Rules, Subject,
+    Transform3d, Walker,
 };
 use backlot_document::{Aabb, AssetPath, Color, Component, Content, CustomField, CustomKind, Entity, Id, Scene};
 use glam::{Vec2, Vec3, vec3};
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// A player start lies so far above the feet.
@@ -32,15 +33,20 @@ fn sensor(size: Vec3) -> Collider3d {
     }
 }
 
-fn when_touched(deed: Deed) -> Rules {
+fn when_touched(action: Action) -> Rules {
     Rules {
-        rules: vec![Reaction {
-            then: vec![Deed {
-                who: Subject::Other,
-                ..deed
-            }],
-            ..Reaction::default()
+        rules: vec![Rule {
+            then: vec![RuleAction::on(Subject::Other, action)],
+            ..Rule::default()
         }],
+    }
+}
+
+/// The game declares the behaviours, so an importer knows them by their names in files. One whose numbers are out of all
+/// bounds is left out.
+fn add_behaviour(entity: &mut Entity, name: &str, fields: Value) {
+    if let Ok(behaviour) = Component::named(name, fields) {
+        entity.insert(behaviour);
     }
 }
 
@@ -67,46 +73,31 @@ impl Placed<'_> {
                 } else {
                     named.into()
                 };
-                entity.set(Door {
-                    variable: variable.clone(),
-                    to,
-                    ..Door::default()
-                });
-                let near = Entity::new(self.id.named("sensor"), format!("{} sensor", entity.name))
+                add_behaviour(entity, "Door", json!({ "variable": variable, "to": to }));
+                let mut near = Entity::new(self.id.named("sensor"), format!("{} sensor", entity.name))
                     .with(entity.transform3d())
-                    .with(sensor(size + Vec3::AXES[size.min_position()] * 240.0 / METRE))
-                    .with(Switch {
-                        variable,
-                        kind: SwitchKind::WhileTouched,
-                        ..Switch::default()
-                    });
+                    .with(sensor(size + Vec3::AXES[size.min_position()] * 240.0 / METRE));
+                add_behaviour(
+                    &mut near,
+                    "Switch",
+                    json!({ "variable": variable, "kind": "while_touched" }),
+                );
                 return named.is_empty().then_some(near);
             }
             "trigger_teleport" => {
-                entity.set(when_touched(Deed {
-                    kind: DeedKind::Teleport,
-                    to: Some(target?.id),
-                    ..Deed::default()
-                }));
+                entity.set(when_touched(Action::Teleport { to: Some(target?.id) }));
             }
             // Its target is the top of the flight.
             "trigger_push" => {
                 let way = target?.position - self.position;
                 let seconds = (2.0 * way.y.max(0.1) / gravity.max(0.1)).sqrt();
                 let by = ((way / seconds).with_y(gravity * seconds) * 100.0).round() / 100.0;
-                entity.set(when_touched(Deed {
-                    kind: DeedKind::Push,
-                    by,
-                    ..Deed::default()
-                }));
+                entity.set(when_touched(Action::Push { by }));
             }
-            "trigger_hurt" => entity.set(Damage::default()),
+            "trigger_hurt" => add_behaviour(entity, "Damage", json!({})),
             "trigger_multiple" | "func_button" if target.is_some() => {
                 entity.set(sensor(size + 0.1));
-                entity.set(Switch {
-                    variable: keys.text("target").into(),
-                    ..Switch::default()
-                });
+                add_behaviour(entity, "Switch", json!({ "variable": keys.text("target") }));
             }
             _ => {}
         }

@@ -307,8 +307,8 @@ fn the_game_waits_while_another_window_has_the_keyboard() {
 fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
     let mut session = meadow(&Memory::default());
     let discs = |session: &mut Session| {
-        let disc = |piece: &backlot_sim::Piece| {
-            if let backlot_sim::Piece::Disc { area, .. } = piece {
+        let disc = |piece: &backlot_world::Piece| {
+            if let backlot_world::Piece::Disc { area, .. } = piece {
                 Some(*area)
             } else {
                 None

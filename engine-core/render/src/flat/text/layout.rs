@@ -3,7 +3,7 @@
 use crate::quads::batch::UNIT_CORNERS;
 use crate::quads::textures::Source;
 use backlot_document::Bounds;
-use backlot_sim::{Font, Text};
+use backlot_world::{Font, Text};
 use glam::{Vec2, vec2};
 use std::ops::Range;
 

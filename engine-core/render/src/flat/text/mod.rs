@@ -6,7 +6,7 @@ mod pixel_fonts;
 
 use crate::quads::batch::{Batch, tint_bytes};
 use crate::quads::textures::Textures;
-use backlot_sim::{Font, Text};
+use backlot_world::{Font, Text};
 use glam::{Affine2, Vec2};
 use layout::Glyphs;
 use outline_fonts::OutlineFonts;

@@ -13,11 +13,11 @@ const TALLEST: f32 = 256.0;
 
 #[derive(Debug, thiserror::Error)]
 #[error("this is not a TrueType or OpenType font, or it is damaged ({0})")]
-struct FontError(&'static str);
+pub struct FontError(&'static str);
 
-/// Why a file is no font.
-pub fn check_font(file: &Blob) -> Option<String> {
-    read(file).err().map(|error| error.to_string())
+pub fn check_font(file: &Blob) -> Result<(), FontError> {
+    read(file)?;
+    Ok(())
 }
 
 fn read(file: &Blob) -> Result<fontdue::Font, FontError> {

@@ -5,7 +5,7 @@ use crate::quads::batch::{Batch, tint_bytes};
 use crate::quads::textures::{Source, Textures};
 use backlot_document::components::{DrawOrder, Orientation};
 use backlot_document::{Bounds, Cell, CellRect, Id, Lattice};
-use backlot_sim::{Frame, TilesItem, tile_corners, tile_reach};
+use backlot_world::{Frame, TilesItem, tile_corners, tile_reach};
 use glam::{Affine2, Vec2, ivec2, vec2};
 
 /// With more stacked tiles than this in view, an overview leaves them out.

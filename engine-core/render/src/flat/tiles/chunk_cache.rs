@@ -8,7 +8,7 @@ use crate::quads::batch::{Batch, CachedQuads, Quad, tint_bytes};
 use crate::quads::textures::Textures;
 use backlot_document::components::{Orientation, TileLayer};
 use backlot_document::{Asset, Bounds, CHUNK, CellRect, Chunk};
-use backlot_sim::tile_reach;
+use backlot_world::tile_reach;
 use glam::{Affine2, IVec2, Vec2};
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! What each cell of a tile layer shows.
 
 use backlot_document::{Asset, Cell, Color, Document, Image, PixelRect, Tiles, Timed};
-use backlot_sim::TilesItem;
+use backlot_world::TilesItem;
 use glam::IVec2;
 
 /// What a cell shows.

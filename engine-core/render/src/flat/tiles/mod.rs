@@ -8,7 +8,7 @@ mod overview_cache;
 
 use crate::quads::batch::Batch;
 use crate::quads::textures::Textures;
-use backlot_sim::{Frame, TilesItem};
+use backlot_world::{Frame, TilesItem};
 use cells::{TilePainter, VisibleLayer};
 use chunk_cache::ChunkCache;
 use glam::Affine2;

@@ -5,7 +5,7 @@ use super::{grid, sky};
 use crate::spatial::draws::Draws;
 use crate::spatial::plan::CAMERA_VIEW;
 use crate::stats::Stats;
-use backlot_sim::Spatial;
+use backlot_world::Spatial;
 
 pub(in crate::spatial) fn draw(
     context: &mut PassContext,

@@ -2,7 +2,7 @@
 
 use super::context::PassContext;
 use crate::spatial::pipelines::Key;
-use backlot_sim::Spatial;
+use backlot_world::Spatial;
 
 pub(super) fn draw(context: &mut PassContext, scene: &Spatial, pass: &mut wgpu::RenderPass) {
     if scene.grid.is_some() {

@@ -3,7 +3,7 @@
 use super::context::PassContext;
 use crate::spatial::lighting::has_panorama;
 use crate::spatial::pipelines::Key;
-use backlot_sim::Spatial;
+use backlot_world::Spatial;
 
 pub(super) fn draw(context: &mut PassContext, scene: &Spatial, pass: &mut wgpu::RenderPass) {
     context.draw_full_screen(

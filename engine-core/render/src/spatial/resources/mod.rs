@@ -9,7 +9,7 @@ pub(super) mod objects;
 use crate::gpu::helpers::create_texture;
 use crate::quads::textures::{KEPT_FRAMES, PLACEHOLDER_COLOR};
 use backlot_document::{AssetPath, Document, Geometry, Quality};
-use backlot_sim::Finish;
+use backlot_world::Finish;
 use glam::UVec2;
 use image::{Rgba, RgbaImage};
 use materials::GpuMaterial;

@@ -2,7 +2,7 @@
 //! A frame then sends only the slots of the objects that it draws.
 
 use crate::gpu::helpers::{create_texture, write_texels};
-use backlot_sim::{Facing, Object, PAGE, Space};
+use backlot_world::{Facing, Object, PAGE, Space};
 use glam::{Affine3A, Mat4, uvec2};
 use std::sync::Arc;
 

@@ -27,7 +27,8 @@ impl PhysicsHooks for Hooks<'_> {
         let [a, b] = colliders.map(|collider| collider.compute_aabb());
         let shared = point(a.maxs.min(b.maxs) - a.mins.max(b.mins));
         let lets_pass = |(collider, outwards): (&rapier::prelude::Collider, Vec3)| {
-            let (surface, rise) = (&self.surfaces[collider.user_data as usize], outwards.dot(self.up));
+            let surface = &self.surfaces[collider.user_data as usize];
+            let rise = outwards.dot(self.up);
             let on_seam = (normal.x.abs() > 0.99 && shared.y < SEAM) || (normal.y.abs() > 0.99 && shared.x < SEAM);
             match surface.collision {
                 // A character weighs on what it stands on, and must not pin it.

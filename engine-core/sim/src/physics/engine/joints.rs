@@ -1,12 +1,12 @@
 //! Joints. Rapier has no pulley, so that is a rope's tension given as impulses before each step.
 
 use super::{Engine, SPIN, point, pose, rapier, stance, vector};
-use crate::World;
 use crate::physics::Physics;
 use crate::physics::solids::is_near;
-use crate::stance::Stance;
 use backlot_document::Id;
 use backlot_document::components::{Joint, JointKind};
+use backlot_world::World;
+use backlot_world::stance::Stance;
 use glam::Vec3;
 use rapier::prelude::{GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder, RigidBodyHandle};
 
@@ -18,6 +18,7 @@ const FIRM_ITERATIONS: usize = 30;
 
 #[derive(Clone)]
 pub(super) struct Pulley {
+    joint: Id,
     /// For each side: its body, where the rope is tied in that, the point that it runs over, and its share of the pull.
     sides: [(Option<Id>, Vec3, Vec3, f32); 2],
     length: f32,
@@ -44,7 +45,8 @@ fn described(joint: &Joint, placed_length: f32, metre: f32) -> GenericJointBuild
     } else {
         placed_length
     };
-    let (hertz, damping) = (joint.stiffness.clamp(0.01, 100.0), joint.damping.clamp(0.0, 10.0));
+    let hertz = joint.stiffness.clamp(0.01, 100.0);
+    let damping = joint.damping.clamp(0.0, 10.0);
     let (built, limited, driven) = match joint.kind {
         JointKind::Hinge => (freeing(&[SPIN]), SPIN, SPIN),
         JointKind::Slider => (freeing(&[JointAxis::LinX]), JointAxis::LinX, JointAxis::LinX),
@@ -68,11 +70,12 @@ fn described(joint: &Joint, placed_length: f32, metre: f32) -> GenericJointBuild
         built
     };
     let force = joint.force.max(0.0) * metre * if driven == SPIN { metre } else { 1.0 };
-    match joint.motor {
-        true => built
+    if joint.motor {
+        built
             .motor_velocity(driven, joint.speed * unit(driven), MOTOR_GRIP)
-            .motor_max_force(driven, force),
-        false => built,
+            .motor_max_force(driven, force)
+    } else {
+        built
     }
 }
 
@@ -83,18 +86,17 @@ impl Engine {
             self.rapier.remove_impulse_joint(handle);
         }
         self.books.pulleys.clear();
-        for (entity, joint) in world
-            .scene()
-            .entities()
-            .filter_map(|entity| Some((entity, entity.get::<Joint>()?)))
-        {
-            let (matrix, here) = (world.scene().place(Some(entity.id)), world.stance(entity.id));
+        self.books.joints.clear();
+        self.books.held.clear();
+        for (entity, joint) in world.all::<Joint>() {
+            self.books.joints.insert(entity.id, None);
+            self.books.held.extend(joint.body.into_iter().chain(joint.to));
+            let matrix = world.scene().place(Some(entity.id));
+            let here = world.stance(entity.id);
             let [end, first, second] = [joint.end, joint.first_wheel, joint.second_wheel]
                 .map(|local| point(vector(matrix.transform_point3(local))));
-            let (body, to) = (
-                self.root(world, joint.body.unwrap_or(entity.id)),
-                joint.to.and_then(|to| self.root(world, to)),
-            );
+            let body = self.root(world, joint.body.unwrap_or(entity.id));
+            let to = joint.to.and_then(|to| self.root(world, to));
             let Some(body) = body.filter(|body| Some(*body) != to && [end, first, second].into_iter().all(is_near))
             else {
                 continue;
@@ -106,7 +108,8 @@ impl Engine {
                 Some((id, _)) => world.stance(id).inverse(),
                 None => Stance::default(),
             };
-            let (near, far) = (within(Some(body)), within(to));
+            let near = within(Some(body));
+            let far = within(to);
             if joint.kind == JointKind::Pulley {
                 let ratio = joint.ratio.clamp(0.01, 100.0);
                 let sides = [
@@ -115,6 +118,7 @@ impl Engine {
                 ];
                 let length = here.position.distance(first) + ratio * end.distance(second);
                 self.books.pulleys.push(Pulley {
+                    joint: entity.id,
                     sides,
                     length,
                     tension: 0.0,
@@ -135,7 +139,16 @@ impl Engine {
                 self.rapier.bodies[body.1].set_additional_pgs_iterations(FIRM_ITERATIONS);
             }
             let anchor = to.map_or_else(|| self.ground(), |(_, handle)| handle);
-            self.rapier.insert_impulse_joint(anchor, body.1, built);
+            let handle = self.rapier.insert_impulse_joint(anchor, body.1, built);
+            self.books.joints.insert(entity.id, Some(handle));
+        }
+    }
+
+    pub(super) fn remove_joint(&mut self, id: Id) {
+        match self.books.joints.remove(&id) {
+            Some(Some(handle)) => _ = self.rapier.remove_impulse_joint(handle),
+            Some(None) => self.books.pulleys.retain(|pulley| pulley.joint != id),
+            None => {}
         }
     }
 
@@ -162,8 +175,12 @@ impl Engine {
 
     pub(super) fn pull_pulleys(&mut self) {
         for index in 0..self.books.pulleys.len() {
-            let Pulley { sides, length, tension } = self.books.pulleys[index];
-            let (mut stretch, mut speed, mut give) = (-length, 0.0, 0.0);
+            let Pulley {
+                sides, length, tension, ..
+            } = self.books.pulleys[index];
+            let mut stretch = -length;
+            let mut speed = 0.0;
+            let mut give = 0.0;
             let pulls = sides.map(|(id, anchor, wheel, share)| {
                 let body = id.and_then(|id| self.body(id));
                 let tied = body.map_or(anchor, |body| stance(body.position()).carry(anchor));
@@ -182,8 +199,9 @@ impl Engine {
                     / give;
                 self.books.pulleys[index].tension = (tension + 0.3 * error).max(0.0);
                 for (id, tied, way) in pulls {
-                    id.into_iter()
-                        .for_each(|id| self.push(id, Some(tied), way * (tension + error).max(0.0)));
+                    if let Some(id) = id {
+                        self.push(id, Some(tied), way * (tension + error).max(0.0));
+                    }
                 }
             }
         }

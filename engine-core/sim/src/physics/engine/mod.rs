@@ -1,6 +1,7 @@
 //! A rapier world, and the books that tie it to the entities. The parent module says which rapier that is.
 
 mod building;
+mod colliders;
 mod hooks;
 mod joints;
 mod queries;
@@ -8,26 +9,35 @@ mod queries;
 pub(in crate::physics) use queries::outlines;
 
 use super::{SPATIAL, SPIN, point, pose, rapier, shape, stance, vector};
-use crate::World;
 use crate::physics::contacts::Pair;
 use crate::physics::{Contacts, Hit, Line, Physics, Solid, Surface, Wanted};
-use crate::stance::Stance;
 use backlot_document::{Aabb, Id};
+use backlot_world::World;
+use backlot_world::stance::Stance;
 use glam::Vec3;
-use rapier::prelude::{Collider, ColliderHandle, CollisionEvent, ContactManifold, ContactPair, PhysicsWorld};
-use rapier::prelude::{RigidBody, RigidBodyHandle};
+use rapier::prelude::{
+    Collider, ColliderHandle, CollisionEvent, ContactManifold, ContactPair, ImpulseJointHandle, PhysicsWorld,
+    RigidBody, RigidBodyHandle,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default)]
 struct Books {
     bodies: BTreeMap<Id, RigidBodyHandle>,
     characters: BTreeSet<Id>,
-    /// A collider's user data is its index here.
+    /// By the index of each collider, which is its user data too.
     surfaces: Vec<Surface>,
+    /// Each collider's entity, with the raw parts of its handle.
+    owned: BTreeSet<(Id, (u32, u32))>,
+    /// The entities with a joint, each with what rapier has for that.
+    joints: BTreeMap<Id, Option<ImpulseJointHandle>>,
+    /// Those that a joint holds.
+    held: BTreeSet<Id>,
+    colliders_built: u64,
     /// The tile layers that get their colliders as something comes near.
     layers: Vec<Id>,
-    /// The chunks of those that have them, and with no chunk the blocks and models.
-    built: BTreeSet<(Id, Option<[i32; 2]>)>,
+    /// The chunks, blocks and models that have got theirs.
+    built: BTreeSet<(Id, building::LazyPart)>,
     /// By a dynamic body's index: a point, and how far from that it can go before it needs more colliders.
     free_to: Vec<(Vec3, f32)>,
     touching: BTreeMap<[(u32, u32); 2], Pair>,
@@ -71,7 +81,9 @@ impl Engine {
 
     /// Makes the colliders that the bodies are coming to, and stops those that have fallen out of the level.
     fn look_ahead(&mut self, world: &World) {
-        let (dt, up, slack) = (world.tick(), world.up(), 4.0 * world.metre());
+        let dt = world.tick();
+        let up = world.up();
+        let slack = 4.0 * world.metre();
         let strays = |(handle, body): &(RigidBodyHandle, &RigidBody)| {
             let (centre, free) = self
                 .books
@@ -89,7 +101,8 @@ impl Engine {
             .collect();
         strayed.sort_by_key(|handle| handle.into_raw_parts());
         for handle in strayed {
-            let (body, index) = (&self.rapier.bodies[handle], handle.into_raw_parts().0 as usize);
+            let body = &self.rapier.bodies[handle];
+            let index = handle.into_raw_parts().0 as usize;
             let centre = point(body.translation());
             if -centre.dot(up) > self.books.pit && body.linvel().dot(vector(up)) < 0.0 && !self.is_tied(handle) {
                 self.rapier.bodies[handle].set_enabled(false);
@@ -116,12 +129,10 @@ impl Engine {
         let mut key = handles.map(ColliderHandle::into_raw_parts);
         key.sort_unstable();
         if event.stopped() {
-            return self
-                .books
-                .touching
-                .remove(&key)
-                .into_iter()
-                .for_each(|pair| contacts.count(pair, -1));
+            if let Some(pair) = self.books.touching.remove(&key) {
+                contacts.count(pair, -1);
+            }
+            return;
         }
         // Characters keep a gap from all they touch, and report that themselves.
         if let [Some(a), Some(b)] =
@@ -180,7 +191,16 @@ impl Physics for Engine {
     }
 
     fn add(&mut self, world: &World, root: Id) {
-        self.build_branch(world, root);
+        let branch: Vec<Id> = world.scene().branch(root).map(|entity| entity.id).collect();
+        self.build_some(world, &branch);
+    }
+
+    fn update(&mut self, world: &World, ids: &[Id]) {
+        self.rebuild_some(world, ids);
+    }
+
+    fn colliders_built(&self) -> u64 {
+        self.books.colliders_built
     }
 
     fn prepare(&mut self, world: &World, area: Aabb) {
@@ -188,18 +208,11 @@ impl Physics for Engine {
     }
 
     fn remove(&mut self, id: Id) {
-        let owned = self
-            .rapier
-            .all_colliders()
-            .filter(|(_, collider)| self.surface(collider).owner == id);
-        for handle in Vec::from_iter(owned.map(|(handle, _)| handle)) {
-            self.rapier.remove_collider(handle);
-        }
-        self.books.characters.remove(&id);
-        self.books
-            .bodies
-            .remove(&id)
-            .map(|handle| self.rapier.remove_body(handle));
+        self.set_colliders(id, Vec::new());
+        self.take_lazy_parts(id);
+        self.books.layers.retain(|layer| *layer != id);
+        self.remove_joint(id);
+        self.remove_body(id);
     }
 
     fn step(&mut self, world: &World, contacts: &mut Contacts) {
@@ -213,7 +226,9 @@ impl Physics for Engine {
             },
             &events,
         );
-        events.take().into_iter().for_each(|event| self.note(event, contacts));
+        for event in events.take() {
+            self.note(event, contacts);
+        }
     }
 
     fn pit(&self) -> f32 {
@@ -231,9 +246,12 @@ impl Physics for Engine {
     }
 
     fn stances(&self, ago: f32) -> Vec<(Id, Stance)> {
-        let then = |body: &RigidBody| match ago != 0.0 && body.is_enabled() && !body.is_sleeping() {
-            true => stance(&body.predict_position_using_velocity(-ago)),
-            false => stance(body.position()),
+        let then = |body: &RigidBody| {
+            if ago != 0.0 && body.is_enabled() && !body.is_sleeping() {
+                stance(&body.predict_position_using_velocity(-ago))
+            } else {
+                stance(body.position())
+            }
         };
         self.books
             .bodies
@@ -243,9 +261,8 @@ impl Physics for Engine {
     }
 
     fn put(&mut self, id: Id, stance: Stance) {
-        if let Some(body) = self
-            .body_mut(id)
-            .filter(|_| crate::physics::solids::is_near(stance.position))
+        if crate::physics::solids::is_near(stance.position)
+            && let Some(body) = self.body_mut(id)
         {
             body.set_enabled(true);
             body.set_position(pose(stance), true);
@@ -283,9 +300,8 @@ impl Physics for Engine {
 
     fn aim(&mut self, id: Id, to: Stance) {
         let dt = self.rapier.integration_parameters.dt;
-        if let Some(body) = self
-            .body_mut(id)
-            .filter(|_| crate::physics::solids::is_near(to.position))
+        if crate::physics::solids::is_near(to.position)
+            && let Some(body) = self.body_mut(id)
         {
             let way = rapier::prelude::RigidBodyPosition {
                 position: *body.position(),
@@ -298,16 +314,18 @@ impl Physics for Engine {
     fn wear(&mut self, id: Id, solid: &Solid, reshaped: bool) {
         let Some(body) = self.body_mut(id) else { return };
         body.set_position(pose(solid.stance), true);
-        if let Some(collider) = body.colliders().first().copied().filter(|_| reshaped) {
-            shape(&solid.form)
-                .into_iter()
-                .for_each(|shape| self.rapier.colliders[collider].set_shape(shape));
+        if reshaped
+            && let Some(collider) = body.colliders().first().copied()
+            && let Some(shape) = shape(&solid.form)
+        {
+            self.rapier.colliders[collider].set_shape(shape);
         }
     }
 
     fn give(&self, id: Id, at: Option<Vec3>, way: Vec3) -> Option<(f32, f32)> {
         let mut body = self.body(id).filter(|body| body.is_dynamic())?.clone();
-        let (at, way) = (at.map_or(body.center_of_mass(), vector), vector(way));
+        let at = at.map_or(body.center_of_mass(), vector);
+        let way = vector(way);
         let speed = body.velocity_at_point(at).dot(way);
         body.set_vels(Default::default(), false);
         body.apply_impulse_at_point(way, at, false);
@@ -315,7 +333,9 @@ impl Physics for Engine {
     }
 
     fn push(&mut self, id: Id, at: Option<Vec3>, impulse: Vec3) {
-        if let Some(body) = self.body_mut(id).filter(|_| impulse.is_finite()) {
+        if impulse.is_finite()
+            && let Some(body) = self.body_mut(id)
+        {
             body.apply_impulse_at_point(vector(impulse), at.map_or(body.center_of_mass(), vector), true);
         }
     }

@@ -86,7 +86,8 @@ impl Engine {
     }
 
     pub(super) fn cast_solid(&self, solid: &Solid, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)> {
-        let (pose, shape) = (pose(solid.stance), shape(&solid.form)?);
+        let pose = pose(solid.stance);
+        let shape = shape(&solid.form)?;
         let options = ShapeCastOptions {
             max_time_of_impact: reach,
             stop_at_penetration: false,
@@ -94,10 +95,10 @@ impl Engine {
         };
         let swept = shape.compute_swept_aabb(&pose, &pose.append_translation(vector(way * reach)));
         let meet = |(handle, collider): (ColliderHandle, &Collider)| {
-            wanted(self.surface(collider), &|| {
-                self.gap(collider, (&pose, &shape), reach + 1.0)
-            })
-            .then_some(())?;
+            let gap = || self.gap(collider, (&pose, &shape), reach + 1.0);
+            if !wanted(self.surface(collider), &gap) {
+                return None;
+            }
             let part = part_of_box(collider, swept.loosened(self.metre()));
             let (place, other) = part
                 .as_ref()

@@ -1,0 +1,218 @@
+//! What a rule does. A script's functions do the same actions.
+
+use super::action_record::ActionRecord;
+use super::{Assignment, Effect, Subject, choice};
+use crate::{AssetPath, Color, Id};
+use glam::Vec3;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// Declares each kind of action with the fields of [`ActionRecord`] that it takes. One that is done `on subject` has the
+/// fields `who` and `entity` besides.
+macro_rules! actions {
+    ($($kind:ident $(on $subject:ident)? { $($field:ident: $type:ty),* },)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Action {
+            $($kind { $($field: $type),* },)*
+        }
+
+        choice!(ActionKind { $($kind),* });
+
+        impl ActionKind {
+            /// Each kind, with the names of its fields.
+            const FIELDS: &[(Self, &[&str])] = &[$((Self::$kind, &[$(stringify!($subject),)? $(stringify!($field)),*]),)*];
+        }
+
+        impl Action {
+            pub fn kind(&self) -> ActionKind {
+                match self {
+                    $(Self::$kind { .. } => ActionKind::$kind,)*
+                }
+            }
+
+            fn from_record(record: &ActionRecord) -> Self {
+                match record.kind {
+                    $(ActionKind::$kind => Self::$kind { $($field: Clone::clone(&record.$field)),* },)*
+                }
+            }
+
+            fn write_into(&self, record: &mut ActionRecord) {
+                record.kind = self.kind();
+                match self {
+                    $(Self::$kind { $($field),* } => { $(record.$field.clone_from($field);)* })*
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    SetVariable { variable: String, amount: i32 },
+    AddToVariable { variable: String, amount: i32 },
+    KeepHighest { variable: String, of: String },
+    SetField on subject { field: Assignment },
+    Show on subject {},
+    Hide on subject {},
+    Spawn on subject { prefab: Option<AssetPath>, by: Vec3 },
+    Destroy on subject {},
+    Move on subject { by: Vec3 },
+    Teleport on subject { to: Option<Id> },
+    Push on subject { by: Vec3 },
+    Hurt on subject { amount: i32 },
+    Burst on subject { amount: i32 },
+    PlayClip on subject { clip: Option<AssetPath> },
+    EnterState on subject { state: String },
+    PlaySound on subject { sound: Option<AssetPath>, level: f32, pitch: f32 },
+    StopSound on subject {},
+    PlayMusic { sound: Option<AssetPath>, level: f32, seconds: f32 },
+    SetVolume { bus: String, level: f32 },
+    Effect { effect: Effect, color: Color, level: f32, seconds: f32 },
+    SwitchCamera on subject {},
+    Say { text: String, seconds: f32 },
+    SendMessage { message: String },
+    ChangeScene { scene: Option<AssetPath>, arrive_at: String, effect: Effect, color: Color, seconds: f32 },
+    NewGame { effect: Effect, color: Color, seconds: f32 },
+    Save { slot: String },
+    Load { slot: String },
+    SetPlayers { amount: i32 },
+    Host { listen_at: String, code: String },
+    Join { address: String, code: String },
+    Leave {},
+}
+
+impl ActionKind {
+    /// The kinds that have a field.
+    pub(super) fn taking(field: &str) -> Vec<Self> {
+        let takers = Self::FIELDS.iter().filter(|(_, fields)| fields.contains(&field));
+        takers.map(|(kind, _)| *kind).collect()
+    }
+
+    /// The kinds that are done on an entity.
+    pub(super) fn on_a_subject() -> Vec<Self> {
+        Self::taking("subject")
+    }
+}
+
+impl Action {
+    /// With the values that a new one has in the Inspector.
+    pub fn of_kind(kind: ActionKind) -> Self {
+        Self::from_record(&ActionRecord {
+            kind,
+            ..ActionRecord::default()
+        })
+    }
+}
+
+/// An action in the list of a rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "ActionRecord", into = "ActionRecord")]
+pub struct RuleAction {
+    pub id: Option<Id>,
+    pub action: Action,
+    /// What it is done on, if it is of a kind that needs an entity.
+    pub who: Subject,
+    pub entity: Option<Id>,
+    /// The values that it was given while it was of other kinds.
+    unused: Option<Arc<ActionRecord>>,
+}
+
+impl RuleAction {
+    pub fn on(who: Subject, action: Action) -> Self {
+        Self {
+            id: None,
+            action,
+            who,
+            entity: None,
+            unused: None,
+        }
+    }
+}
+
+impl JsonSchema for RuleAction {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        ActionRecord::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        ActionRecord::json_schema(generator)
+    }
+}
+
+impl From<Action> for RuleAction {
+    fn from(action: Action) -> Self {
+        Self::on(Subject::This, action)
+    }
+}
+
+impl Default for RuleAction {
+    fn default() -> Self {
+        ActionRecord::default().into()
+    }
+}
+
+impl From<ActionRecord> for RuleAction {
+    fn from(record: ActionRecord) -> Self {
+        let action = Action::from_record(&record);
+        let ActionRecord {
+            id, who, entity, kind, ..
+        } = record;
+        let blank = ActionRecord::default();
+        let mut unused = ActionRecord {
+            id: None,
+            who: blank.who,
+            entity: None,
+            ..record
+        };
+        Action::of_kind(kind).write_into(&mut unused);
+        unused.kind = blank.kind;
+        let unused = (unused != blank).then(|| Arc::new(unused));
+        Self {
+            id,
+            action,
+            who,
+            entity,
+            unused,
+        }
+    }
+}
+
+impl From<RuleAction> for ActionRecord {
+    fn from(listed: RuleAction) -> Self {
+        let RuleAction {
+            id,
+            action,
+            who,
+            entity,
+            unused,
+        } = listed;
+        let unused = unused.map(Arc::unwrap_or_clone).unwrap_or_default();
+        let mut record = Self {
+            id,
+            who,
+            entity,
+            ..unused
+        };
+        action.write_into(&mut record);
+        record
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn an_action_keeps_the_values_that_its_kind_does_not_use() {
+        let stored = json!({ "do": "hide", "amount": 7, "text": "Halt!" });
+        let hide: RuleAction = serde_json::from_value(stored).unwrap();
+        assert_eq!(hide.action, Action::Hide {});
+
+        let mut written = serde_json::to_value(hide).unwrap();
+        written["do"] = "hurt".into();
+        assert_eq!(written["text"], "Halt!");
+        let hurt: RuleAction = serde_json::from_value(written).unwrap();
+        assert_eq!(hurt.action, Action::Hurt { amount: 7 });
+    }
+}

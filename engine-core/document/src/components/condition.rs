@@ -1,0 +1,52 @@
+//! A test of a value, as rules and transitions have.
+
+use super::{choice, component};
+use crate::Id;
+
+choice!(Test {
+    On,
+    Off,
+    Equal,
+    Above,
+    Below
+});
+
+component! {
+    /// Something that must hold.
+    #[schemars(title = "Condition")]
+    Condition {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
+        /// A variable, an input action, or a value of the character that the entity is on or under.
+        #[schemars(title = "If", extend("x-kind" = "parameter"))]
+        parameter: String = String::new(),
+        /// Anything but 0 is on.
+        #[schemars(title = "Is")]
+        test: Test = Test::On,
+        /// What it is compared with.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "test": ["equal", "above", "below"] }))]
+        value: f32 = 0.0,
+    }
+}
+
+impl Condition {
+    pub fn new(parameter: &str, test: Test, value: f32) -> Self {
+        Self {
+            id: None,
+            parameter: parameter.into(),
+            test,
+            value,
+        }
+    }
+
+    pub fn holds(&self, now: f32) -> bool {
+        match self.test {
+            Test::On => now != 0.0,
+            Test::Off => now == 0.0,
+            Test::Equal => now == self.value,
+            Test::Above => now > self.value,
+            Test::Below => now < self.value,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Why an action of a rule, a script or a behaviour was not done.
+
+use crate::state::Sim;
+use backlot_document::{AssetPath, Id};
+
+/// A spawner that nothing clears up after stops at so many entities.
+pub(super) const MOST_SPAWNED: usize = 100_000;
+
+/// A text is an entity's name, unless it says otherwise.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ActionError {
+    #[error(transparent)]
+    Field(#[from] backlot_document::ValueError),
+    #[error("{0} follows a path, and cannot be moved off it; move the Path, or remove its Follow path")]
+    OnAPath(String),
+    #[error("{0} cannot go under itself")]
+    UnderItself(String),
+    #[error("entities may lie at most {} deep", backlot_document::limits::DEPTH)]
+    TooDeep,
+    #[error("nothing can go under an entity with a scale of 0")]
+    FlatParent,
+    #[error("{0} has no velocity to set: it is no character, agent or projectile, nor a Body that is free to move")]
+    NoVelocity(String),
+    #[error("{0} cannot be pushed: it is no character, agent or dynamic Body")]
+    Immovable(String),
+    #[error("{0} is no camera")]
+    NoCamera(String),
+    #[error("{0} has no Animator to play a clip on")]
+    NoAnimator(String),
+    #[error("{0} has no Agent")]
+    NoAgent(String),
+    #[error("{name} has no Mind with a state \"{state}\"")]
+    NoState { name: String, state: String },
+    #[error("there is no prefab {0} to spawn")]
+    NoPrefab(AssetPath),
+    #[error("{0} is of another kind of scene, and cannot be spawned here")]
+    OtherKind(AssetPath),
+    #[error(
+        "{0} was not spawned: the limit of {MOST_SPAWNED} spawned entities is reached; destroy those that are done with"
+    )]
+    TooManySpawned(AssetPath),
+}
+
+/// Tells the designer of something that a rule or a behaviour of an entity could not do.
+pub(crate) fn report(sim: &mut Sim, id: Id, error: &ActionError) {
+    let text = match (error, sim.world.scene().get(id)) {
+        (ActionError::TooManySpawned(_), _) | (_, None) => error.to_string(),
+        (_, Some(entity)) => format!("{}: {error}", entity.name),
+    };
+    sim.notes.complain_once(text);
+}

@@ -1,0 +1,54 @@
+//! The systems that every game has. Within a stage of a step, they run in this order.
+
+use crate::entities::Settling;
+use crate::saves::SavedGames;
+use crate::session::declaring::Declaring;
+use crate::session::players::{Party, Seats};
+use crate::session::scenes::Scenes;
+use crate::session::storage::Saves;
+use crate::state::{Registration, Registry};
+use crate::systems::agents::Agents;
+use crate::systems::animators::Animators;
+use crate::systems::audio::Audio;
+use crate::systems::behaviours::{self, Guns};
+use crate::systems::bodies::Bodies;
+use crate::systems::cameras::Cameras;
+use crate::systems::characters::Characters;
+use crate::systems::effects::Effects;
+use crate::systems::leading::Leading;
+use crate::systems::rules::RuleRunner;
+use crate::systems::scripts::{Scripts, StoppedScripts};
+use crate::systems::sprites::Sprites;
+use crate::systems::ui::{Menus, Speech};
+use std::sync::LazyLock;
+
+pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
+    let mut systems = vec![
+        Registration::of::<Party>(),
+        Registration::of::<Seats>(),
+        Registration::of::<Declaring>(),
+        Registration::of::<Saves>(),
+        Registration::of::<Bodies>(),
+        Registration::of::<Characters>(),
+        Registration::of::<Animators>(),
+        Registration::of::<Agents>(),
+        Registration::of::<Leading>(),
+        Registration::of::<Cameras>(),
+    ];
+    systems.extend(behaviours::registrations());
+    systems.extend([
+        Registration::of::<Guns>(),
+        Registration::of::<Scripts>(),
+        Registration::of::<StoppedScripts>(),
+        Registration::of::<RuleRunner>(),
+        Registration::of::<Menus>(),
+        Registration::of::<Sprites>(),
+        Registration::of::<Effects>(),
+        Registration::of::<Audio>(),
+        Registration::of::<Speech>(),
+        Registration::of::<Settling>(),
+        Registration::of::<SavedGames>(),
+        Registration::of::<Scenes>(),
+    ]);
+    Registry::new(systems)
+});

@@ -1,0 +1,81 @@
+//! Gives the variables that a scene uses their first values. One whose name ends in `#` is there once for each player.
+
+use super::players::{self, Seats};
+use crate::input::Players;
+use crate::state::{Changed, Sim, System};
+use crate::variable::{Variable, numbered};
+use backlot_document::components::{Action, Rules};
+use backlot_document::{AssetKind, Collision, Document};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Declaring {
+    /// Those whose variables have been declared.
+    #[serde(skip)]
+    players: Players,
+}
+
+impl System for Declaring {
+    const NAME: &str = "declaring";
+
+    fn enrol(sim: &mut Sim, changed: &Changed) {
+        let players = sim.get::<Seats>().all().and(players::present(sim)).with(1);
+        let known = std::mem::replace(&mut sim.get_mut::<Self>().players, players);
+        let is_everything = changed.is_everything() || !players.without(known).is_empty();
+        let Sim {
+            world, state, systems, ..
+        } = sim;
+        let ids = if is_everything {
+            world.with_uncommon_components().collect()
+        } else {
+            changed.in_order(world)
+        };
+        let entities = || ids.iter().filter_map(|id| world.scene().get(*id));
+
+        let mut declare = |name: &str, first: Variable| {
+            if !name.is_empty() {
+                for player in players.iter() {
+                    state.variables.declare(&numbered(name, || Some(player)), first.clone());
+                }
+            }
+        };
+        // The first to name a variable gives it its kind, and a rule says the least about that.
+        for entity in entities() {
+            for system in systems.registrations() {
+                (system.declare)(entity, &mut declare);
+            }
+        }
+        if is_everything {
+            for name in sensor_variables(world.assets()) {
+                declare(&name, Variable::Flag(false));
+            }
+        }
+        let rules = entities()
+            .filter_map(|entity| entity.get::<Rules>())
+            .flat_map(|rules| &rules.rules);
+        for listed in rules.flat_map(|rule| &rule.then) {
+            if let Action::SetVariable { variable, .. }
+            | Action::AddToVariable { variable, .. }
+            | Action::KeepHighest { variable, .. } = &listed.action
+            {
+                declare(variable, Variable::Count(0));
+            }
+        }
+    }
+}
+
+/// The variables that sensor tiles hold true.
+pub(crate) fn sensor_variables(assets: &Document) -> BTreeSet<String> {
+    let sets = assets
+        .paths(AssetKind::TileSet)
+        .filter_map(|path| assets.tile_set(path));
+    let sensors = sets
+        .flat_map(|set| set.tiles.values())
+        .filter(|tile| tile.collision == Collision::Sensor);
+    sensors
+        .map(|tile| tile.variable.clone())
+        .filter(|name| !name.is_empty())
+        .collect()
+}

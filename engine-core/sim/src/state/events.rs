@@ -1,0 +1,61 @@
+//! What happens in a game, for rules and scripts to hear of.
+
+use backlot_document::components::{Rules, Trigger};
+use backlot_document::{AssetKind, Entity, Id};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Event {
+    pub trigger: Trigger,
+    /// The entity that it happened to, or `None` if it is for all.
+    pub to: Option<Id>,
+    pub other: Option<Id>,
+    /// The event's, variable's, message's, action's or timer's name.
+    pub name: String,
+    /// For a touch, whether one of the two is a sensor.
+    pub sensor: bool,
+    /// The player who has done it.
+    #[serde(default)]
+    pub player: Option<u8>,
+}
+
+impl Event {
+    pub(crate) fn new(trigger: Trigger) -> Self {
+        Self {
+            trigger,
+            to: None,
+            other: None,
+            name: String::new(),
+            sensor: false,
+            player: None,
+        }
+    }
+
+    pub(crate) fn named(trigger: Trigger, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::new(trigger)
+        }
+    }
+
+    pub(crate) fn to(self, id: Id) -> Self {
+        Self { to: Some(id), ..self }
+    }
+
+    pub(crate) fn by(self, other: Option<Id>) -> Self {
+        Self { other, ..self }
+    }
+
+    pub(crate) fn of_player(self, player: Option<u8>) -> Self {
+        Self { player, ..self }
+    }
+}
+
+/// Whether an entity has rules or a script.
+pub(crate) fn listens(entity: &Entity) -> bool {
+    entity.has::<Rules>()
+        || entity
+            .components()
+            .iter()
+            .any(|component| component.code(AssetKind::Script).is_some())
+}

@@ -1,0 +1,15 @@
+//! The state of a game, and the [`System`] trait by which it is extended. Nothing here knows of any system.
+
+mod changed;
+mod edit;
+mod events;
+mod notes;
+mod shared;
+mod sim;
+
+pub(crate) use changed::{Changed, InPlace};
+pub use edit::Edit;
+pub(crate) use events::{Event, listens};
+pub use notes::Note;
+pub(crate) use shared::{Pending, RunState, SharedState};
+pub(crate) use sim::{AnySystem, Registration, Registry, Scope, Showing, Sim, Stage, Step, System};

@@ -1,0 +1,95 @@
+//! The parts of a game's state that belong to no one system.
+
+use super::edit::Edit;
+use super::events::Event;
+use crate::input::Inputs;
+use crate::variable::Variables;
+use backlot_document::{AssetPath, Document, Entity, Id};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// What all systems read and write. A saved game holds it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SharedState {
+    /// The game's own time in ticks, which loading a saved game puts back.
+    pub clock: u64,
+    pub variables: Variables,
+    /// The entities that are used up for good, such as a pickup that stays taken, each with its scene.
+    pub spent: BTreeSet<(AssetPath, Id)>,
+    /// That of [`backlot_world::chance::random`].
+    pub random: u64,
+
+    /// The ticks for which the scene has run, but for those in which it stood still.
+    pub age: u64,
+    /// The scene's age as each later entity came.
+    pub born: BTreeMap<Id, u64>,
+    /// How many prefabs have been spawned in the scene, from which each takes its id.
+    pub spawned: u64,
+    /// Those that rules and scripts have yet to hear of.
+    pub events: Vec<Event>,
+}
+
+impl SharedState {
+    pub(crate) fn leave_scene(&mut self) {
+        let Self {
+            clock,
+            variables,
+            spent,
+            random,
+            ..
+        } = std::mem::take(self);
+        *self = Self {
+            clock,
+            variables,
+            spent,
+            random,
+            ..Self::default()
+        };
+    }
+}
+
+/// What a saved game leaves as it is, and a player who joins is sent.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RunState {
+    /// The steps that have been taken.
+    pub steps: u64,
+    /// That of the present step, or between two of the last one.
+    pub input: Arc<Inputs>,
+}
+
+/// What a game was made from, and who watches it. No step changes it.
+#[derive(Clone, Default)]
+pub(crate) struct Setup {
+    /// Where other scenes and prefabs are found.
+    pub project: Option<Arc<Document>>,
+    /// A designer's, each with its scene. They are made again whenever that is entered.
+    pub edits: Arc<Vec<(AssetPath, Edit)>>,
+    /// For its recording: the seed of chance, and the place that its first character was given.
+    pub seed: u64,
+    pub began_at: Option<glam::Vec3>,
+    /// The player whose picture and sound it gives; with none, those of all.
+    pub viewer: Option<u8>,
+}
+
+/// What waits for the rules and scripts of a step to have run. Between steps it is empty.
+#[derive(Clone, Default)]
+pub(crate) struct Pending {
+    /// The entities that have been spawned, each after its parent.
+    pub spawned: Vec<Id>,
+    /// Those that are destroyed as the step ends.
+    pub doomed: Vec<Id>,
+    /// Each entity that has been written to, as it was before.
+    pub written: BTreeMap<Id, Arc<Entity>>,
+    /// Those that have another parent, each with its old one.
+    pub reparented: Vec<(Id, Option<Id>)>,
+    /// Those whose colliders are out of date.
+    pub stale: BTreeSet<Id>,
+    /// The slots that are to be saved, and then loaded.
+    pub to_save: BTreeSet<String>,
+    pub to_load: Option<String>,
+    /// The player that the rule or script which is running concerns.
+    pub player: Option<u8>,
+}

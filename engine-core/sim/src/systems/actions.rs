@@ -1,0 +1,144 @@
+//! What the actions of rules do to a game.
+
+use super::audio::{self, Audio};
+use super::behaviours::health::hurt;
+use super::{agents, animators, cameras, effects, ui};
+use crate::entities::{self, ActionError};
+use crate::session::players::{Party, Request};
+use crate::session::scenes::{self, Destination, Transition};
+use crate::state::{Event, Sim};
+use crate::variable::{Variable, numbered, numbered_text};
+use backlot_document::Id;
+use backlot_document::components::{Action, Trigger};
+use glam::Vec3;
+
+/// Does an action, on a subject if it is of a kind that needs one. Nothing is done on an entity that is gone.
+pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Result<(), ActionError> {
+    let player = sim.pending.player;
+    let variables = &mut sim.state.variables;
+    match action {
+        Action::SetVariable { variable, amount } => {
+            variables.change_number(&numbered(variable, || player), |_| (*amount).into());
+        }
+        Action::AddToVariable { variable, amount } => {
+            variables.change_number(&numbered(variable, || player), |old| {
+                old.saturating_add((*amount).into())
+            });
+        }
+        Action::KeepHighest { variable, of } => {
+            let rival = variables.get(&numbered(of, || player)).map_or(0, Variable::number);
+            variables.change_number(&numbered(variable, || player), |old| old.max(rival));
+        }
+        Action::Say { text, seconds } => ui::say(sim, &numbered_text(text, || player), *seconds),
+        Action::SendMessage { message } => sim.state.events.push(Event::named(Trigger::Message, message)),
+        Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
+        Action::SetVolume { bus, level } => sim.get_mut::<Audio>().set_volume(bus, *level),
+        Action::Effect {
+            effect,
+            color,
+            level,
+            seconds,
+        } => effects::begin_effect(sim, *effect, *level, *seconds, *color),
+        Action::ChangeScene {
+            scene,
+            arrive_at,
+            effect,
+            color,
+            seconds,
+        } => {
+            let destination = Destination::Scene {
+                scene: scene.clone(),
+                arrive_at: arrive_at.clone(),
+            };
+            scenes::leave(
+                sim,
+                destination,
+                Transition {
+                    effect: *effect,
+                    color: *color,
+                    seconds: *seconds,
+                },
+            );
+        }
+        Action::NewGame { effect, color, seconds } => {
+            scenes::leave(
+                sim,
+                Destination::NewGame,
+                Transition {
+                    effect: *effect,
+                    color: *color,
+                    seconds: *seconds,
+                },
+            );
+        }
+        Action::Save { slot } => {
+            sim.pending.to_save.insert(slot.clone());
+        }
+        Action::Load { slot } => sim.pending.to_load = Some(slot.clone()),
+        Action::SetPlayers { amount } => sim.get_mut::<Party>().set_local_count(*amount),
+        Action::Host { listen_at, code } => {
+            let request = Request::Host {
+                address: filled_in(sim, listen_at),
+                code: filled_in(sim, code),
+            };
+            sim.get_mut::<Party>().ask(request);
+        }
+        Action::Join { address, code } => {
+            let request = Request::Join {
+                address: filled_in(sim, address),
+                code: filled_in(sim, code),
+            };
+            sim.get_mut::<Party>().ask(request);
+        }
+        Action::Leave {} => sim.get_mut::<Party>().ask(Request::Leave { player }),
+        _ => {
+            if let Some(id) = subject.filter(|id| sim.world.scene().get(*id).is_some()) {
+                perform_on(sim, action, id)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn filled_in(sim: &Sim, text: &str) -> String {
+    sim.state.variables.fill_in(text, sim.world.assets()).trim().to_owned()
+}
+
+fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError> {
+    let usable = |by: &Vec3| Some(sim.world.flatten(*by)).filter(|by| by.is_finite());
+    match action {
+        Action::SetField { field } => entities::assign(sim, id, field)?,
+        Action::Show {} => sim.world.set_hidden(id, false),
+        Action::Hide {} => sim.world.set_hidden(id, true),
+        Action::Spawn { prefab, by } => {
+            if let (Some(prefab), Some(position), Some(by)) = (prefab, sim.position(id), usable(by)) {
+                entities::spawn(sim, prefab, position + by)?;
+            }
+        }
+        Action::Destroy {} => entities::destroy(sim, id),
+        Action::Move { by } => {
+            if let Some(by) = usable(by) {
+                entities::shift(sim, id, by)?;
+            }
+        }
+        Action::Teleport { to } => {
+            if let Some((to, from)) = to.and_then(|to| sim.position(to)).zip(sim.origin(id)) {
+                entities::shift(sim, id, to - from)?;
+            }
+        }
+        Action::Push { by } => {
+            if let Some(speed) = usable(by) {
+                entities::push(sim, id, speed)?;
+            }
+        }
+        Action::Hurt { amount } => hurt(sim, id, (*amount).into(), None),
+        Action::Burst { amount } => effects::burst(sim, id, (*amount).max(0) as u32),
+        Action::PlayClip { clip: Some(clip) } => animators::play_clip(sim, id, clip)?,
+        Action::EnterState { state } => agents::enter_state(sim, id, state)?,
+        Action::PlaySound { sound, level, pitch } => audio::play_sound(sim, sound.as_ref(), Some(id), *level, *pitch),
+        Action::StopSound {} => sim.get_mut::<Audio>().stop_sounds_of(id),
+        Action::SwitchCamera {} => cameras::switch_to(sim, id)?,
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,247 @@
+//! Health: being hurt, and what becomes of an entity that has none left.
+
+use super::{Behaviour, register_behaviour};
+use crate::entities;
+use crate::physics::is_led;
+use crate::session::players::owner;
+use crate::session::scenes::{self, Destination, Transition};
+use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
+use crate::systems::audio;
+use crate::systems::characters::Characters;
+use crate::variable::{Variable, numbered};
+use backlot_document::components::{Agent, Traits, Trigger};
+use backlot_document::{AssetPath, ComponentType, Entity, Id, choice, component, traits};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+component! {
+    /// Lets Damage, Fire, projectiles and falls out of the level hurt the entity.
+    Health {
+        /// What it begins with, and the most that it can have.
+        #[schemars(range(min = 1, max = 1_000_000), extend("x-step" = 0.1))]
+        full: u32 = 3,
+        /// A variable to hold what is left, so that a bar can show it, a pickup can add to it, and it lasts from scene to scene.
+        #[schemars(extend("x-kind" = "variable"))]
+        variable: String = String::new(),
+        /// How long nothing can hurt it again. It blinks meanwhile.
+        #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.02))]
+        grace: f32 = 1.0,
+        /// What becomes of it when none is left. It respawns at its start, or at the last checkpoint.
+        at_zero: Fate = Fate::Vanish,
+        /// A variable that counts those that have none left.
+        #[schemars(extend("x-kind" = "variable"))]
+        tally: String = String::new(),
+        /// A variable that becomes true when all that name it have none left.
+        #[schemars(extend("x-kind" = "variable"))]
+        when_all: String = String::new(),
+        /// It plays when the entity is hurt.
+        #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
+        sound: Option<AssetPath> = None,
+    }
+}
+
+choice!(Fate {
+    Vanish,
+    Respawn,
+    RestartScene,
+    Stay
+});
+
+impl ComponentType for Health {
+    const NAME: &str = "Health";
+    const TRAITS: Traits = traits![ACTS, WANTS_COLLIDER];
+}
+
+/// How often in a second what has been hurt goes out or comes back.
+const BLINKS: f32 = 12.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Healths {
+    /// For what has no variable for its health, how much it has lost.
+    lost: BTreeMap<Id, i64>,
+    /// The scene's age until which each cannot be hurt.
+    graced: BTreeMap<Id, u64>,
+    dead: BTreeSet<Id>,
+}
+
+register_behaviour!(Healths);
+
+impl Behaviour for Healths {
+    type Component = Health;
+    const ORDER: u32 = 10;
+}
+
+impl System for Healths {
+    const NAME: &str = Health::NAME;
+    const STEPS: &[Step] = &[(Stage::Characters, hurt_the_fallen), (Stage::Fate, meet_fates)];
+
+    fn declare(entity: &Entity, declare: &mut dyn FnMut(&str, Variable)) {
+        if let Some(health) = entity.get::<Health>() {
+            declare(&health.variable, Variable::Count(health.full.into()));
+            declare(&health.tally, Variable::Count(0));
+            declare(&health.when_all, Variable::Flag(false));
+        }
+    }
+
+    fn forget(&mut self, id: Id) {
+        self.lost.remove(&id);
+        self.graced.remove(&id);
+        self.dead.remove(&id);
+    }
+
+    /// Nothing begins a scene with no health, and a player who comes back has all of it.
+    fn arrive(sim: &mut Sim, arrived: &Changed) {
+        for id in sim.each::<Health>().into_iter().filter(|id| arrived.contains(*id)) {
+            if !arrived.is_everything() || health_left(sim, id) <= Some(0) {
+                set_health(sim, id, i64::MAX);
+            }
+        }
+    }
+
+    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+        if name != "hit" {
+            return None;
+        }
+        Some(sim.world.scene().lineage(id).any(|above| is_dead(sim, above.id)).into())
+    }
+
+    /// What has just been hurt blinks.
+    fn show(sim: &Sim, showing: &mut Showing) {
+        for (id, until) in &sim.get::<Self>().graced {
+            let seconds_left = until.saturating_sub(sim.state.age) as f32 * sim.world.tick();
+            if (seconds_left * BLINKS) as u32 % 2 == 1 && !is_dead(sim, *id) && !sim.is_still() {
+                showing.picture.set_hidden(*id, true);
+            }
+        }
+    }
+}
+
+pub(crate) fn is_dead(sim: &Sim, id: Id) -> bool {
+    sim.get::<Healths>().dead.contains(&id)
+}
+
+pub(crate) fn health_left(sim: &Sim, id: Id) -> Option<i64> {
+    let health = sim.world.component::<Health>(id)?;
+    Some(
+        match sim.state.variables.get(&numbered(&health.variable, || owner(sim, id))) {
+            Some(variable) => variable.number(),
+            None => i64::from(health.full) - sim.get::<Healths>().lost.get(&id).unwrap_or(&0),
+        },
+    )
+}
+
+/// It is kept between none and full.
+pub(crate) fn set_health(sim: &mut Sim, id: Id, left: i64) {
+    let Some(health) = sim.world.component::<Health>(id) else {
+        return;
+    };
+    let full = i64::from(health.full);
+    let left = left.clamp(0, full);
+    if health.variable.is_empty() {
+        sim.get_mut::<Healths>().lost.insert(id, full - left);
+    } else {
+        let variable = numbered(&health.variable, || owner(sim, id));
+        sim.state.variables.change_number(&variable, |_| left);
+    }
+}
+
+/// For an entity that has Health itself.
+pub(super) fn can_be_hurt(sim: &Sim, id: Id) -> bool {
+    let is_graced = sim
+        .get::<Healths>()
+        .graced
+        .get(&id)
+        .is_some_and(|until| sim.state.age < *until);
+    !is_graced && health_left(sim, id).is_some_and(|left| left > 0)
+}
+
+/// Takes from the Health of the entity, or of the nearest above it. A negative amount heals.
+pub(crate) fn hurt(sim: &mut Sim, id: Id, amount: i64, by: Option<Id>) {
+    let Some((id, health)) = sim.world.nearest::<Health>(id) else {
+        return;
+    };
+    if amount == 0 || (amount > 0 && !can_be_hurt(sim, id)) {
+        return;
+    }
+    let graced_until = sim.state.age + sim.ticks_in(health.grace);
+    let sound = health.sound.clone();
+    set_health(sim, id, health_left(sim, id).unwrap_or(0).saturating_sub(amount));
+    if amount > 0 {
+        sim.get_mut::<Healths>().graced.insert(id, graced_until);
+        audio::play_from(sim, id, sound.as_ref());
+        sim.tell(id, &Event::new(Trigger::Hurt).by(by));
+    }
+}
+
+fn hurt_the_fallen(sim: &mut Sim) {
+    for id in sim.get::<Characters>().fallen().to_vec() {
+        hurt(sim, id, 1, None);
+    }
+}
+
+fn meet_fates(sim: &mut Sim) {
+    for id in sim.each::<Health>() {
+        let Some((health, left)) = sim.world.component::<Health>(id).zip(health_left(sim, id)) else {
+            continue;
+        };
+        if (1..=i64::from(health.full)).contains(&left) {
+            sim.get_mut::<Healths>().dead.remove(&id);
+            continue;
+        }
+        let health = health.clone();
+        // A rule may have taken its variable past the limits.
+        set_health(sim, id, left);
+        if left <= 0 && sim.get_mut::<Healths>().dead.insert(id) {
+            die(sim, id, &health);
+        }
+    }
+}
+
+fn die(sim: &mut Sim, id: Id, health: &Health) {
+    sim.tell(id, &Event::new(Trigger::Died));
+    let tally = numbered(&health.tally, || owner(sim, id));
+    sim.state
+        .variables
+        .change_number(&tally, |count| count.saturating_add(1));
+    let stands = |other: Id| {
+        let counts = sim
+            .world
+            .component::<Health>(other)
+            .is_some_and(|other| other.when_all == health.when_all);
+        counts && !is_dead(sim, other)
+    };
+    if !health.when_all.is_empty() && !sim.each::<Health>().into_iter().any(stands) {
+        sim.state.variables.change_number(&health.when_all, |_| 1);
+    }
+    match health.at_zero {
+        Fate::Vanish => sim.pending.doomed.push(id),
+        Fate::RestartScene => {
+            scenes::leave(
+                sim,
+                Destination::Scene {
+                    scene: None,
+                    arrive_at: String::new(),
+                },
+                Transition::default(),
+            );
+        }
+        Fate::Stay => {}
+        Fate::Respawn => respawn(sim, id),
+    }
+}
+
+fn respawn(sim: &mut Sim, id: Id) {
+    set_health(sim, id, i64::MAX);
+    let start = sim.get_mut::<Characters>().reset(id);
+    let Some((entity, now)) = sim.world.scene().get(id).zip(sim.position(id)) else {
+        return;
+    };
+    // What a Mover or the like takes along stays on its way.
+    if start.is_some() || entity.has::<Agent>() || !is_led(entity) {
+        let by = start.unwrap_or(sim.world.position(id)) - now;
+        if let Err(error) = entities::shift(sim, id, by) {
+            entities::report(sim, id, &error);
+        }
+    }
+}

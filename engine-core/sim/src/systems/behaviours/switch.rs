@@ -1,0 +1,104 @@
+//! Switches: levers, pressure plates and goals.
+
+use super::{Behaviour, OnTouch, Touch, register_behaviour};
+use crate::session::players::owner;
+use crate::state::{Sim, Stage, Step, System};
+use crate::systems::audio;
+use crate::variable::Variable;
+use backlot_document::components::{Collider, Traits};
+use backlot_document::{AssetPath, ComponentType, Entity, Id, choice, component, traits};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+component! {
+    /// Sets a variable when a character touches it. A goal is a switch that sets "won", and a Door waits for one.
+    Switch {
+        /// The variable to set. It starts as false.
+        #[schemars(extend("x-kind" = "variable"))]
+        variable: String = "switch".into(),
+        /// It stays on once it is on, flips each time, or is on only while a character or a body is on it.
+        kind: SwitchKind = SwitchKind::StaysOn,
+        /// An input action that must be pressed during the touch. With none, the touch is enough.
+        #[schemars(extend("x-kind" = "action"))]
+        action: String = String::new(),
+        /// It plays as the variable changes.
+        #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
+        sound: Option<AssetPath> = None,
+    }
+}
+
+choice!(SwitchKind {
+    StaysOn,
+    Flips,
+    WhileTouched
+});
+
+impl ComponentType for Switch {
+    const NAME: &str = "Switch";
+    const TRAITS: Traits = traits![WANTS_SENSOR];
+    const NEEDS: &[&str] = &[Collider::NAME];
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Switches {
+    /// The variables of those that anything touches in this step.
+    #[serde(skip)]
+    touched: BTreeSet<String>,
+}
+
+register_behaviour!(Switches);
+
+impl Behaviour for Switches {
+    type Component = Switch;
+    const ORDER: u32 = 50;
+    const ON_TOUCH: Option<OnTouch<Switch>> = Some(touched);
+}
+
+fn touched(sim: &mut Sim, id: Id, switch: &Switch, touch: Touch) {
+    sim.get_mut::<Switches>().touched.insert(switch.variable.clone());
+    if !touch.by_character || switch.kind == SwitchKind::WhileTouched {
+        return;
+    }
+    let is_worked = if switch.action.is_empty() {
+        touch.begins
+    } else {
+        sim.is_pressed(owner(sim, touch.other), &switch.action)
+    };
+    if is_worked {
+        let on = switch.kind == SwitchKind::StaysOn || !sim.state.variables.is_on(&switch.variable);
+        flip(sim, id, switch, on);
+    }
+}
+
+impl System for Switches {
+    const NAME: &str = Switch::NAME;
+    const STEPS: &[Step] = &[(Stage::Behave, work_plates)];
+
+    fn declare(entity: &Entity, declare: &mut dyn FnMut(&str, Variable)) {
+        if let Some(switch) = entity.get::<Switch>() {
+            declare(&switch.variable, Variable::Flag(false));
+        }
+    }
+}
+
+fn flip(sim: &mut Sim, id: Id, switch: &Switch, on: bool) {
+    if sim.state.variables.is_on(&switch.variable) != on {
+        sim.state.variables.change_number(&switch.variable, |_| on.into());
+        audio::play_from(sim, id, switch.sound.as_ref());
+    }
+}
+
+/// Plates that share a variable hold it on together.
+fn work_plates(sim: &mut Sim) {
+    let touched = std::mem::take(&mut sim.get_mut::<Switches>().touched);
+    for id in sim.each::<Switch>() {
+        let plate = sim
+            .world
+            .component::<Switch>(id)
+            .filter(|switch| switch.kind == SwitchKind::WhileTouched);
+        if let Some(plate) = plate.cloned() {
+            let is_held = plate.action.is_empty() || sim.input(None).holds(&plate.action);
+            flip(sim, id, &plate, is_held && touched.contains(&plate.variable));
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Steps the physics, keeps count of what touches what, and shows everything that moves between two steps.
+
+use crate::physics::{Contact, Contacts, Pair, Phase, Surface};
+use crate::session::declaring::sensor_variables;
+use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
+use crate::variable::Variable;
+use backlot_document::components::{Rules, Trigger};
+use backlot_document::{AssetKind, ComponentType, Id};
+use backlot_world::stance::Stance;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// A touch that a character or an agent has found for itself. They keep a gap from everything, so rapier knows of none.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Felt {
+    by: Id,
+    other: Id,
+    sensor: bool,
+}
+
+impl Felt {
+    fn pair(self) -> Pair {
+        Contacts::pair(self.by, self.other, self.sensor)
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Bodies {
+    /// Those of the last step.
+    felt: BTreeSet<Felt>,
+    /// Only in a saved game: all that touches, and where each body is and where its speed takes it in a tick.
+    touching: Vec<Pair>,
+    places: BTreeMap<Id, [Stance; 2]>,
+    #[serde(skip)]
+    contacts: Contacts,
+    /// What has been felt so far in this step, and the variables of the sensor tiles among that.
+    #[serde(skip)]
+    feeling: BTreeSet<Felt>,
+    #[serde(skip)]
+    sensed: Vec<Arc<str>>,
+    #[serde(skip)]
+    sensor_variables: Arc<BTreeSet<String>>,
+    /// Where the characters and cameras were before the last step, unless they leapt.
+    #[serde(skip)]
+    previous: BTreeMap<Id, Stance>,
+}
+
+impl System for Bodies {
+    const NAME: &str = "bodies";
+    const STEPS: &[Step] = &[
+        (Stage::Begin, begin_step),
+        (Stage::Physics, step_physics),
+        (Stage::Sense, count_touches),
+    ];
+
+    fn enrol(sim: &mut Sim, changed: &Changed) {
+        if changed.is_everything() {
+            sim.get_mut::<Self>().sensor_variables = Arc::new(sensor_variables(sim.world.assets()));
+        }
+    }
+
+    fn after_edit(sim: &mut Sim, changed: &Changed) {
+        sim.get_mut::<Self>().previous.retain(|id, _| !changed.contains(*id));
+    }
+
+    fn before_save(sim: &mut Sim) {
+        let now = sim.physics.stances(0.0);
+        let next = sim.physics.stances(-sim.world.tick());
+        let bodies = sim.get_mut::<Self>();
+        bodies.places = now
+            .into_iter()
+            .zip(next)
+            .map(|((id, now), (_, next))| (id, [now, next]))
+            .collect();
+        bodies.touching = bodies.contacts.touching().collect();
+    }
+
+    fn after_load(sim: &mut Sim) {
+        let bodies = sim.systems.get_mut::<Self>();
+        for felt in &bodies.felt {
+            bodies.contacts.count(felt.pair(), 1);
+        }
+        bodies.contacts.presume(std::mem::take(&mut bodies.touching));
+        for (id, [now, next]) in std::mem::take(&mut bodies.places) {
+            sim.physics.put(id, now);
+            sim.physics.aim(id, next);
+        }
+    }
+
+    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+        if name != "touched" {
+            return None;
+        }
+        Some(
+            sim.get::<Self>()
+                .felt
+                .iter()
+                .any(|felt| sim.world.is_within(felt.other, id))
+                .into(),
+        )
+    }
+
+    fn show(sim: &Sim, showing: &mut Showing) {
+        let mut moved = sim.physics.stances((1.0 - showing.blend) * sim.world.tick());
+        if showing.blend < 1.0 {
+            // What rides on a body is placed by that.
+            let steered = sim
+                .get::<Self>()
+                .previous
+                .iter()
+                .filter(|(id, _)| sim.body_of(**id).is_none());
+            moved.extend(steered.map(|(id, before)| (*id, before.lerp(sim.world.stance(*id), showing.blend))));
+        }
+        moved.sort_by_cached_key(|(id, _)| sim.world.scene().lineage(*id).count());
+        for (id, stance) in moved {
+            showing.picture.set_stance(id, stance);
+        }
+    }
+}
+
+impl Bodies {
+    /// What began to touch in the last step, what still touches, and what no longer does.
+    pub(crate) fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.contacts.events()
+    }
+
+    /// Whether two entities touch, of which one is a sensor.
+    pub(crate) fn overlap(&self, a: Id, b: Id) -> bool {
+        self.contacts.has(Contacts::pair(a, b, true))
+    }
+
+    /// A character touches something in this step.
+    pub(crate) fn feel(&mut self, character: Id, surface: &Surface) {
+        self.feeling.insert(Felt {
+            by: character,
+            other: surface.owner,
+            sensor: surface.is_sensor(),
+        });
+        if surface.is_sensor() {
+            self.sensed.extend(surface.variable.clone());
+        }
+    }
+
+    /// An agent touches another, or a character.
+    pub(crate) fn meet(&mut self, by: Id, other: Id) {
+        self.feeling.insert(Felt {
+            by,
+            other,
+            sensor: false,
+        });
+    }
+
+    /// Where something was before the step, so that the picture can show it on its way.
+    pub(crate) fn remember(&mut self, id: Id, stance: Stance) {
+        self.previous.insert(id, stance);
+    }
+
+    pub(crate) fn previous(&self, id: Id) -> Option<Stance> {
+        self.previous.get(&id).copied()
+    }
+
+    /// It has leapt, and is not to be shown on its way. Returns where it was.
+    pub(crate) fn forget_previous(&mut self, id: Id) -> Option<Stance> {
+        self.previous.remove(&id)
+    }
+}
+
+fn begin_step(sim: &mut Sim) {
+    let bodies = sim.get_mut::<Bodies>();
+    bodies.previous.clear();
+    bodies.contacts.next_step();
+}
+
+fn step_physics(sim: &mut Sim) {
+    let contacts = &mut sim.systems.get_mut::<Bodies>().contacts;
+    sim.physics.step(&sim.world, contacts);
+    contacts.drop_presumed();
+}
+
+fn count_touches(sim: &mut Sim) {
+    let bodies = sim.systems.get_mut::<Bodies>();
+    let old = std::mem::replace(&mut bodies.felt, std::mem::take(&mut bodies.feeling));
+    for begun in bodies.felt.difference(&old) {
+        bodies.contacts.count(begun.pair(), 1);
+    }
+    for ended in old.difference(&bodies.felt) {
+        bodies.contacts.count(ended.pair(), -1);
+    }
+    let sensed = std::mem::take(&mut bodies.sensed);
+    for name in bodies.sensor_variables.iter() {
+        sim.state
+            .variables
+            .set(name, Variable::Flag(sensed.iter().any(|found| **found == **name)));
+    }
+
+    if !sim.world.has_any(Rules::NAME) && !sim.world.has_code(AssetKind::Script) {
+        return;
+    }
+    let changes: Vec<Contact> = bodies
+        .contacts()
+        .filter(|contact| contact.phase != Phase::Stay)
+        .collect();
+    for contact in changes {
+        let trigger = if contact.phase == Phase::Begin {
+            Trigger::Touched
+        } else {
+            Trigger::Untouched
+        };
+        let [a, b] = contact.entities;
+        for (touched, other) in [(a, b), (b, a)] {
+            sim.tell(
+                touched,
+                &Event {
+                    sensor: contact.sensor,
+                    ..Event::new(trigger).by(Some(other))
+                },
+            );
+        }
+    }
+}

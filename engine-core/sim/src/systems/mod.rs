@@ -1,0 +1,33 @@
+//! The systems that play a scene. Each owns its state, and uses only those that are declared above it here.
+
+pub(crate) mod audio;
+
+pub(crate) mod bodies;
+
+pub(crate) mod characters;
+
+pub(crate) mod cameras;
+
+pub(crate) mod leading;
+
+pub(crate) mod parameters;
+
+pub(crate) mod behaviours;
+
+pub(crate) mod animators;
+
+pub(crate) mod agents;
+
+pub(crate) mod effects;
+
+pub(crate) mod sprites;
+
+pub(crate) mod ui;
+
+pub(crate) mod actions;
+
+mod hearing;
+
+pub(crate) mod scripts;
+
+pub(crate) mod rules;

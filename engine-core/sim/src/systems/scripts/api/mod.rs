@@ -1,0 +1,71 @@
+//! The functions that scripts can call. None reaches a file or a clock, or the network but by a request.
+
+mod agents;
+mod builder;
+mod entities;
+mod game;
+mod maths;
+mod players;
+mod properties;
+mod tables;
+
+pub use builder::ScriptEntry;
+pub(super) use properties::know_field;
+
+use super::error::{RhaiResult, ScriptError};
+use super::handlers::HANDLERS;
+use builder::Builder;
+use rhai::Engine;
+
+/// Rhai counts all that a list or a map holds, however deep, so these must have room for the whole of a large table.
+const MOST_TEXT: usize = 32_000_000;
+const MOST_ITEMS: usize = 2_000_000;
+const MOST_OPERATIONS: u64 = 500_000;
+
+fn limited_engine() -> Engine {
+    let mut engine = Engine::new();
+    engine
+        .set_max_operations(MOST_OPERATIONS)
+        .set_max_call_levels(24)
+        .set_max_expr_depths(64, 64)
+        .set_max_string_size(MOST_TEXT)
+        .set_max_array_size(MOST_ITEMS)
+        .set_max_map_size(MOST_ITEMS)
+        .disable_symbol("eval");
+    // It would hold the whole game up, and no count of operations sees that.
+    let refuse = || -> RhaiResult<()> { Err(ScriptError::Waiting.into()) };
+    engine
+        .register_fn("sleep", move |_: i64| refuse())
+        .register_fn("sleep", move |_: f64| refuse());
+    engine
+}
+
+fn build() -> Builder {
+    let events = HANDLERS.iter().map(|handler| ScriptEntry {
+        section: "Events",
+        usage: format!("fn {}({})", handler.name, handler.parameter),
+        doc: handler.doc,
+    });
+    let mut api = Builder {
+        engine: limited_engine(),
+        entries: events.collect(),
+    };
+    properties::register(&mut api);
+    entities::register(&mut api);
+    agents::register(&mut api);
+    game::register(&mut api);
+    tables::register(&mut api);
+    game::register_printing(&mut api);
+    players::register(&mut api);
+    maths::register(&mut api);
+    api
+}
+
+pub(super) fn engine() -> Engine {
+    build().engine
+}
+
+/// Every event and function, by section.
+pub fn script_reference() -> Vec<ScriptEntry> {
+    build().entries
+}

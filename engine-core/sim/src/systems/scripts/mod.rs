@@ -1,0 +1,16 @@
+//! Scripts, in Rhai. All that one remembers is in the game, so a snapshot holds it. The engine and the compiled scripts are
+//! only caches.
+
+mod api;
+mod compiling;
+mod error;
+mod handlers;
+mod host;
+mod memory;
+mod running;
+mod values;
+
+pub use api::{ScriptEntry, script_reference};
+pub(crate) use memory::{Scripts, StoppedScripts};
+pub use running::check_script;
+pub(crate) use running::{poll, run, run_line};

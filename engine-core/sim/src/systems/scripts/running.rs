@@ -1,0 +1,203 @@
+//! Calls the scripts of a game for its events.
+
+use super::compiling::{Compiled, Compiler, Program, line_of};
+use super::error::{ENDLESS, Fault};
+use super::handlers::HANDLERS;
+use super::host::{self, with_host};
+use super::memory::{Script, Scripts, StoppedScripts};
+use super::values::{EntityRef, entity_or_unit};
+use crate::session::players::{self, owner};
+use crate::state::{Event, Note, Sim, Stage};
+use crate::systems::hearing::{concerned_player, is_flooded, is_for, other_of};
+use backlot_document::components::Trigger;
+use backlot_document::{Blob, Id};
+use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
+use std::cell::RefCell;
+
+thread_local! {
+    static COMPILER: RefCell<Compiler> = RefCell::new(Compiler::new());
+}
+
+/// The line and the cause of the first fault that shows without running the game.
+pub fn check_script(source: &Blob) -> Option<(usize, String)> {
+    let compiled = COMPILER.with_borrow_mut(|compiler| compiler.compile(source));
+    let fault = compiled.as_ref().as_ref().err()?;
+    Some((fault.line.unwrap_or(1), fault.cause.clone()))
+}
+
+/// Makes events of input actions and timers, which rules look at for themselves.
+pub(crate) fn poll(sim: &mut Sim) {
+    if sim.get::<Scripts>().is_empty() {
+        return;
+    }
+    for player in players::present(sim).iter().map(Some) {
+        let now = sim.run.input.of(player);
+        let before = sim.last_input.of(player);
+        for (trigger, with, without) in [(Trigger::Pressed, now, before), (Trigger::Released, before, now)] {
+            let changed = with.held().filter(|action| !without.holds(action));
+            sim.state
+                .events
+                .extend(changed.map(|action| Event::named(trigger, action).of_player(player)));
+        }
+    }
+    let due = sim.systems.get_mut::<Scripts>().take_due_timers(sim.state.age);
+    sim.state
+        .events
+        .extend(due.map(|(id, name)| Event::named(Trigger::Timer, &name).to(id)));
+}
+
+/// Lends the game to the engine. The work is given what each script of the script_index has compiled to.
+fn with_engine<T>(sim: &mut Sim, work: impl FnOnce(&Engine, &[Compiled]) -> T) -> T {
+    let scripts = &sim.get::<Scripts>().index().scripts;
+    let compiled: Vec<Compiled> =
+        COMPILER.with_borrow_mut(|compiler| scripts.iter().map(|script| compiler.compile(&script.source)).collect());
+    let first_values = |compiled: &Compiled| match &**compiled {
+        Ok(program) => program.first_values.clone(),
+        Err(_) => Default::default(),
+    };
+    let first_values = compiled.iter().map(first_values).collect();
+    host::lend(sim, first_values, || {
+        COMPILER.with_borrow(|compiler| work(&compiler.engine, &compiled))
+    })
+}
+
+/// An event, or with none the tick, for the scripts that have a handler for it.
+struct Call<'a> {
+    event: Option<&'a Event>,
+    /// Its index in [`HANDLERS`].
+    handler: usize,
+    argument: Dynamic,
+}
+
+impl<'a> Call<'a> {
+    fn new(sim: &Sim, event: Option<&'a Event>) -> Option<Self> {
+        let handler = HANDLERS
+            .iter()
+            .position(|handler| handler.trigger == event.map(|event| event.trigger))?;
+        let argument = match event {
+            None => f64::from(sim.world.tick()).into(),
+            // Scripts hear of a variable by its whole name.
+            Some(Event {
+                trigger: Trigger::VariableChanged,
+                player: Some(_),
+                ..
+            }) => return None,
+            Some(Event {
+                trigger: Trigger::PlayerJoined | Trigger::PlayerLeft,
+                player,
+                ..
+            }) => i64::from(player.unwrap_or(1)).into(),
+            Some(event) if event.other.is_none() && !event.name.is_empty() => event.name.as_str().into(),
+            Some(event) => entity_or_unit(other_of(sim, event)),
+        };
+        Some(Self {
+            event,
+            handler,
+            argument,
+        })
+    }
+
+    /// Tells the host whose script is about to run. Returns whether it is to.
+    fn begin(&self, id: Id, script: &Script) -> bool {
+        with_host(|host| {
+            let sim = &mut host.sim;
+            host.owner = owner(sim, id);
+            sim.pending.player = self
+                .event
+                .map_or(host.owner, |event| concerned_player(sim, id, event.other, event.player));
+            sim.world.scene().get(id).is_some()
+                && self.event.is_none_or(|event| is_for(sim, id, event))
+                && !sim.get::<StoppedScripts>().has(script, id)
+        })
+    }
+
+    fn make(&self, engine: &Engine, scope: &mut Scope, program: &Program, id: Id) -> Result<(), Fault> {
+        let mut this = Dynamic::from(EntityRef(id));
+        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
+        let arguments = if program.handlers[self.handler] == Some(true) {
+            vec![self.argument.clone()]
+        } else {
+            vec![]
+        };
+        let name = HANDLERS[self.handler].name;
+        match engine.call_fn_with_options::<Dynamic>(options, scope, &program.ast, name, arguments) {
+            Ok(_) => Ok(()),
+            Err(error) => Err((*error).into()),
+        }
+    }
+
+    /// Stops a script on one entity, or with `None` on all.
+    fn fail(&self, script: &Script, on: Option<Id>, fault: &Fault) {
+        let handler = || line_of(&script.source, &format!("fn {}", HANDLERS[self.handler].name));
+        let place = Some((script.path.clone(), fault.line.unwrap_or_else(handler)));
+        let text = format!("{}. The script is stopped until it is changed", fault.cause);
+        with_host(|host| {
+            host.sim.get_mut::<StoppedScripts>().stop(script, on);
+            host.sim.notes.add(Note {
+                place,
+                ..Note::error(text)
+            });
+        });
+    }
+}
+
+/// Calls the handlers of some events, and then if the world `ticks` those of the tick.
+pub(crate) fn run(sim: &mut Sim, events: &[Event], ticks: bool) {
+    if sim.get::<Scripts>().is_empty() || (events.is_empty() && !ticks) {
+        return;
+    }
+    let script_index = sim.get::<Scripts>().index().clone();
+    let events = events.iter().map(Some).chain(ticks.then_some(None));
+    let calls: Vec<Call> = events.filter_map(|event| Call::new(sim, event)).collect();
+    with_engine(sim, |engine, compiled| {
+        let mut scope = Scope::new();
+        for call in calls {
+            if call.event.is_some() && with_host(|host| is_flooded(&host.sim)) {
+                continue;
+            }
+            let is_deaf =
+                |index: usize| matches!(&*compiled[index], Ok(program) if program.handlers[call.handler].is_none());
+            let hearers: Vec<(Id, usize)> = match call.event.and_then(|event| event.to) {
+                Some(id) => script_index.scripts_of(id).iter().map(|index| (id, *index)).collect(),
+                None if (0..compiled.len()).all(is_deaf) => continue,
+                None => script_index.all().collect(),
+            };
+            for (id, index) in hearers {
+                let script = &script_index.scripts[index];
+                if is_deaf(index) || !call.begin(id, script) {
+                    continue;
+                }
+                match &*compiled[index] {
+                    Err(fault) => call.fail(script, None, fault),
+                    Ok(program) => {
+                        if let Err(fault) = call.make(engine, &mut scope, program, id) {
+                            call.fail(script, (fault.cause != ENDLESS).then_some(id), &fault);
+                        }
+                    }
+                }
+            }
+        }
+    });
+}
+
+/// A line from the Console. Its value, or its fault, is among the notes after it.
+pub(crate) fn run_line(sim: &mut Sim, code: &str, this: Option<Id>) {
+    sim.notes.clear();
+    let outcome = with_engine(sim, |engine, _| -> Result<Option<String>, Fault> {
+        let ast = engine
+            .compile(format!("fn line() {{ {code}\n}}"))
+            .map_err(EvalAltResult::from)?;
+        let mut this = entity_or_unit(this);
+        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
+        let value: Dynamic = engine
+            .call_fn_with_options(options, &mut Scope::new(), &ast, "line", ())
+            .map_err(|error| *error)?;
+        Ok((!value.is_unit()).then(|| host::describe(&value)))
+    });
+    match outcome {
+        Ok(None) => {}
+        Ok(Some(text)) => sim.notes.add(Note::printed(text)),
+        Err(fault) => sim.notes.complain(fault.cause),
+    }
+    sim.run_stages(Stage::Settle..=Stage::Settle);
+}

@@ -1,0 +1,58 @@
+//! The screen UI in a game: its layout for each player, its buttons and texts, and clicks that go through it into the scene.
+
+mod menus;
+mod panes;
+mod pointing;
+mod speech;
+
+pub(crate) use menus::{Menus, fields_typed_in, has_menu};
+pub(crate) use panes::{Pane, is_turned_on, panes, window_layout};
+pub(crate) use pointing::pointed_at;
+pub(crate) use speech::{Speech, say};
+
+use crate::session::players::owner;
+use crate::state::Sim;
+use crate::variable::numbered;
+use backlot_document::components::{Bar, ScreenText};
+use backlot_document::{Document, Id};
+use backlot_world::frame::UiState;
+use glam::Vec2;
+
+/// What the boxes show in a game.
+pub(crate) struct LiveUi<'a> {
+    pub sim: &'a Sim,
+    /// The touch controls that have a finger on them, each with where that is.
+    pub pulls: &'a [(Id, Vec2)],
+}
+
+impl UiState for LiveUi<'_> {
+    fn button_is_down(&self, button: Id) -> Option<bool> {
+        menus::button_is_down(self.sim, button)
+    }
+
+    fn pull_on(&self, control: Id) -> Option<Vec2> {
+        self.pulls.iter().find(|(id, _)| *id == control).map(|(_, pull)| *pull)
+    }
+
+    fn bar_value(&self, id: Id, bar: &Bar, player: Option<u8>) -> f32 {
+        let name = numbered(&bar.variable, || owner(self.sim, id).or(player));
+        self.sim
+            .state
+            .variables
+            .get(&name)
+            .map_or(0.0, |value| value.amount() as f32)
+    }
+
+    /// In a field that is typed in, it ends with a caret.
+    fn text(&self, _: &Document, id: Id, text: &ScreenText, player: Option<u8>) -> String {
+        let mut text = speech::filled_in(self.sim, id, text, player);
+        if fields_typed_in(self.sim).any(|field| self.sim.world.is_within(id, field)) {
+            text.push('_');
+        }
+        text
+    }
+
+    fn revealed(&self, text: Id) -> usize {
+        speech::revealed(self.sim, text)
+    }
+}

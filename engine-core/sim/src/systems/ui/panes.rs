@@ -1,0 +1,191 @@
+//! The split screen: the part of the window that each player has, and the screen UI that shows there.
+
+use crate::input::{Players, Pointer};
+use crate::session::players::{self, Party, owner};
+use crate::state::Sim;
+use crate::systems::cameras::is_split;
+use crate::variable::numbered;
+use backlot_document::components::{Bar, Button, ScreenText, Traits, Widget};
+use backlot_document::{Bounds, Entity, Id, Split};
+use backlot_world::{Layout, Placed, World, frame};
+use glam::{UVec2, Vec2, uvec2};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pane {
+    pub player: u8,
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Pane {
+    /// The lines that part it from the panes to its left and above. They lie over those, so that each pane keeps a whole share.
+    pub(crate) fn edges(self) -> impl Iterator<Item = Bounds> {
+        let Bounds { min, max } = self.area();
+        let left = (min.x > 0.0).then(|| max.with_x(min.x));
+        let top = (min.y > 0.0).then(|| max.with_y(min.y));
+        left.into_iter()
+            .chain(top)
+            .map(move |max| Bounds { min, max }.grown(1.0))
+    }
+
+    pub(crate) fn area(self) -> Bounds {
+        Bounds {
+            min: self.corner.as_vec2(),
+            max: (self.corner + self.size).as_vec2(),
+        }
+    }
+
+    /// The screen UI of its player.
+    pub(crate) fn layout(self, sim: &Sim, picture: &World) -> Layout {
+        layout_for(sim, picture, self.size, Players::default().with(self.player), false)
+    }
+}
+
+/// Of a window of this size. There are none unless it is split.
+pub(crate) fn panes(sim: &Sim, window: UVec2) -> Vec<Pane> {
+    if !is_split(sim) {
+        return Vec::new();
+    }
+    let players = players::present(sim);
+    let grid = match (players.iter().count() as u32, sim.world.assets().settings().split) {
+        (..=2, Split::Stacked) => uvec2(1, 2),
+        (..=2, _) => uvec2(2, 1),
+        (count, _) => uvec2(count.div_ceil(2), 2),
+    };
+    let size = (window / grid).max(UVec2::ONE);
+    let pane = |(player, index): (u8, u32)| Pane {
+        player,
+        corner: uvec2(index % grid.x, index / grid.x) * size,
+        size,
+    };
+    players.iter().zip(0..).map(pane).collect()
+}
+
+/// The pointer within the view that it is over, and the player of that.
+pub(super) fn in_pane(sim: &Sim, pointer: Pointer, player: Option<u8>) -> (Pointer, Option<u8>) {
+    match panes(sim, pointer.screen)
+        .into_iter()
+        .find(|pane| pane.area().contains(pointer.at.as_vec2()))
+    {
+        Some(pane) => (
+            Pointer {
+                at: pointer.at - pane.corner.as_ivec2(),
+                screen: pane.size,
+                ..pointer
+            },
+            Some(pane.player),
+        ),
+        None => (pointer, player),
+    }
+}
+
+/// Whether a box's own variable lets it show.
+pub(crate) fn is_turned_on(sim: &Sim, entity: &Entity, widget: &Widget) -> bool {
+    sim.state
+        .variables
+        .allows(&numbered(&widget.shown_when, || owner(sim, entity.id)))
+}
+
+/// Whether a box shows, with all that it lies in.
+pub(super) fn is_shown(sim: &Sim, id: Id) -> bool {
+    let shows = |entity: &Entity| !entity.hidden && entity.get().is_none_or(|widget| is_turned_on(sim, entity, widget));
+    sim.world.scene().lineage(id).all(|above| shows(above))
+}
+
+/// Whether a box is part of a panel that tells of a `#` variable, and has nothing to press.
+fn is_for_each_player(picture: &World, id: Id) -> bool {
+    let Some(top) = picture
+        .scene()
+        .lineage(id)
+        .take_while(|entity| entity.has::<Widget>())
+        .last()
+    else {
+        return false;
+    };
+    let is_numbered = |entity: &Entity| {
+        entity.get::<ScreenText>().is_some_and(|text| text.text.contains("#}"))
+            || entity.get::<Bar>().is_some_and(|bar| bar.variable.ends_with('#'))
+    };
+    let panel = || picture.scene().branch(top.id);
+    panel().any(|entity| is_numbered(entity)) && !panel().any(|entity| entity.has::<Button>())
+}
+
+/// The screen UI over the whole window: that of nobody, and unless the window is split that of some players.
+pub(crate) fn window_layout(sim: &Sim, picture: &World, size: UVec2, players: Players) -> Layout {
+    layout_for(
+        sim,
+        picture,
+        size,
+        if is_split(sim) { Players::default() } else { players },
+        true,
+    )
+}
+
+/// The screen UI of some players, and with `common` that of nobody too.
+fn layout_for(sim: &Sim, picture: &World, size: UVec2, players: Players, common: bool) -> Layout {
+    let mut layout = frame::layout(picture, size, |entity, widget| {
+        is_turned_on(sim, entity, widget) && !entity.has_trait(Traits::TOUCH_CONTROL)
+    });
+    let is_split = is_split(sim);
+    if !is_split && sim.get::<Party>().online().is_none() && players::present(sim).iter().count() > 1 {
+        stack(sim, &mut layout);
+    }
+    layout.boxes.retain(|placed| match owner(sim, placed.id) {
+        Some(owner) => players.has(owner),
+        None => common == (!is_split || !is_for_each_player(picture, placed.id)),
+    });
+    layout.player = players.iter().next();
+    layout
+}
+
+/// On a screen that players share, one's box that would lie just on another's goes under or over that.
+fn stack(sim: &Sim, layout: &mut Layout) {
+    let mut taken: Vec<(u8, Bounds)> = Vec::new();
+    // The last outermost box, and how far it was moved.
+    let mut moved: Option<(Id, Vec2)> = None;
+    for placed in &mut layout.boxes {
+        let Some(player) = owner(sim, placed.id) else {
+            continue;
+        };
+        let by = match moved {
+            Some((top, by)) if sim.world.is_within(placed.id, top) => by,
+            _ => {
+                let others = taken
+                    .iter()
+                    .filter(|(other, bounds)| *other != player && *bounds == placed.bounds)
+                    .count();
+                let way = if placed.bounds.centre().y > layout.screen.centre().y {
+                    -1.25
+                } else {
+                    1.25
+                };
+                let by = Vec2::Y * placed.bounds.size().y * way * others as f32;
+                taken.push((player, placed.bounds));
+                moved = Some((placed.id, by));
+                by
+            }
+        };
+        placed.bounds = Bounds {
+            min: placed.bounds.min + by,
+            max: placed.bounds.max + by,
+        };
+    }
+}
+
+/// The boxes that some players see, back to front, in the pixels of their window.
+pub(super) fn boxes_for(sim: &Sim, players: Players, window: UVec2) -> Vec<Placed> {
+    let theirs = panes(sim, window).into_iter().filter(|pane| players.has(pane.player));
+    let in_panes = theirs.map(|pane| (pane.corner.as_vec2(), pane.layout(sim, &sim.world)));
+    let mut boxes = Vec::new();
+    for (corner, layout) in in_panes.chain([(Vec2::ZERO, window_layout(sim, &sim.world, window, players))]) {
+        for mut placed in layout.boxes.iter().copied() {
+            let Bounds { min, max } = layout.in_pixels(placed.bounds);
+            placed.bounds = Bounds {
+                min: min + corner,
+                max: max + corner,
+            };
+            boxes.push(placed);
+        }
+    }
+    boxes
+}

@@ -1,0 +1,98 @@
+//! What the pointer is over in the scene, behind the screen UI.
+
+use super::panes::in_pane;
+use crate::input::Pointer;
+use crate::physics::{Hit, Surface, collider_lines};
+use crate::state::Sim;
+use crate::systems::cameras::{camera_of, heading_for};
+use backlot_document::components::{Rules, Trigger};
+use backlot_document::{Aabb, AssetKind, Bounds, Id, Ray};
+use backlot_world::frame;
+use glam::Vec3;
+
+/// How far the pointer reaches into a 3D scene, in metres.
+const REACH: f32 = 200.0;
+
+/// In 2D it starts at the point of the scene that shows there.
+fn ray_through(sim: &Sim, pointer: Pointer, player: Option<u8>) -> Option<Ray> {
+    let (pointer, player) = in_pane(sim, pointer, player);
+    let camera = camera_of(sim, player);
+    let mut world = sim.world.clone();
+    world.live = true;
+    if let Some(id) = camera {
+        world.set_stance(id, sim.stance(id));
+    }
+    if world.scene().is_spatial() {
+        return Some(frame::viewpoint_of(&world, camera?, pointer.screen.as_vec2())?.ray(pointer.at.as_vec2()));
+    }
+    let view = camera.and_then(|id| frame::flat_view(&world, id, pointer.screen));
+    let view = view.unwrap_or_else(|| frame::overview(&world, pointer.screen));
+    let origin = view
+        .matrix()
+        .inverse()
+        .transform_point2(pointer.at.as_vec2())
+        .extend(0.0);
+    Some(Ray {
+        origin,
+        direction: Vec3::ZERO,
+    })
+}
+
+/// The point of the scene under the pointer; in 3D, with the collider that it is on.
+pub(crate) fn pointed_at(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<(Vec3, Option<Id>)> {
+    let Ray { origin, direction } = ray_through(sim, pointer, player)?;
+    if !sim.world.scene().is_spatial() {
+        return Some((origin, None));
+    }
+    sim.physics
+        .prepare(&sim.world, Aabb::spanning(origin, origin + direction * REACH));
+    // It passes through the character that the camera looks out of.
+    let stops = |surface: &Surface, _: &dyn Fn() -> Option<Hit>| {
+        !surface.character || heading_for(sim, surface.owner).is_some()
+    };
+    let (hit, _) = sim.physics.ray(origin, direction, REACH, &stops)?;
+    Some((hit.point, Some(hit.entity)))
+}
+
+/// What a click is on. In 2D, that is the frontmost sprite, shape or collider that listens, or that is under what does.
+pub(super) fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<Id> {
+    let with_rules = sim
+        .world
+        .all::<Rules>()
+        .filter(|(_, rules)| rules.rules.iter().any(|rule| rule.when == Trigger::Clicked));
+    let mut listening: Vec<Id> = with_rules
+        .map(|(entity, _)| entity.id)
+        .chain(sim.world.with_code(AssetKind::Script))
+        .collect();
+    if listening.is_empty() {
+        return None;
+    }
+    let (point, hit) = pointed_at(sim, pointer, player)?;
+    if hit.is_some() {
+        return hit;
+    }
+    let scene = sim.world.scene();
+    listening.sort_by_cached_key(|id| scene.drawing_key(*id));
+    let candidates = listening
+        .into_iter()
+        .flat_map(|id| scene.branch(id))
+        .map(|entity| entity.id);
+    candidates.filter(|id| covers(sim, *id, point)).last()
+}
+
+fn covers(sim: &Sim, id: Id, point: Vec3) -> bool {
+    let world = &sim.world;
+    let as_placed = world.stance(id).carry(sim.stance(id).inverse().carry(point)).truncate();
+    let outline = || {
+        Bounds::around(
+            collider_lines(world, id)
+                .into_iter()
+                .flat_map(|(ends, _)| ends.map(Vec3::truncate)),
+        )
+    };
+    !world.scene().is_hidden(id)
+        && world
+            .bounds_of(id)
+            .or_else(outline)
+            .is_some_and(|bounds| bounds.contains(as_placed))
+}

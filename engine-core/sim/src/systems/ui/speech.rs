@@ -1,0 +1,127 @@
+//! What rules say, page by page, and texts that come letter by letter.
+
+use super::panes::is_shown;
+use crate::session::players::owner;
+use crate::state::{Sim, Stage, Step, System};
+use crate::variable::{Variable, numbered_text};
+use backlot_document::Id;
+use backlot_document::components::{ScreenText, Widget};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Typewriter {
+    /// Of its text, so that another begins afresh.
+    hash: u64,
+    /// The letters that show, and how many there are.
+    shown: f32,
+    count: usize,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Speech {
+    typed: BTreeMap<Id, Typewriter>,
+    /// The pages that are being said, the present one first.
+    pages: Vec<String>,
+    /// The ticks that each stays, or 0 to wait for a press, and those that this one has.
+    stay: u64,
+    stayed: u64,
+}
+
+impl System for Speech {
+    const NAME: &str = "speech";
+    /// It types after the rules have run, so that a new text never shows whole for a moment.
+    const STEPS: &[Step] = &[(Stage::Present, type_on)];
+}
+
+impl Speech {
+    pub(super) fn waits_for_a_press(&self) -> bool {
+        !self.pages.is_empty() && self.stay == 0
+    }
+}
+
+/// A box's text with its variables filled in.
+pub(super) fn filled_in(sim: &Sim, id: Id, text: &ScreenText, viewer: Option<u8>) -> String {
+    let text = numbered_text(&text.text, || owner(sim, id).or(viewer));
+    sim.state.variables.fill_in(&text, sim.world.assets())
+}
+
+/// How many letters of a text show.
+pub(super) fn revealed(sim: &Sim, id: Id) -> usize {
+    match sim.get::<Speech>().typed.get(&id) {
+        Some(typewriter) => typewriter.shown as usize,
+        None if sim
+            .world
+            .component::<ScreenText>(id)
+            .is_some_and(|text| text.typewriter > 0.0) =>
+        {
+            0
+        }
+        None => usize::MAX,
+    }
+}
+
+/// With 0 seconds, each page waits for a press.
+pub(crate) fn say(sim: &mut Sim, text: &str, seconds: f32) {
+    let text = sim.state.variables.fill_in(text, sim.world.assets());
+    let stay = if seconds > 0.0 { sim.ticks_in(seconds).max(1) } else { 0 };
+    let speech = sim.get_mut::<Speech>();
+    speech.pages = text
+        .split('|')
+        .map(str::trim)
+        .filter(|page| !page.is_empty())
+        .map(str::to_owned)
+        .collect();
+    speech.stay = stay;
+    show_page(sim);
+}
+
+fn show_page(sim: &mut Sim) {
+    let speech = sim.get_mut::<Speech>();
+    speech.stayed = 0;
+    let page = speech.pages.first().cloned().unwrap_or_default();
+    sim.state.variables.set("said", Variable::Text(page));
+}
+
+/// Counts a tick of the present page. A press shows the rest of it, or else the next.
+pub(super) fn turn_page(sim: &mut Sim, is_pressed: bool) {
+    let speech = sim.get_mut::<Speech>();
+    let is_typing = speech
+        .typed
+        .values()
+        .any(|typewriter| (typewriter.shown as usize) < typewriter.count);
+    if !is_typing && !speech.pages.is_empty() {
+        speech.stayed = speech.stayed.saturating_add(1);
+    }
+    let has_stayed = speech.stay > 0 && speech.stayed > speech.stay;
+    if is_pressed && is_typing {
+        for typewriter in speech.typed.values_mut() {
+            typewriter.shown = typewriter.count as f32;
+        }
+    } else if !speech.pages.is_empty() && (is_pressed || has_stayed) {
+        speech.pages.remove(0);
+        show_page(sim);
+    }
+}
+
+fn type_on(sim: &mut Sim) {
+    let mut typed = BTreeMap::new();
+    for (entity, settings) in sim.world.all::<ScreenText>() {
+        if settings.typewriter <= 0.0 || !entity.has::<Widget>() || !is_shown(sim, entity.id) {
+            continue;
+        }
+        let text = filled_in(sim, entity.id, settings, None);
+        let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+        let count = text.chars().count();
+        let before = sim
+            .get::<Speech>()
+            .typed
+            .get(&entity.id)
+            .filter(|old| old.hash == hash)
+            .map_or(0.0, |old| old.shown);
+        let shown = (before + settings.typewriter * sim.world.tick()).min(count as f32);
+        typed.insert(entity.id, Typewriter { hash, shown, count });
+    }
+    sim.get_mut::<Speech>().typed = typed;
+}

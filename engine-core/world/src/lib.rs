@@ -1,0 +1,24 @@
+//! A scene made ready to show and to play in: its prefabs expanded, its automatic tiles made, its entities indexed and
+//! posed, and the frames that the renderer draws of it. It knows nothing of a game.
+
+pub mod animation;
+pub mod cameras;
+pub mod chance;
+mod extent;
+pub mod frame;
+mod space;
+pub mod stance;
+mod tile_shapes;
+mod world;
+
+pub use animation::Rig;
+pub use extent::{sprite_rect, tile_reach};
+pub use frame::{
+    Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial, SpriteItem,
+    Text, TilesItem, View,
+};
+pub use space::{
+    Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,
+};
+pub use tile_shapes::{tile_corners, tile_shapes};
+pub use world::{Destroyed, Ids, World};

@@ -1,0 +1,156 @@
+//! Finds the sprites of a 2D scene that may be in view, so that a frame costs what is seen.
+//!
+//! The tree is a cache, made when frames are asked for. Entities that have changed since are looked at one by one, and a
+//! scene in which most things keep moving does without a tree.
+
+use crate::extent::sprite_rect;
+use backlot_document::components::{Deform, DepthSort, Parallax, Sprite, TileLayer};
+use backlot_document::{Aabb, Bounds, BoxTree, Document, Id, Overlap, Scene};
+use glam::Affine2;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A smaller scene is walked whole.
+const FEWEST_ENTITIES: usize = 512;
+/// So is one in which more than one in so many entities may be in view, or have changed.
+const SHARE: usize = 8;
+/// The frames that pass before a tree is made anew, once too much has changed.
+const PAUSE: u32 = 120;
+
+#[derive(Debug)]
+struct Tree {
+    boxes: BoxTree,
+    /// The entity of each box.
+    ids: Vec<Id>,
+    /// What may show wherever the view is: layers, and sprites that repeat, bend or scroll.
+    unbounded: Vec<Id>,
+}
+
+fn flat_box(bounds: Bounds) -> Aabb {
+    Aabb {
+        min: bounds.min.extend(0.0),
+        max: bounds.max.extend(0.0),
+    }
+}
+
+impl Tree {
+    fn new(scene: &Scene, assets: &Document) -> Self {
+        let mut boxes = Vec::new();
+        let mut ids = Vec::new();
+        let mut unbounded = Vec::new();
+        let mut stack: Vec<_> = scene
+            .children(None)
+            .map(|entity| (entity, Affine2::IDENTITY, false))
+            .collect();
+        while let Some((entity, above, scrolls)) = stack.pop() {
+            let matrix = above * entity.transform().matrix();
+            let scrolls = scrolls || entity.has::<Parallax>();
+            stack.extend(scene.children(Some(entity.id)).map(|child| (child, matrix, scrolls)));
+            if entity.has::<TileLayer>() || entity.has::<DepthSort>() {
+                unbounded.push(entity.id);
+            } else if let Some(sprite) = entity.get::<Sprite>() {
+                let bounds = sprite_rect(sprite, assets).transformed(matrix);
+                if scrolls || sprite.repeat.axes().any() || entity.has::<Deform>() || !bounds.size().is_finite() {
+                    unbounded.push(entity.id);
+                } else {
+                    boxes.push((flat_box(bounds), ids.len() as u32));
+                    ids.push(entity.id);
+                }
+            }
+        }
+        Self {
+            boxes: BoxTree::new(boxes),
+            ids,
+            unbounded,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum State {
+    /// There is no tree for so many more frames.
+    Waiting(u32),
+    Made {
+        tree: Arc<Tree>,
+        changed: BTreeSet<Id>,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct SpriteIndex(Mutex<State>);
+
+/// A world that is drawn only once needs no tree.
+impl Default for SpriteIndex {
+    fn default() -> Self {
+        Self(Mutex::new(State::Waiting(1)))
+    }
+}
+
+impl Clone for SpriteIndex {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).clone(),
+        ))
+    }
+}
+
+impl SpriteIndex {
+    /// Takes note that an entity, and so all under it, may have moved.
+    pub(super) fn update(&mut self, scene: &Scene, id: Id) {
+        let state = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let State::Made { changed, .. } = state else {
+            return;
+        };
+        if scene.get(id).is_some() {
+            changed.insert(id);
+        } else {
+            changed.remove(&id);
+        }
+        if changed.len() > scene.entities().len() / SHARE {
+            *state = State::Waiting(PAUSE);
+        }
+    }
+
+    /// The entities that may show in an area, and some that do not. `None` if looking at all of them is as quick.
+    pub(super) fn within(&self, scene: &Scene, assets: &Document, area: Bounds) -> Option<Vec<Id>> {
+        if scene.entities().len() < FEWEST_ENTITIES {
+            return None;
+        }
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let State::Waiting(0) = *state {
+            *state = State::Made {
+                tree: Arc::new(Tree::new(scene, assets)),
+                changed: BTreeSet::new(),
+            };
+        }
+        let (tree, changed) = match &mut *state {
+            State::Made { tree, changed } => (tree, changed),
+            State::Waiting(frames) => {
+                *frames -= 1;
+                return None;
+            }
+        };
+
+        let most = scene.entities().len() / SHARE;
+        let moved = changed.iter().flat_map(|id| scene.branch(*id));
+        let mut found: Vec<Id> = moved.map(|entity| entity.id).take(most + 1).collect();
+        if found.len() > most {
+            *state = State::Waiting(PAUSE);
+            return None;
+        }
+        found.extend(&tree.unbounded);
+        // A sprite may be moved to a whole pixel as it is drawn.
+        let area = flat_box(area.grown(1.0));
+        let overlap = |bounds: &Aabb| {
+            if !bounds.overlaps(area) {
+                Overlap::Outside
+            } else if bounds.union(area) == area {
+                Overlap::Inside
+            } else {
+                Overlap::Partly
+            }
+        };
+        tree.boxes.visit(overlap, |_, item| found.push(tree.ids[item as usize]));
+        (found.len() <= most).then_some(found)
+    }
+}
