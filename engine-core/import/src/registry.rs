@@ -52,10 +52,11 @@ impl Importers {
 
     /// Reads `file` and all that it needs, as additions to `document`.
     pub fn import(&self, file: &Path, document: &Document, ids: &mut IdSource, options: Options) -> Result<Imported> {
-        let mut builder = Builder::new(document, ids, options, self, MissingImages::default());
+        let link = ids.fresh();
+        let mut builder = Builder::new(document, link, options, self, MissingImages::default());
         self.read(file, &mut builder)?;
         if let Some(missing) = builder.missing().for_second_try() {
-            builder = Builder::new(document, ids, options, self, missing);
+            builder = Builder::new(document, link, options, self, missing);
             self.read(file, &mut builder)?;
         }
         Ok(builder.finish())

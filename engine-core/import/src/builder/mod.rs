@@ -9,10 +9,11 @@ pub use imported::{Imported, Options};
 use crate::source;
 use backlot_document::components::{Animator, Flipbook, Sprite, Transform, Transform3d};
 use backlot_document::{
-    Animation, Asset, AssetKind, AssetPath, Blob, Document, Entity, Error, Id, IdSource, Image, ImageSettings,
-    Material, Model, NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet, limits,
+    Animation, Asset, AssetKind, AssetPath, Blob, Document, Entity, Error, Id, Image, ImageSettings, Material, Model,
+    NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet, limits,
 };
 use missing::MissingImages;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -34,13 +35,16 @@ pub struct Builder<'a> {
     formats: &'a dyn KnownFormats,
     /// As it was before.
     project: &'a Document,
-    ids: &'a mut IdSource,
+    /// The id of this import, from which those of its entities come.
+    link: Id,
+    /// How often each key has been asked for.
+    keys: HashMap<String, u32>,
 }
 
 impl<'a> Builder<'a> {
     pub(crate) fn new(
         project: &'a Document,
-        ids: &'a mut IdSource,
+        link: Id,
         options: Options,
         formats: &'a dyn KnownFormats,
         missing: MissingImages,
@@ -53,7 +57,8 @@ impl<'a> Builder<'a> {
             options,
             formats,
             project,
-            ids,
+            link,
+            keys: HashMap::new(),
         }
     }
 
@@ -92,7 +97,7 @@ impl<'a> Builder<'a> {
                 image: Some(image.clone()),
                 ..Sprite::default()
             };
-            let mut entity = Entity::new(self.fresh_id(), &name)
+            let mut entity = Entity::new(self.id_for("picture"), &name)
                 .with(Transform::default())
                 .with(sprite);
             if let Some(clip) = self
@@ -131,7 +136,15 @@ impl<'a> Builder<'a> {
     }
 
     pub fn fresh_id(&mut self) -> Id {
-        self.ids.fresh()
+        self.id_for("")
+    }
+
+    /// The id of an entity, from what the source knows it by, such as "object 12". It is the same when the file is imported
+    /// again, so that the designer's changes find it. Those with one key are told apart by their order.
+    pub fn id_for(&mut self, key: &str) -> Id {
+        let earlier = self.keys.entry(key.to_owned()).or_default();
+        *earlier += 1;
+        self.link.named(&format!("{key}#{earlier}"))
     }
 
     pub fn warn(&mut self, file: &Path, message: impl std::fmt::Display) {
@@ -189,7 +202,13 @@ impl<'a> Builder<'a> {
         self.add(name, ending, asset)
     }
 
-    pub fn scene(&mut self, mut scene: Scene) -> AssetPath {
+    pub fn scene(&mut self, scene: Scene) -> AssetPath {
+        let key = scene.properties.name.clone();
+        self.scene_as(&key, scene)
+    }
+
+    /// The same for a scene that the source knows by more than its name, so that it is still found after a rename there.
+    pub fn scene_as(&mut self, _key: &str, mut scene: Scene) -> AssetPath {
         let name = self.document.free_name(AssetKind::Scene, &scene.properties.name);
         scene.properties.name.clone_from(&name);
         let path = self.add(&name, AssetKind::Scene.endings()[0], Asset::Scene(Arc::new(scene)));
@@ -222,13 +241,16 @@ impl<'a> Builder<'a> {
         let mut scene = Scene::spatial(name);
         let root = scene.push(
             None,
-            Entity::new(self.fresh_id(), name)
+            Entity::new(self.id_for("root"), name)
                 .with(Transform3d::default())
                 .with(animator),
         );
         let mut parent = root;
         if units != Transform3d::default() {
-            parent = scene.push(Some(root), Entity::new(self.fresh_id(), "File's units").with(units));
+            parent = scene.push(
+                Some(root),
+                Entity::new(self.id_for("units"), "File's units").with(units),
+            );
         }
         for entity in nodes(parent) {
             scene.swap(entity.id, Some(Arc::new(entity)));
