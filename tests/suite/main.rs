@@ -7,6 +7,7 @@ mod gameplay;
 mod importing;
 mod interface;
 mod layers;
+mod linking;
 mod reference;
 mod shipping;
 mod storage;

@@ -27,6 +27,7 @@ pub use assets::{
     Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition, UpAxis, Wrap,
     slerp,
 };
+pub use assets::{Link, LinkOptions, LinkedAsset};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,

@@ -3,9 +3,11 @@
 //!
 //! Each format is an [`Importer`], and [`Importers`] holds them. The functions here use the built-in ones.
 
+mod access;
 mod builder;
 mod formats;
 mod importer;
+mod linking;
 mod models;
 mod names;
 mod registry;
@@ -14,6 +16,7 @@ mod tmx;
 
 pub use builder::{Builder, Imported, Options};
 pub use importer::{Importer, Role};
+pub use linking::{SourceState, Sources, Update};
 pub use registry::Importers;
 pub use source::ENCODINGS;
 pub use tmx::{Tmx, to_tmx};
@@ -32,6 +35,19 @@ pub fn endings() -> Vec<&'static str> {
 /// Whether an importer has a file's ending.
 pub fn is_importable(file: &Path) -> bool {
     BUILT_IN.for_file(file).is_some()
+}
+
+/// With each folder replaced by the files that importing it takes.
+pub fn files_of(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            files.extend(files_in(path)?);
+        } else {
+            files.push(path.clone());
+        }
+    }
+    Ok(files)
 }
 
 /// See [`Importers::files_in`].

@@ -1,7 +1,8 @@
 //! The importers that are known, and the import of a file or a folder through them.
 
 use crate::builder::missing::MissingImages;
-use crate::builder::{Builder, Imported, KnownFormats, Options};
+use crate::builder::placing::Identity;
+use crate::builder::{Builder, Built, Imported, KnownFormats, Options};
 use crate::importer::{Importer, Role};
 use crate::{formats, source};
 use backlot_document::{AssetKind, Document, Error, IdSource, Result, Store, limits};
@@ -43,6 +44,11 @@ impl Importers {
         all
     }
 
+    /// Whether any has a file's ending. The file is not looked at.
+    pub(crate) fn has_ending(&self, file: &Path) -> bool {
+        crate::source::ends_with(file, &self.endings())
+    }
+
     /// The one that has a file's ending, in any letter case.
     pub fn for_file(&self, file: &Path) -> Option<&dyn Importer> {
         let name = file.file_name()?.to_string_lossy().to_ascii_lowercase();
@@ -50,13 +56,24 @@ impl Importers {
         self.iter().rfind(|importer| importer.endings().iter().any(has_ending))
     }
 
-    /// Reads `file` and all that it needs, as additions to `document`.
+    /// Reads `file` and all that it needs, as additions to `document`. [`Sources`](crate::Sources) links them to it too.
     pub fn import(&self, file: &Path, document: &Document, ids: &mut IdSource, options: Options) -> Result<Imported> {
-        let link = ids.fresh();
-        let mut builder = Builder::new(document, link, options, self, MissingImages::default());
+        Ok(self
+            .build(file, document, &Identity::new(ids.fresh()), options)?
+            .imported)
+    }
+
+    pub(crate) fn build(
+        &self,
+        file: &Path,
+        document: &Document,
+        identity: &Identity,
+        options: Options,
+    ) -> Result<Built> {
+        let mut builder = Builder::new(document, identity, options, self, MissingImages::default());
         self.read(file, &mut builder)?;
         if let Some(missing) = builder.missing().for_second_try() {
-            builder = Builder::new(document, link, options, self, missing);
+            builder = Builder::new(document, identity, options, self, missing);
             self.read(file, &mut builder)?;
         }
         Ok(builder.finish())

@@ -1,10 +1,11 @@
 //! Finds and reads the files that a foreign file names, however its author's system spelled them.
 
+use crate::access;
 use backlot_document::{Encoding, Result, decode_text_as, same_name};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
-    backlot_document::read_file(file)
+    access::read(file)
 }
 
 /// The encodings that the editor offers, each with the languages that it is for.
@@ -61,7 +62,7 @@ pub(crate) fn resolve(from: &Path, reference: &str) -> PathBuf {
     let folder = folder(from);
     let reference = reference.replace('\\', "/");
     let written = folder.join(&reference);
-    if written.is_file() {
+    if !access::allows(&written) || written.is_file() {
         return written;
     }
     let parts = || reference.split('/').filter(|part| !part.is_empty());

@@ -173,6 +173,7 @@ pub fn run(program: &Path, folder: &Path, words: &[&str]) -> Ran {
         .current_dir(folder)
         .env("BACKLOT_PLAYER", self::program("backlot-player"));
     command.env("BACKLOT_PLAYERS", folder.join("players"));
+    command.env("BACKLOT_CONFIG", Path::new(env!("CARGO_TARGET_TMPDIR")).join("user"));
     let output = output_of(&mut command);
     let errors = String::from_utf8_lossy(&output.stderr).into_owned();
     let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{words:?} printed no JSON: {errors}"));

@@ -10,7 +10,9 @@ use crate::media::Pictures;
 use crate::shell::Shell;
 use crate::workspace::jobs::JobKind;
 use crate::workspace::project::Project;
-use crate::workspace::{Startup, Workspace, checking, files, git, importing, outside_changes, playing, restoring};
+use crate::workspace::{
+    Startup, Workspace, checking, files, git, importing, outside_changes, playing, restoring, sources,
+};
 use crate::{commands, panels, theme};
 use backlot_document::{AssetPath, Problem, Remedy};
 use backlot_model::edits::animation::playback;
@@ -196,6 +198,11 @@ impl App {
             Request::Note(note) => workspace.log.add_note(note),
             Request::Locate(path) => importing::ask_to_locate(workspace, path),
             Request::Remedy(Remedy::ChooseEncoding, file) => importing::ask_for_encoding(workspace, file),
+            Request::Remedy(Remedy::KeepDropped, file) => {
+                if let Some(project) = &mut workspace.project {
+                    project.editor.submit(versions::keep_dropped(&project.editor, &file));
+                }
+            }
             Request::Remedy(Remedy::MergeAgain, file) => outside_changes::merge_again(workspace, file),
             Request::Remedy(Remedy::UpdateNames, _) => {
                 self.with_project(|project| project.editor.attempt(versions::update_stale_names))
@@ -311,6 +318,7 @@ impl eframe::App for App {
             self.carry_out(request);
         }
         outside_changes::follow(&mut self.workspace, &ctx);
+        sources::follow(&mut self.workspace, &ctx);
         self.update_title(&ctx);
         if self.workspace.startup.quits && !self.workspace.jobs.has(JobKind::Reading) {
             self.workspace.quit();

@@ -59,9 +59,8 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         dithering: false,
         ..Default::default()
     };
-    let config_folder = std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from);
-    let [config, data] = [dirs::config_dir(), dirs::data_local_dir()]
-        .map(|all| config_folder.clone().or(all.map(|all| all.join("backlot"))));
+    let config = user_folder(dirs::config_dir());
+    let data = data_folder();
     let backend = backend.unwrap_or_else(|| crate::preferences::Preferences::load(config.as_deref()).backend);
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| {
@@ -111,4 +110,16 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
         Err(error) => Err(WindowError::NotOpened(error).into()),
     }
+}
+
+/// Backlot's folder within one of the system's, unless the user has named another.
+fn user_folder(system: Option<PathBuf>) -> Option<PathBuf> {
+    std::env::var_os("BACKLOT_CONFIG")
+        .map(PathBuf::from)
+        .or(system.map(|folder| folder.join("backlot")))
+}
+
+/// Where journals, backups and what is known of each project's sources are kept.
+pub(super) fn data_folder() -> Option<PathBuf> {
+    user_folder(dirs::data_local_dir())
 }

@@ -2,6 +2,7 @@
 
 mod describe;
 mod export;
+mod import;
 mod launch;
 mod logging;
 mod merge;
@@ -47,25 +48,10 @@ enum Command {
         #[arg(long, default_value = Template::ALL[0].name(), value_parser = template(), ignore_case = true)]
         template: Template,
     },
-    /// Copy a Tiled, LDtk or Aseprite file, a model, a motion or an image, and all that it needs, into a project
-    Import {
-        file: PathBuf,
-        /// The project, which is made if it does not exist
-        #[arg(long, value_name = "PROJECT")]
-        into: PathBuf,
-        /// Metres for each unit of a model or a motion [default: 1]
-        #[arg(long, value_parser = scale)]
-        scale: Option<f32>,
-        /// The axis of a model or a motion that points up [default: y]
-        #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
-        up: Option<String>,
-        /// How many flat pieces, each way, stand for each curved piece of a Quake 3 map [default: 4]
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=32))]
-        curve_steps: Option<u32>,
-        /// The encoding of a text that is not UTF-8, such as windows-1251 or shift_jis. It is stored as UTF-8
-        #[arg(long, value_name = "NAME", value_parser = encoding)]
-        encoding: Option<&'static Encoding>,
-    },
+    /// Copy maps, models, motions, images and sounds, and all that they need, into a project, or update them there
+    Import(import::Options),
+    /// Bring in every source file that has changed since it was imported
+    Reimport { project: PathBuf },
     /// Describe a scene
     Info {
         project: PathBuf,
@@ -121,24 +107,6 @@ fn template() -> impl TypedValueParser<Value = Template> {
         .try_map(move |name| named(name).ok_or("no such template"))
 }
 
-fn scale(text: &str) -> Result<f32, &'static str> {
-    text.replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|scale| (2e-5..=1e5).contains(scale))
-        .ok_or("give a number above 0, such as 0.01")
-}
-
-fn encoding(name: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
-        let known: Vec<&str> = backlot_import::ENCODINGS
-            .iter()
-            .map(|(_, encoding)| encoding.name())
-            .collect();
-        format!("give one such as {}", known.join(", "))
-    })
-}
-
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let Arguments {
@@ -152,26 +120,8 @@ pub fn run() -> ExitCode {
     let outcome = match command {
         None => launch::editor(project, backend, quit),
         Some(Command::New { project, template }) => new(&project, template),
-        Some(Command::Import {
-            file,
-            into,
-            scale,
-            up,
-            curve_steps,
-            encoding,
-        }) => {
-            let mut options = backlot_import::Options::default();
-            options.encoding = encoding;
-            options.scene_for_asset = true;
-            options.scale = scale.or(Some(1.0));
-            options.curve_steps = curve_steps;
-            options.up = Some(if up.is_some_and(|axis| axis.eq_ignore_ascii_case("z")) {
-                UpAxis::Z
-            } else {
-                UpAxis::Y
-            });
-            import(&file, &into, options)
-        }
+        Some(Command::Import(options)) => import::import(&options),
+        Some(Command::Reimport { project }) => import::reimport(&project),
         Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
         Some(Command::Bake { project }) => bake(&project),
         Some(Command::Check { project, profile }) => return run_check(&project, profile.as_deref(), json),
@@ -208,54 +158,6 @@ fn new(project: &Path, template: Template) -> Outcome {
     Ok(Report {
         json: json!({ "path": path, "scenes": scenes }),
         text: format!("Made the project {path}"),
-    })
-}
-
-fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outcome {
-    let mut ids = IdSource::random();
-    let (store, mut document) = if Store::is_project(project) {
-        Store::open(project).map(|(store, document)| (Some(store), document))?
-    } else {
-        let name = std::path::absolute(project)?
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        (None, Document::new(name).with_id(ids.fresh()))
-    };
-
-    let mut imported = backlot_import::import(file, &document, &mut ids, options).map_err(|error| {
-        if !error.needs_encoding() {
-            return error;
-        }
-        error.with_note("; name the right one with --encoding, such as windows-1252, windows-1251 or shift_jis")
-    })?;
-    imported.warnings.extend(store.iter().flat_map(Store::upgrade_notes));
-    for patch in &mut imported.patches {
-        document.apply(patch);
-    }
-    match store {
-        Some(mut store) => {
-            store.save(&document)?;
-        }
-        None => {
-            Store::create(project, &document)?;
-        }
-    }
-    warn(&imported.warnings);
-    let scenes: Vec<_> = imported
-        .scenes
-        .iter()
-        .filter_map(|path| Some(document.scene(path)?.properties.name.clone()))
-        .collect();
-    let made = if scenes.is_empty() {
-        String::new()
-    } else {
-        format!(" as {}", scenes.join(", "))
-    };
-    Ok(Report {
-        text: format!("Imported {} into {}{made}", file.display(), project.display()),
-        json: json!({ "scenes": scenes, "warnings": imported.warnings }),
     })
 }
 

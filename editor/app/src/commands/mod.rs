@@ -7,6 +7,7 @@ mod help;
 mod playing;
 pub mod registry;
 mod settings;
+mod sources;
 
 use registry::WindowCommands;
 
@@ -20,6 +21,7 @@ pub fn all() -> WindowCommands {
         help::register,
         playing::register,
         settings::register,
+        sources::register,
     ] {
         register(&mut commands);
     }

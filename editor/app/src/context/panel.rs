@@ -76,6 +76,8 @@ pub trait Page: Any + Send {
 pub struct SharedView {
     /// While there is one, the Inspector shows it, and Rename and Delete mean it.
     pub selected_asset: Option<AssetPath>,
+    /// How the source of each link is on this machine, by the link's id.
+    pub sources: std::collections::BTreeMap<backlot_document::Id, backlot_import::SourceState>,
     /// What the middle shows instead of the scene.
     pub page: Option<Box<dyn Page>>,
     /// When the mouse or a key was last used, by egui's clock.

@@ -8,7 +8,8 @@ use super::project::Project;
 use super::{Task, Workspace};
 use crate::context::Level;
 use crate::dialogs::{NewProject, NotSaved, Question, SaveTo, Unsaved, UnsavedChoice, Wanted};
-use backlot_document::{AssetPath, IdSource, Result, Store};
+use backlot_document::{AssetPath, IdSource, Patch, Result, Store};
+use backlot_import::Sources;
 use backlot_model::Template;
 use backlot_model::edits::settings;
 use std::path::{Path, PathBuf};
@@ -129,7 +130,13 @@ fn write(workspace: &mut Workspace, new_folder: Option<PathBuf>, then: Option<Ta
         settings::preview_settings(&mut project.editor, settings);
         project.editor.commit("Name the project");
     }
-    let document = project.editor.document().clone();
+    // Links lead from the project's folder, so a copy in another has others. The editor gets those once that is written.
+    let mut document = project.editor.document().clone();
+    let moving = new_folder.as_ref().zip(project.linked.as_ref());
+    let moved = moving.map(|(folder, linked)| linked.sources.moved_to(folder, &document));
+    for patch in moved.iter().flat_map(|(_, patches)| patches) {
+        document.apply(&mut patch.clone());
+    }
     let store = project.store.clone();
     // Edits made while the job runs count from here.
     project.editor.set_saved(true);
@@ -144,8 +151,25 @@ fn write(workspace: &mut Workspace, new_folder: Option<PathBuf>, then: Option<Ta
             }
             (folder, _) => Store::create(&folder.unwrap_or_default(), &document),
         };
-        move |workspace: &mut Workspace| written(workspace, saved, then)
+        move |workspace: &mut Workspace| {
+            if saved.is_ok()
+                && let Some((sources, patches)) = moved
+            {
+                take_moved_links(workspace, sources, patches);
+            }
+            written(workspace, saved, then);
+        }
     });
+}
+
+fn take_moved_links(workspace: &mut Workspace, sources: Sources, patches: Vec<Patch>) {
+    let Some(project) = &mut workspace.project else { return };
+    if let Some(linked) = &mut project.linked {
+        linked.take(sources);
+    }
+    let was_saved = project.editor.is_saved();
+    project.editor.apply("Link the sources from the new folder", patches);
+    project.editor.set_saved(was_saved);
 }
 
 fn written(workspace: &mut Workspace, saved: Result<Store>, then: Option<Task>) {

@@ -5,11 +5,12 @@ use super::files::{after_closing, file_name, open};
 use super::jobs::JobKind;
 use super::pickers::{ask, ask_for_one};
 use super::project::Project;
+use super::sources::{linked, remember};
 use crate::context::Level;
 use crate::dialogs::{ChooseEncoding, Question, Retarget, Wanted};
 use crate::panels;
 use backlot_document::{AssetKind, AssetPath, Document, Encoding, Error, IdSource, Result, Store, read_file};
-use backlot_import::Imported;
+use backlot_import::{Imported, Sources};
 use backlot_model::edits::assets::library;
 use backlot_model::edits::components::code;
 use backlot_model::edits::project::versions;
@@ -99,22 +100,9 @@ fn ask_to_import_as(workspace: &mut Workspace, file: PathBuf, error: &Error) {
     workspace.show(ChooseEncoding::new(file_name(text), bytes.into(), reply));
 }
 
-/// With each folder replaced by its files.
-fn files_of(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            files.extend(backlot_import::files_in(path)?);
-        } else {
-            files.push(path.clone());
-        }
-    }
-    Ok(files)
-}
-
 /// With no project open, the files go into a new one.
 fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'static Encoding>) {
-    let files = match files_of(&paths) {
+    let files = match backlot_import::files_of(&paths) {
         Ok(files) => files,
         Err(error) => return workspace.fail("Could not import", error),
     };
@@ -133,6 +121,9 @@ fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'sta
         Some(editor) => (editor.document().clone(), editor.fork_ids()),
         None => (Document::new(&name), IdSource::random()),
     };
+    let data = workspace.startup.data.clone();
+    let mut sources =
+        linked(workspace).map_or_else(|| Sources::open(None, data.as_deref()), |linked| linked.sources.clone());
     let mut options = backlot_import::Options::default();
     options.scene_for_asset = workspace.project.is_none();
     options.encoding = encoding;
@@ -146,7 +137,7 @@ fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'sta
         .spawn(JobKind::Reading, format!("Importing {label}"), move || {
             let mut batch = Batch::default();
             for file in files {
-                match backlot_import::import(&file, &document, &mut ids, options) {
+                match sources.import(&file, &document, &mut ids, options) {
                     Ok(imported) => {
                         for patch in &imported.patches {
                             document.apply(&mut patch.clone());
@@ -157,7 +148,13 @@ fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'sta
                     Err(error) => batch.failures.push(error),
                 }
             }
-            move |workspace: &mut Workspace| take_in(workspace, &name, batch)
+            move |workspace: &mut Workspace| {
+                take_in(workspace, &name, batch);
+                if let Some(linked) = linked(workspace) {
+                    linked.take(sources);
+                }
+                remember(workspace);
+            }
         });
 }
 
@@ -206,11 +203,12 @@ fn add_to_project(workspace: &mut Workspace, project_name: &str, name: &str, mut
     for warning in &imported.warnings {
         workspace.log.say(Level::Warning, warning);
     }
+    let verb = if imported.is_an_update { "Updated" } else { "Imported" };
     let stored = match &imported.asset {
         Some(path) if path.file_name() != name => format!(" as {path}"),
         _ => String::new(),
     };
-    workspace.log.say(Level::Note, format!("Imported {name}{stored}"));
+    workspace.log.say(Level::Note, format!("{verb} {name}{stored}"));
     if !imported.warnings.is_empty() {
         workspace.reveal(panels::console::ID);
     }

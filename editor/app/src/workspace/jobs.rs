@@ -23,6 +23,8 @@ pub enum JobKind {
     Asking,
     /// Editing goes on meanwhile, and the status bar tells of it.
     Baking,
+    /// Sources are looked at, one look at a time. Editing goes on meanwhile.
+    Linking,
     /// Nobody waits for it.
     Quiet,
     /// The same, and it goes on after its project has been closed.

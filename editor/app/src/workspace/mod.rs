@@ -15,6 +15,7 @@ mod pickers;
 pub mod playing;
 pub mod project;
 pub mod restoring;
+pub mod sources;
 
 use crate::context::{Dialog, Level, Log, Reply, Request};
 use crate::dialogs::Message;
@@ -33,6 +34,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+pub type OpenFile = Box<dyn Fn(&std::path::Path)>;
+
 /// How the editor is started.
 #[derive(Default)]
 pub struct Startup {
@@ -45,6 +48,8 @@ pub struct Startup {
     pub lost_device: Arc<AtomicBool>,
     /// Whether to try the system's file dialogs before the editor's own.
     pub system_dialogs: bool,
+    /// Opens a file or a folder in place of the system.
+    pub open_file: Option<OpenFile>,
     /// The player to export with, rather than the one that would be found.
     pub player: Option<PathBuf>,
     /// The editor's own file. Git's merge driver is pointed at it in the projects that use one.
@@ -216,6 +221,7 @@ impl Workspace {
         }
         self.jobs.cancel(JobKind::Quiet);
         self.jobs.cancel(JobKind::Baking);
+        self.jobs.cancel(JobKind::Linking);
         let closed = std::mem::replace(&mut self.project, project);
         if let Some(journal) = closed.and_then(|closed| closed.journal) {
             journal.discard();

@@ -45,16 +45,20 @@ pub fn follow(workspace: &mut Workspace, ctx: &Context) {
     if std::mem::replace(&mut project.was_playing, is_playing) && !is_playing
         || ctx.input(|input| input.events.contains(&Event::WindowFocused(true)))
     {
-        watch.stir();
+        watch.folder.stir();
         // A merge that dropped the other side's changes has changed no file.
         project.checked = None;
     }
     if project.editor.is_busy()
         || workspace.jobs.has(JobKind::Writing)
         || workspace.jobs.has(JobKind::Reading)
-        || !watch.is_due(ctx)
+        || !watch.folder.is_due(ctx)
     {
         return;
+    }
+    // The folder may hold a source too. That is looked at once this job has ended.
+    if let Some(linked) = &project.linked {
+        linked.watch.stir();
     }
     let store = store.clone();
     workspace
@@ -70,7 +74,7 @@ pub fn follow(workspace: &mut Workspace, ctx: &Context) {
                 }
                 if project.editor.is_busy() || project.editor.playing().is_some() != is_playing {
                     if let Some(watch) = &project.watch {
-                        watch.stir();
+                        watch.folder.stir();
                     }
                     return;
                 }
@@ -132,6 +136,10 @@ fn take_in(workspace: &mut Workspace, read: Result<Store>) -> Result<()> {
     let Some(old) = project.store.replace(new.clone()) else {
         return Ok(());
     };
+    if let Some(linked) = &mut project.linked {
+        linked.before.get_or_insert_with(|| old.document().clone());
+        linked.watch.stir();
+    }
     let editor = &mut project.editor;
     let count = |editor: &Editor| editor.document().conflicts().count();
     let conflicts = count(editor);

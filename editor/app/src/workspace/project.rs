@@ -1,5 +1,6 @@
 //! The open project: its editor, its folder, and what is known of both.
 
+use super::sources::Linked;
 use crate::checks::export::ExportKind;
 use crate::context::{Findings, OpenEdit, Page, SharedView};
 use crate::pages::TogetherPage;
@@ -43,6 +44,8 @@ pub struct Project {
     pub(super) preview: Option<Preview>,
     pub(super) journal: Option<Journal>,
     pub(super) watch: Option<Watch>,
+    /// `None` until the first frame that has the project.
+    pub(super) linked: Option<Linked>,
     pub(super) was_playing: bool,
 }
 
@@ -74,6 +77,7 @@ impl Project {
             preview: None,
             journal: None,
             watch: None,
+            linked: None,
             was_playing: false,
         }
     }

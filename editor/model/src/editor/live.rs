@@ -5,7 +5,7 @@ use super::Editor;
 use super::refusal::Refusal;
 use crate::state::play::{self, Play, Step};
 use crate::state::stage::Stage;
-use backlot_document::{AssetKind, Entity, Id, Patch};
+use backlot_document::{AssetKind, Document, Entity, Id, Patch, Prefabs};
 use backlot_sim::{Edit, Runner};
 use std::sync::Arc;
 
@@ -57,6 +57,54 @@ pub(super) fn preview_live(editor: &mut Editor, patches: Vec<Patch>) {
     }
 }
 
+/// Makes the document the same as another, and has the game follow in the scene that it is in.
+pub(crate) fn become_like_live(editor: &mut Editor, label: String, other: &Document) {
+    let Some(path) = editor.scene_path().cloned() else {
+        return;
+    };
+    let expanded = |document: &Document| {
+        document
+            .scene(&path)
+            .map(|scene| Prefabs::default().expand_scene(document, scene))
+            .unwrap_or_default()
+    };
+    let old = expanded(editor.document());
+    let new = expanded(other);
+    let changes = editor.history.preview(editor.document().patches_to(other));
+    editor.follow(&changes);
+
+    // Each comes after its parent, and goes before it.
+    let mut ids: Vec<Id> = new
+        .descendants(None)
+        .map(|entity| entity.id)
+        .filter(|id| old.get(*id) != new.get(*id))
+        .collect();
+    let gone: Vec<Id> = old
+        .descendants(None)
+        .map(|entity| entity.id)
+        .filter(|id| new.get(*id).is_none())
+        .collect();
+    ids.extend(gone.into_iter().rev());
+    let edit = |id: Id| Edit::Entity {
+        id,
+        old: old.get(id).cloned(),
+        new: new.get(id).cloned(),
+    };
+    edit_game(
+        editor,
+        project_edit(editor)
+            .into_iter()
+            .chain(ids.into_iter().map(edit))
+            .collect(),
+    );
+    editor.record(label);
+    if let Some(step) = editor.play.as_mut().and_then(|play| play.steps.last_mut())
+        && !changes.is_empty()
+    {
+        step.is_kept = true;
+    }
+}
+
 fn project_edit(editor: &Editor) -> Option<Edit> {
     let properties = editor.document().scene(editor.scene_path()?)?.properties.clone();
     Some(Edit::Project(Arc::new(editor.document().without_scenes()), properties))
@@ -82,6 +130,7 @@ pub(super) fn commit_live(editor: &mut Editor, label: String, in_document: bool)
             scene: play.runner.game().world().path().clone(),
             edits,
             in_document,
+            is_kept: false,
         });
         play.done += 1;
     }

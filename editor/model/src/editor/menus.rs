@@ -4,6 +4,7 @@ pub const NEW: Section = Section::new("File", 1010);
 pub const SAVING: Section = Section::new("File", 1020);
 pub const VERSIONS: Section = Section::new("File", 1030);
 pub const EXCHANGE: Section = Section::new("File", 1040);
+pub const SOURCES: Section = Section::new("File/Source of the asset", 1045);
 pub const CLOSING: Section = Section::new("File", 1050);
 pub const HISTORY: Section = Section::new("Edit", 2010);
 pub const CLIPBOARD: Section = Section::new("Edit", 2020);

@@ -75,7 +75,7 @@ fn tweaks_in(editor: &Editor, path: &AssetPath) -> Option<Vec<Tweak>> {
     let mut tossed = BTreeSet::new();
     for edit in play.steps[..play.done]
         .iter()
-        .filter(|step| step.scene == *path)
+        .filter(|step| step.scene == *path && !step.is_kept)
         .flat_map(|step| &step.edits)
     {
         let Edit::Entity { id, .. } = edit else { continue };

@@ -70,6 +70,7 @@ fn asset_bytes(asset: &Asset) -> usize {
         // With its triangles and their levels of detail.
         Asset::Model(model) => model.bytes().len() * 4,
         Asset::Blob(blob) => blob.bytes().len(),
+        Asset::Link(link) => 1000 + link.base.len(),
         Asset::Clip(clip) => clip
             .tracks
             .iter()

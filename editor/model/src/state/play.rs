@@ -102,6 +102,8 @@ pub(crate) struct Step {
     pub edits: Vec<Edit>,
     /// Whether the document's history has a step for it too.
     pub(crate) in_document: bool,
+    /// Whether the document has its edits of entities already, so that there is nothing to ask when the game ends.
+    pub(crate) is_kept: bool,
 }
 
 /// What lasts from one game to the next while the project is open.

@@ -2,6 +2,7 @@
 
 use super::animation::{Animation, Machine};
 use super::blob::Blob;
+use super::link::Link;
 use super::material::Material;
 use super::model::Model;
 use super::picture::Image;
@@ -20,6 +21,7 @@ pub enum Asset {
     Material(Arc<Material>),
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
+    Link(Arc<Link>),
     Blob(Blob),
 }
 
@@ -33,6 +35,7 @@ impl Asset {
             Self::Material(_) => AssetKind::Material,
             Self::Clip(_) => AssetKind::Clip,
             Self::Machine(_) => AssetKind::Machine,
+            Self::Link(_) => AssetKind::Link,
             Self::Blob(blob) => blob.kind(),
         }
     }

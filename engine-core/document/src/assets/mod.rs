@@ -4,6 +4,7 @@ mod animation;
 mod asset;
 mod blob;
 mod declared;
+mod link;
 mod material;
 mod model;
 mod page;
@@ -17,6 +18,7 @@ pub use animation::{Animation, Cue, Ease, Key, Layer, Machine, Sample, State, St
 pub use asset::Asset;
 pub use blob::Blob;
 pub use declared::MOST_PARAMETERS;
+pub use link::{Link, LinkOptions, LinkedAsset};
 pub use material::{Alpha, Material, Wrap};
 pub use model::{Content, Model, ModelError, ModelSettings, Node, Reader, UpAxis};
 pub use page::Page;

@@ -14,7 +14,11 @@ pub struct Id(u64);
 impl Id {
     /// The id of something that is known by this text alone.
     pub fn of(text: &str) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+        Self::of_bytes(text.as_bytes())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(bytes))
     }
 
     /// The id that a prefab's entity has in the instance with this id.

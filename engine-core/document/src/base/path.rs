@@ -82,6 +82,8 @@ pub enum AssetKind {
     Image,
     Clip,
     Machine,
+    /// It tells where other assets came from, and the designer does not see it among them.
+    Link,
     Sound,
     Font,
     Script,
@@ -90,7 +92,8 @@ pub enum AssetKind {
 }
 
 impl AssetKind {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
+        Self::Link,
         Self::Scene,
         Self::Model,
         Self::Material,
@@ -137,6 +140,7 @@ impl AssetKind {
             Self::TileSet => &[".tileset.json"],
             Self::Clip => &[".clip.json"],
             Self::Machine => &[".states.json"],
+            Self::Link => &[".link.json"],
             Self::Sound => &[".wav", ".ogg"],
             Self::Font => &[".ttf", ".otf"],
             Self::Script => &[".rhai"],
@@ -169,6 +173,7 @@ impl AssetKind {
             Self::TileSet => "tilesets/",
             Self::Image => "images/",
             Self::Clip | Self::Machine => "clips/",
+            Self::Link => "links/",
             Self::Sound => "sounds/",
             Self::Font => "fonts/",
             Self::Script => "scripts/",
@@ -186,6 +191,7 @@ impl AssetKind {
             Self::Image => "image",
             Self::Clip => "clip",
             Self::Machine => "state machine",
+            Self::Link => "link",
             Self::Sound => "sound",
             Self::Font => "font",
             Self::Script => "script",

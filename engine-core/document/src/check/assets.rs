@@ -8,7 +8,7 @@ use crate::project::Document;
 
 pub(super) fn check_asset(document: &Document, asset: &Asset) -> Vec<Finding> {
     match asset {
-        Asset::Scene(_) => Vec::new(),
+        Asset::Scene(_) | Asset::Link(_) => Vec::new(),
         Asset::Material(material) => check_fields::<Material>(document, material),
         Asset::Model(model) => check_model(document, model),
         Asset::Clip(clip) => check_fields::<Animation>(document, clip),

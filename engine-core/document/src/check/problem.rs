@@ -41,6 +41,8 @@ pub enum ProblemKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
     ChooseEncoding,
+    /// Makes an asset that its source has dropped the project's own.
+    KeepDropped,
     MergeAgain,
     UpdateNames,
 }

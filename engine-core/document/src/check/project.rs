@@ -9,6 +9,7 @@ use crate::assets::Asset;
 use crate::base::{AssetPath, Id, MIN_SHARE, PROJECT_FILE, Unportable, names};
 use crate::prefab::{PrefabError, Prefabs};
 use crate::project::Document;
+use crate::references::referenced_assets;
 use crate::scene::{Part, Scene};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -41,6 +42,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
     }
     problems.extend(unplaceable);
     problems.extend(unknown_names(document, &prefabs));
+    problems.extend(dropped_assets(document));
 
     // What else seems wrong with such a file mostly comes of those names, and would get the wrong advice.
     let mut stale = old_names(document);
@@ -122,6 +124,26 @@ fn unplaceable_prefabs(document: &Document, prefabs: &Prefabs, path: &AssetPath,
                 problem.kind = ProblemKind::MissingFile(source);
             }
             problems.push(problem);
+        }
+    }
+    problems
+}
+
+/// Those that are still in use, though the file that they were imported from no longer has them.
+fn dropped_assets(document: &Document) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (_, link) in document.links() {
+        for path in link.dropped.iter().filter(|path| document.asset(path).is_some()) {
+            let uses_it = |(user, asset): &(&AssetPath, &Asset)| {
+                !link.dropped.contains(*user) && referenced_assets(document, asset).contains(path)
+            };
+            if let Some((user, _)) = document.assets().find(uses_it) {
+                let message = format!("{} no longer has it, but {user} still uses it", link.source_name());
+                problems.push(Problem {
+                    remedy: Some(Remedy::KeepDropped),
+                    ..Problem::of_file(path.as_str(), message)
+                });
+            }
         }
     }
     problems

@@ -136,6 +136,7 @@ fn read_asset(reading: &Reading, path: &AssetPath, kind: AssetKind, names: &[Str
         AssetKind::TileSet => Asset::TileSet(reading.parse(name)?),
         AssetKind::Clip => Asset::Clip(reading.parse(name)?),
         AssetKind::Machine => Asset::Machine(reading.parse(name)?),
+        AssetKind::Link => Asset::Link(reading.parse(name)?),
         AssetKind::Image => Asset::Image(Image::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
         AssetKind::Model => Asset::Model(Model::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
         AssetKind::Material => Asset::Material(reading.fields(name)?),

@@ -3,6 +3,7 @@
 use super::cells::{is_painted_and_deleted, merge_tiles};
 use super::merger::{Merger, Three, still_open};
 use super::tree::mend_tree;
+use crate::assets::Link;
 use crate::base::{AssetPath, Cause, Error, Result, json, parse_json, to_value};
 use crate::files::{DELETED, FileKind, SceneLayout, scene_file};
 use crate::project::{Conflict, Settings};
@@ -81,6 +82,8 @@ pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
         let merged = merge_scenes(&mut merger, &versions)?;
         scene = Some(merged.scene);
         merged.file
+    } else if ours.has("base") {
+        merge_links(three).ok_or_else(|| ours.not_mergeable())?
     } else if ours.has("chunks") {
         merge_tiles(&mut merger, three).ok_or_else(|| ours.not_mergeable())?
     } else {
@@ -133,6 +136,29 @@ fn merge_scenes(merger: &mut Merger, versions: &[Version; 3]) -> Result<Canonica
         merger.conflict(&["id"], our_id, their_id);
     }
     canonical_scene(ours.name, &merged)
+}
+
+/// Of two imports of one source the newer counts. Both sides' assets merge towards it, since they began from one base.
+fn merge_links(three: Three) -> Option<Value> {
+    let [base, ours, theirs] = three.map(|side| Link::deserialize(side?).ok());
+    let (ours, theirs) = (ours?, theirs?);
+    let (mut newer, older) = if theirs.saved > ours.saved || base.as_ref() == Some(&ours) {
+        (theirs, ours)
+    } else {
+        (ours, theirs)
+    };
+    // The other side may have renamed some assets.
+    if let Some(base) = base {
+        for (key, old) in &base.assets {
+            if let Some(renamed) = older.assets.get(key)
+                && renamed.path != old.path
+                && let Some(followed) = newer.after_rename(&old.path, &renamed.path)
+            {
+                newer = followed;
+            }
+        }
+    }
+    Some(to_value(&newer))
 }
 
 /// Any file but a scene's or a region's. `None` unless all three are of one kind.

@@ -5,7 +5,7 @@ use super::identity::{NewIds, tell_scenes_apart};
 use super::patch::Patch;
 use super::renames::{PastRename, Rename, Renamed};
 use super::settings::Settings;
-use crate::assets::{Animation, Asset, Blob, Image, Machine, Material, Model, PixelRect, TileSet};
+use crate::assets::{Animation, Asset, Blob, Image, Link, Machine, Material, Model, PixelRect, TileSet};
 use crate::base::{
     AssetKind, AssetPath, Cause, Error, Id, PROJECT_FILE, Result, from_value, json, names, owner, to_value, unique_name,
 };
@@ -144,6 +144,21 @@ impl Document {
             Asset::Machine(machine) => Some(machine),
             _ => None,
         }
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Link>)> {
+        self.assets().filter_map(|(path, asset)| match asset {
+            Asset::Link(link) => Some((path, link)),
+            _ => None,
+        })
+    }
+
+    /// That of the import which made an asset, or else of one that shares it.
+    pub fn link_of(&self, asset: &AssetPath) -> Option<(&AssetPath, &Arc<Link>)> {
+        let has_made_it = |link: &Link| link.assets.values().any(|made| made.path == *asset && !made.is_shared);
+        self.links()
+            .filter(|(_, link)| link.holds(asset))
+            .min_by_key(|(_, link)| !has_made_it(link))
     }
 
     pub fn blob(&self, path: &AssetPath) -> Option<&Blob> {

@@ -201,7 +201,7 @@ impl Settings {
     }
 
     /// What a name has become through all the renames of one kind of thing.
-    pub(crate) fn last_name<'a>(&'a self, of: &Renamed, mut name: &'a str) -> &'a str {
+    pub fn last_name<'a>(&'a self, of: &Renamed, mut name: &'a str) -> &'a str {
         for PastRename { rename, .. } in &self.renames {
             if rename.of == *of && rename.from == name {
                 name = &rename.to;

@@ -74,7 +74,9 @@ pub(crate) fn used_part(document: &Document) -> Document {
             continue;
         };
         if asset.kind() == AssetKind::Script {
-            return document.clone();
+            assets.clone_from(&document.assets);
+            assets.retain(|_, asset| asset.kind() != AssetKind::Link);
+            break;
         }
         if assets.insert(path.clone(), asset.clone()).is_none() {
             wanted.extend(referenced_assets(document, asset));

@@ -421,7 +421,8 @@ impl<'a> Visitor<'a> {
             Asset::Blob(blob) if blob.kind() == AssetKind::Script => {
                 *blob = Blob::new(AssetKind::Script, self.script(blob.text())?.into_bytes());
             }
-            Asset::Image(_) | Asset::Blob(_) => {}
+            // What a link names is not thereby in use.
+            Asset::Image(_) | Asset::Blob(_) | Asset::Link(_) => {}
         }
         (asset != *old).then_some(asset)
     }

@@ -82,11 +82,27 @@ pub(crate) fn follow(document: &mut Document, rename: &Rename, before: &Document
     );
     if rename.of == Renamed::Asset {
         follow_blends(document, rename, before);
+        follow_links(document, rename);
         for conflict in &mut Arc::make_mut(&mut document.settings).conflicts {
             if conflict.asset().is_some_and(|path| path.as_str() == rename.from) {
                 conflict.file = conflict.file.replacen(&rename.from, &rename.to, 1);
             }
         }
+    }
+}
+
+fn follow_links(document: &mut Document, rename: &Rename) {
+    let [Ok(from), Ok(to)] = [&rename.from, &rename.to].map(|path| AssetPath::try_from(path.clone())) else {
+        return;
+    };
+    let mut patches = Vec::new();
+    for (path, link) in document.links() {
+        if let Some(link) = link.after_rename(&from, &to) {
+            patches.push(Patch::put_asset(path, Asset::Link(Arc::new(link))));
+        }
+    }
+    for patch in &mut patches {
+        document.apply(patch);
     }
 }
 

@@ -46,6 +46,15 @@ pub(super) fn add_git_lines(files: &dyn FileSystem, root: &Path) -> Result<()> {
     add_lines(files, &root.join(".gitattributes"), &attributes())
 }
 
+/// A project that merges with Backlot since before it had links lacks their line.
+pub(super) fn update_attributes(files: &dyn FileSystem, root: &Path) -> Result<()> {
+    let path = root.join(".gitattributes");
+    if files.exists(&path) && String::from_utf8_lossy(&files.read(&path)?).contains("merge=backlot") {
+        add_lines(files, &path, &attributes())?;
+    }
+    Ok(())
+}
+
 fn add_lines(files: &dyn FileSystem, path: &Path, wanted: &str) -> Result<()> {
     let mut bytes = if files.exists(path) {
         files.read(path)?.to_vec()

@@ -1,6 +1,6 @@
 //! A project's folder: opens it, tells what others have changed in it, and saves only the files that the editor changed.
 
-use super::git::{add_git_lines, is_in_repository};
+use super::git::{add_git_lines, is_in_repository, update_attributes};
 use super::journal;
 use super::journal::NewFile;
 use super::stamps::{Stamp, Stamps, kind_of, project_stamps, visible_files};
@@ -63,6 +63,16 @@ impl Store {
     /// Whether `path` is a project's folder or its `backlot.json`.
     pub fn is_project(path: &Path) -> bool {
         holds_project(&Disk, Self::root_of(path))
+    }
+
+    /// The paths of all files in a project's folder, its own or not, but for hidden ones.
+    pub fn files_in(root: &Path) -> Result<Vec<String>> {
+        visible_files(&Disk, root)
+    }
+
+    /// Whether a file of that folder holds the project's settings, those of an asset, or cells of a layer.
+    pub fn is_own_file(name: &str) -> bool {
+        name == PROJECT_FILE || owner(name) != name
     }
 
     /// A damaged asset does not stop it; [`Document::damaged`] lists those.
@@ -256,6 +266,9 @@ impl Store {
 
         let copies = self.check_and_copy(&touched, &damage)?;
         let mut errors = damage.errors;
+        if touched.iter().any(|name| kind_of(name) == Some(AssetKind::Link)) {
+            update_attributes(self.files(), &self.root)?;
+        }
         let marked = self.marked_regions(&wanted, &touched);
         let (write, delete): (Vec<_>, Vec<_>) = touched.iter().cloned().partition(|name| wanted.contains_key(name));
         if !touched.is_empty() {

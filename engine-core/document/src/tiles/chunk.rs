@@ -31,7 +31,7 @@ impl Chunk {
     }
 
     /// The same on every platform.
-    pub(crate) fn to_bytes(&self) -> [u8; 4 * (CHUNK * CHUNK) as usize] {
+    pub fn to_bytes(&self) -> [u8; 4 * (CHUNK * CHUNK) as usize] {
         let mut bytes = [0; _];
         for (four, cell) in bytes.as_chunks_mut().0.iter_mut().zip(&self.cells) {
             *four = cell.0.to_le_bytes();

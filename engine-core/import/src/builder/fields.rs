@@ -1,7 +1,7 @@
 //! Other tools' custom properties, as components that the designer could have defined.
 
 use super::Builder;
-use backlot_document::{CustomComponent, CustomField, CustomKind, Form};
+use backlot_document::{CustomComponent, CustomField, CustomKind, Form, PastRename, Renamed, Settings};
 use serde_json::{Map, Value};
 
 /// Follows the name of a class that a built-in component has too. An export takes it off again.
@@ -22,6 +22,19 @@ impl Builder<'_> {
         } else {
             name.to_owned()
         };
+        // The source still has the names that the designer has changed here.
+        let known = self.document.settings();
+        let has_it = known.components.iter().any(|component| component.name == name);
+        let name = if has_it {
+            name
+        } else {
+            known.last_name(&Renamed::Component, &name).to_owned()
+        };
+        let fields: Vec<_> = fields
+            .into_iter()
+            .map(|(field, value)| (with_present_name(known, &name, field), value))
+            .collect();
+
         let defined = &mut self.settings.components;
         let index = defined
             .iter()
@@ -41,6 +54,25 @@ impl Builder<'_> {
         value.sort_all_objects();
         (name, value)
     }
+}
+
+fn with_present_name(settings: &Settings, component: &str, mut field: CustomField) -> CustomField {
+    let defined = settings.components.iter().filter(|known| known.name == component);
+    if defined
+        .flat_map(|known| &known.fields)
+        .any(|known| known.name == field.name)
+    {
+        return field;
+    }
+    for PastRename { rename, .. } in &settings.renames {
+        if let Renamed::Field { component: then } = &rename.of
+            && rename.from == field.name
+            && settings.last_name(&Renamed::Component, then) == component
+        {
+            field.name.clone_from(&rename.to);
+        }
+    }
+    field
 }
 
 /// Returns the field's name, which tells its kind if another field has the plain name.

@@ -1,6 +1,6 @@
 //! What an import is asked for, and what it gives.
 
-use backlot_document::{Asset, AssetPath, Encoding, Patch, UpAxis};
+use backlot_document::{Asset, AssetPath, Encoding, LinkOptions, Patch, UpAxis};
 
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -17,6 +17,47 @@ pub struct Options {
     pub encoding: Option<&'static Encoding>,
 }
 
+impl Options {
+    /// With another's value for each that it lacks.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            scene_for_asset: self.scene_for_asset || other.scene_for_asset,
+            scale: self.scale.or(other.scale),
+            up: self.up.or(other.up),
+            curve_steps: self.curve_steps.or(other.curve_steps),
+            encoding: self.encoding.or(other.encoding),
+        }
+    }
+}
+
+impl From<&LinkOptions> for Options {
+    fn from(stored: &LinkOptions) -> Self {
+        Self {
+            scene_for_asset: stored.scene,
+            scale: stored.scale,
+            up: stored.up,
+            curve_steps: stored.curve_steps.map(|steps| steps.clamp(1, 32)),
+            encoding: stored
+                .encoding
+                .as_ref()
+                .and_then(|name| Encoding::for_label(name.as_bytes())),
+        }
+    }
+}
+
+impl From<Options> for LinkOptions {
+    fn from(options: Options) -> Self {
+        Self {
+            scene: options.scene_for_asset,
+            scale: options.scale,
+            up: options.up,
+            curve_steps: options.curve_steps,
+            encoding: options.encoding.map(|encoding| encoding.name().to_owned()),
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Imported {
@@ -28,6 +69,8 @@ pub struct Imported {
     pub asset: Option<AssetPath>,
     /// What could not be kept.
     pub warnings: Vec<String>,
+    /// Whether the file had been imported before, so that the patches bring its assets up to date.
+    pub is_an_update: bool,
 }
 
 impl Imported {

@@ -1,6 +1,6 @@
 //! Keeps an image that cannot be found from being taken for another of its name.
 
-use crate::source;
+use crate::{access, source};
 use backlot_document::{AssetPath, Document};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +29,9 @@ impl MissingImages {
     pub(crate) fn resolve(&mut self, from: &Path, reference: &str) -> PathBuf {
         let written = source::folder(from).join(reference.replace('\\', "/"));
         let found = source::resolve(from, reference);
+        if !access::allows(&written) {
+            return written;
+        }
         let Ok(file) = found.canonicalize() else { return found };
         let claim = folder_name(&written);
         if self.contested.contains(&file) && claim != folder_name(&found) {

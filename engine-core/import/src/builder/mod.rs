@@ -3,16 +3,18 @@
 pub(crate) mod fields;
 mod imported;
 pub(crate) mod missing;
+pub(crate) mod placing;
 
 pub use imported::{Imported, Options};
 
-use crate::source;
+use crate::{access, source};
 use backlot_document::components::{Animator, Flipbook, Sprite, Transform, Transform3d};
 use backlot_document::{
     Animation, Asset, AssetKind, AssetPath, Blob, Document, Entity, Error, Id, Image, ImageSettings, Material, Model,
     NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet, limits,
 };
 use missing::MissingImages;
+use placing::{Identity, Placed, Wanted, key_of};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -22,6 +24,13 @@ pub(crate) trait KnownFormats {
     fn endings(&self) -> Vec<&str>;
     /// The bytes of an image for a file that a map or a model names as one.
     fn read_picture(&self, file: &Path) -> Result<Vec<u8>>;
+}
+
+pub(crate) struct Built {
+    pub imported: Imported,
+    /// The project with it.
+    pub document: Document,
+    pub placed: Placed,
 }
 
 /// What an [`Importer`](crate::Importer) adds its assets through.
@@ -35,8 +44,8 @@ pub struct Builder<'a> {
     formats: &'a dyn KnownFormats,
     /// As it was before.
     project: &'a Document,
-    /// The id of this import, from which those of its entities come.
-    link: Id,
+    identity: &'a Identity,
+    placed: Placed,
     /// How often each key has been asked for.
     keys: HashMap<String, u32>,
 }
@@ -44,7 +53,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(
         project: &'a Document,
-        link: Id,
+        identity: &'a Identity,
         options: Options,
         formats: &'a dyn KnownFormats,
         missing: MissingImages,
@@ -57,7 +66,8 @@ impl<'a> Builder<'a> {
             options,
             formats,
             project,
-            link,
+            identity,
+            placed: Placed::default(),
             keys: HashMap::new(),
         }
     }
@@ -127,12 +137,18 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub(crate) fn finish(mut self) -> Imported {
+    pub(crate) fn finish(mut self) -> Built {
         self.settings.start_scene = self.settings.start_scene.or(self.imported.scenes.first().cloned());
         if self.settings != *self.document.settings() {
-            self.imported.patches.push(Patch::Settings(Arc::new(self.settings)));
+            let patch = Patch::Settings(Arc::new(self.settings));
+            self.document.apply(&mut patch.clone());
+            self.imported.patches.push(patch);
         }
-        self.imported
+        Built {
+            imported: self.imported,
+            document: self.document,
+            placed: self.placed,
+        }
     }
 
     pub fn fresh_id(&mut self) -> Id {
@@ -144,7 +160,15 @@ impl<'a> Builder<'a> {
     pub fn id_for(&mut self, key: &str) -> Id {
         let earlier = self.keys.entry(key.to_owned()).or_default();
         *earlier += 1;
-        self.link.named(&format!("{key}#{earlier}"))
+        let key = format!("{key} #{earlier}");
+        let id = self
+            .identity
+            .ids
+            .get(&key)
+            .copied()
+            .unwrap_or_else(|| self.identity.link.named(&key));
+        self.placed.ids.insert(key, id);
+        id
     }
 
     pub fn warn(&mut self, file: &Path, message: impl std::fmt::Display) {
@@ -164,42 +188,18 @@ impl<'a> Builder<'a> {
         self.imported.patches.push(patch);
     }
 
-    /// A path for an image that no other has, be that there or missing.
-    fn free_image_path(&self, file: &Path) -> AssetPath {
-        let folder = AssetKind::Image.folder();
-        let ending = image_ending(file);
-        let mut path = self.document.free_path(folder, &source::stem(file), ending);
-        // Leaves room for the number.
-        let stem: String = AssetPath::for_name("", &source::stem(file), "")
-            .as_str()
-            .chars()
-            .take(36)
-            .collect();
-        let mut number = 1;
-        while self.missing.holds(&path, self.project) {
-            number += 1;
-            let numbered = AssetPath::for_name(folder, &format!("{stem} {number}"), ending);
-            if self.document.free_path(folder, numbered.stem(), ending) == numbered {
-                path = numbered;
-            }
-        }
-        path
-    }
-
-    fn add(&mut self, name: &str, ending: &str, asset: Asset) -> AssetPath {
-        let path = self.document.free_path(asset.kind().folder(), name, ending);
-        self.put(&path, asset);
-        path
-    }
-
     /// A sound, font, script, shader or table. One that the project has already is not added again.
     pub fn blob(&mut self, name: &str, ending: &str, blob: Blob) -> AssetPath {
         let asset = Asset::Blob(blob);
-        let known = AssetPath::for_name(asset.kind().folder(), name, ending);
-        if self.document.asset(&known) == Some(&asset) {
-            return known;
-        }
-        self.add(name, ending, asset)
+        let usual = AssetPath::for_name(asset.kind().folder(), name, ending);
+        let equal = (self.document.asset(&usual) == Some(&asset)).then_some(usual);
+        self.place(Wanted {
+            key: key_of(asset.kind(), name),
+            name,
+            ending,
+            asset,
+            equal,
+        })
     }
 
     pub fn scene(&mut self, scene: Scene) -> AssetPath {
@@ -208,10 +208,18 @@ impl<'a> Builder<'a> {
     }
 
     /// The same for a scene that the source knows by more than its name, so that it is still found after a rename there.
-    pub fn scene_as(&mut self, _key: &str, mut scene: Scene) -> AssetPath {
-        let name = self.document.free_name(AssetKind::Scene, &scene.properties.name);
+    pub fn scene_as(&mut self, key: &str, mut scene: Scene) -> AssetPath {
+        let key = key_of(AssetKind::Scene, key);
+        let name = self.free_name(&key, AssetKind::Scene, &scene.properties.name);
         scene.properties.name.clone_from(&name);
-        let path = self.add(&name, AssetKind::Scene.endings()[0], Asset::Scene(Arc::new(scene)));
+        scene.properties.id = Some(self.id_for(&key));
+        let path = self.place(Wanted {
+            key,
+            name: &name,
+            ending: AssetKind::Scene.endings()[0],
+            asset: Asset::Scene(Arc::new(scene)),
+            equal: None,
+        });
         self.imported.scenes.push(path.clone());
         path
     }
@@ -227,11 +235,13 @@ impl<'a> Builder<'a> {
         let mut paths = Vec::new();
         for clip in clips {
             let clip_name = format!("{name} {}", clip.name).replace(&format!("{name} {name}"), name);
-            paths.push(Some(self.add(
-                &clip_name,
-                AssetKind::Clip.endings()[0],
-                Asset::Clip(Arc::new(clip)),
-            )));
+            paths.push(Some(self.place(Wanted {
+                key: key_of(AssetKind::Clip, &clip.name),
+                name: &clip_name,
+                ending: AssetKind::Clip.endings()[0],
+                asset: Asset::Clip(Arc::new(clip)),
+                equal: None,
+            })));
         }
         let animator = Animator {
             clip: paths.first().cloned().flatten(),
@@ -263,12 +273,18 @@ impl<'a> Builder<'a> {
         let name = set.name.clone();
         let mut asset = Asset::TileSet(Arc::new(set));
         asset.identify(&mut NewIds::Derived);
-        let known = self
+        let equal = self
             .document
             .assets()
             .find(|(_, known)| **known == asset)
             .map(|(path, _)| path.clone());
-        known.unwrap_or_else(|| self.add(&name, AssetKind::TileSet.endings()[0], asset))
+        self.place(Wanted {
+            key: key_of(AssetKind::TileSet, &name),
+            name: &name,
+            ending: AssetKind::TileSet.endings()[0],
+            asset,
+            equal,
+        })
     }
 
     /// The models of a kit bring the same material again and again, and then share it.
@@ -280,28 +296,36 @@ impl<'a> Builder<'a> {
                     ..Material::clone(known)
                 } == material
         };
-        if let Some(path) = self
+        let equal = self
             .document
             .paths(AssetKind::Material)
             .find(|path| self.document.material(path).is_some_and(same))
-        {
-            return path.clone();
-        }
-        material.name = self.document.free_name(AssetKind::Material, &material.name);
-        self.add(
-            &material.name.clone(),
-            AssetKind::Material.endings()[0],
-            Asset::Material(Arc::new(material)),
-        )
+            .cloned();
+        let key = key_of(AssetKind::Material, &material.name);
+        let name = self.free_name(&key, AssetKind::Material, &material.name);
+        material.name.clone_from(&name);
+        self.place(Wanted {
+            key,
+            name: &name,
+            ending: AssetKind::Material.endings()[0],
+            asset: Asset::Material(Arc::new(material)),
+            equal,
+        })
     }
 
     pub fn model(&mut self, name: &str, ending: &str, model: Model) -> AssetPath {
-        let known = self
+        let equal = self
             .document
             .paths(AssetKind::Model)
             .find(|path| self.document.model(path) == Some(&model))
             .cloned();
-        known.unwrap_or_else(|| self.add(name, ending, Asset::Model(model)))
+        self.place(Wanted {
+            key: key_of(AssetKind::Model, name),
+            name,
+            ending,
+            asset: Asset::Model(model),
+            equal,
+        })
     }
 
     /// Copies an image into the project. Fails if it cannot be read or decoded.
@@ -317,15 +341,19 @@ impl<'a> Builder<'a> {
                 known.key() == image.key() && (image.settings().clips.is_empty() || *known == image)
             })
         };
-        if let Some(path) = self.document.paths(AssetKind::Image).find(same) {
-            return Ok(path.clone());
-        }
-        if let Some(cause) = image.fault() {
+        let equal = self.document.paths(AssetKind::Image).find(same).cloned();
+        if equal.is_none()
+            && let Some(cause) = image.fault()
+        {
             return Err(Error::new(file.display(), cause));
         }
-        let path = self.free_image_path(file);
-        self.put(&path, Asset::Image(image));
-        Ok(path)
+        Ok(self.place(Wanted {
+            key: image_key(file),
+            name: &source::stem(file),
+            ending: image_ending(file),
+            asset: Asset::Image(image),
+            equal,
+        }))
     }
 
     /// Adds an image that the importer has made.
@@ -342,12 +370,19 @@ impl<'a> Builder<'a> {
     pub fn image_or_placeholder(&mut self, from: &Path, reference: &str, settings: ImageSettings) -> AssetPath {
         let file = self.missing.resolve(from, reference);
         self.image(&file, settings).unwrap_or_else(|error| {
+            if let Some(path) = self.keep(&file_key(&file)) {
+                self.warn(
+                    from,
+                    format!("the image {reference} stays as it was ({})", error.cause()),
+                );
+                return path;
+            }
             let path = self
                 .missing
                 .places
                 .get(&file)
                 .cloned()
-                .unwrap_or_else(|| self.free_image_path(&file));
+                .unwrap_or_else(|| self.free_path(AssetKind::Image, &source::stem(&file), image_ending(&file)));
             self.missing.places.insert(file.clone(), path.clone());
             self.warn(
                 from,
@@ -378,6 +413,21 @@ impl<'a> Builder<'a> {
         let frame = image.frame_count() - 1;
         self.put(path, Asset::Image(image));
         frame
+    }
+}
+
+/// What the keys of images begin with that are files of their own. Several sources may name one of those.
+pub(crate) const FILE_KEY: &str = "file ";
+
+fn file_key(file: &Path) -> String {
+    format!("{FILE_KEY}{}", file.file_name().unwrap_or_default().display())
+}
+
+fn image_key(file: &Path) -> String {
+    if access::has_read(file) {
+        file_key(file)
+    } else {
+        key_of(AssetKind::Image, &source::stem(file))
     }
 }
 

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             surfaces::model(ui, cx, path, model);
         }
         Asset::Clip(clip) => crate::panels::timeline::clip_details(ui, cx, path, clip),
-        Asset::Machine(_) => {}
+        Asset::Machine(_) | Asset::Link(_) => {}
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => {
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 80.0), Sense::hover());
             ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
@@ -92,6 +92,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             })
         });
     }
+    super::source_details::show(ui, cx, path);
     ui.add_space(theme::GAP);
     commands(cx, &ui.ctx().clone(), asset.kind(), path, |label| {
         ui.add_sized(vec2(ui.available_width(), theme::ROW), egui::Button::new(label))

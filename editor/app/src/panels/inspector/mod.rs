@@ -5,6 +5,7 @@ mod asset_details;
 mod component_rows;
 mod extras;
 mod prefab;
+mod source_details;
 mod surfaces;
 mod tile_palette;
 

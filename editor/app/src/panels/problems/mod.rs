@@ -77,6 +77,7 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
     if let Some(remedy) = problem.remedy {
         let label = match remedy {
             Remedy::ChooseEncoding => "Choose its encoding…",
+            Remedy::KeepDropped => "Keep it",
             Remedy::MergeAgain => "Merge it now",
             Remedy::UpdateNames => "Update the names",
         };

@@ -1,9 +1,12 @@
 //! Edits that bring in another version: outside changes, a backup, one side of a conflict, or a file that was missing.
 
 use crate::editor::refusal::Refusal;
-use crate::editor::{Editor, renaming};
-use backlot_document::{AssetPath, Conflict, Document, Error, Files, Patch, Rename, Renamed, Side, read_file};
+use crate::editor::transaction::{EditResult, Transaction};
+use crate::editor::{Editor, live, renaming};
+use crate::play::playtest;
+use backlot_document::{Asset, AssetPath, Conflict, Document, Error, Files, Patch, Rename, Renamed, Side, read_file};
 use std::path::Path;
+use std::sync::Arc;
 
 /// Merges in what has changed on disk from `base` to `theirs`, and returns what the designer should hear of that.
 pub fn take_outside_changes(editor: &mut Editor, base: &Document, theirs: &Document) -> Vec<String> {
@@ -12,6 +15,35 @@ pub fn take_outside_changes(editor: &mut Editor, base: &Document, theirs: &Docum
     editor.take_damage(theirs);
     editor.set_saved(editor.document().patches_to(theirs).is_empty());
     notes
+}
+
+/// Takes in what changed sources have made of the project, as one undo step. A game that is playing gets it too.
+pub fn take_update(editor: &mut Editor, label: String, updated: &Document) {
+    let is_gone = |scene: Option<&AssetPath>| scene.is_some_and(|path| updated.scene(path).is_none());
+    if editor.is_playing() && (is_gone(editor.scene_path()) || is_gone(editor.edited_scene())) {
+        playtest::stop(editor);
+    }
+    if editor.is_playing() {
+        live::become_like_live(editor, label, updated);
+    } else {
+        editor.become_like(label, updated);
+    }
+}
+
+/// Makes an asset that its source no longer has the project's own.
+pub fn keep_dropped(editor: &Editor, file: &str) -> EditResult {
+    let path = AssetPath::try_from(file.to_owned()).map_err(|_| Refusal::NothingToEdit)?;
+    let mut patches = Vec::new();
+    for (link_path, link) in editor
+        .document()
+        .links()
+        .filter(|(_, link)| link.dropped.contains(&path))
+    {
+        let mut link = link.clone();
+        Arc::make_mut(&mut link).dropped.remove(&path);
+        patches.push(Patch::put_asset(link_path, Asset::Link(link)));
+    }
+    Ok(Transaction::new(format!("Keep {}", path.file_name()), patches))
 }
 
 pub fn resolve(editor: &mut Editor, conflicts: &[Conflict], side: Side) -> Result<(), Refusal> {

@@ -104,6 +104,8 @@ fn baked(document: &Document, pages: &[PageIndex]) -> Document {
         .collect();
     let mut baked = document.clone();
     baked.settings = Arc::new(document.settings.without_conflicts());
+    // They name folders of the designer's machine.
+    baked.assets.retain(|_, asset| asset.kind() != AssetKind::Link);
     for (path, asset) in &mut baked.assets {
         match asset {
             Asset::Model(model) => *model = model.baked(),

@@ -57,7 +57,7 @@ impl Library {
     }
 
     fn take(&mut self, file: &Path) -> Result<()> {
-        let opened = File::open(file).map_err(|error| Error::io(file, &error))?;
+        let opened = crate::access::open(file)?;
         let archive = ZipArchive::new(opened)
             .map_err(|why| Error::new(file.display(), format!("this is not a whole zip archive: {why}")))?;
         let name = |at| {

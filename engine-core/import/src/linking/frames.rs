@@ -1,0 +1,141 @@
+//! Keeps sprites on their pictures when a sheet comes back with frames added or moved, or with tags renamed.
+
+use backlot_document::components::{Flipbook, Poses, Sprite};
+use backlot_document::{AssetPath, Clip, Document, Entity, FieldKind, Id, Image};
+use image::imageops::crop_imm;
+use std::collections::{BTreeMap, BTreeSet};
+
+struct SheetChange {
+    /// The new number of each frame that has moved.
+    frames: BTreeMap<u32, u32>,
+    /// The new name of each clip that has one.
+    clips: BTreeMap<String, String>,
+}
+
+/// `made` are the assets of the import that has taken the project from `before` to `merged`.
+pub(super) fn follow_frames(
+    merged: &mut Document,
+    before: &Document,
+    imported: &Document,
+    made: &BTreeSet<&AssetPath>,
+) {
+    let mut changes = BTreeMap::new();
+    for &path in made {
+        if let Some(old) = before.image(path)
+            && let Some(new) = merged.image(path)
+            && old != new
+            && !(old.settings().clips.is_empty() && new.settings().clips.is_empty())
+        {
+            changes.insert(path.clone(), SheetChange::between(old, new));
+        }
+    }
+    changes.retain(|_, change| !change.frames.is_empty() || !change.clips.is_empty());
+    if changes.is_empty() {
+        return;
+    }
+    let registry = merged.registry().clone();
+    // A prefab's parts come after the prefab itself, so they are measured against what they were at the start.
+    let prefabs = backlot_document::Prefabs::default();
+    let old_scenes: BTreeMap<_, _> = before
+        .scenes()
+        .map(|(path, scene)| (path.clone(), prefabs.expand_scene(before, scene)))
+        .collect();
+    merged.rewrite_expanded(|scene, _, entity| {
+        let change = changes.get(entity.get::<Sprite>()?.image.as_ref()?)?;
+        let mut changed = entity.clone();
+        changed.redirect(
+            &registry,
+            |kind| *kind == FieldKind::Clip,
+            |name| Some(change.clips.get(name)?.as_str().into()),
+        );
+        let is_imported = made.contains(scene) && imported.scene(scene).is_some_and(|new| new.get(entity.id).is_some());
+        if !is_imported && let Some(old) = old_scenes.get(scene).and_then(|old| old.get(entity.id)) {
+            change.renumber(old, &mut changed);
+        }
+        (changed != *entity).then_some(changed)
+    });
+}
+
+fn frame_hashes(image: &Image) -> Vec<Id> {
+    let Ok(pixels) = image.decode() else { return Vec::new() };
+    let rects = (0..image.frame_count()).map_while(|frame| image.frame(frame));
+    let crop = |rect: backlot_document::PixelRect| {
+        crop_imm(&*pixels, rect.position.x, rect.position.y, rect.size.x, rect.size.y).to_image()
+    };
+    rects.map(|rect| Id::of_bytes(&crop(rect))).collect()
+}
+
+impl SheetChange {
+    fn between(old: &Image, new: &Image) -> Self {
+        let mut places: BTreeMap<Id, Vec<u32>> = BTreeMap::new();
+        for (frame, hash) in (0..).zip(frame_hashes(new)) {
+            places.entry(hash).or_default().push(frame);
+        }
+        // A frame that was drawn anew, or that has a twin, has moved as far as the one before it.
+        let mut frames = BTreeMap::new();
+        let mut shift = 0;
+        for (frame, hash) in (0_u32..).zip(frame_hashes(old)) {
+            let expected = frame.saturating_add_signed(shift);
+            let found = places
+                .get(&hash)
+                .and_then(|all| all.iter().min_by_key(|place| place.abs_diff(expected)));
+            let place = found.copied().unwrap_or(expected);
+            shift = place as i32 - frame as i32;
+            if shift != 0 && place < new.frame_count() {
+                frames.insert(frame, place);
+            }
+        }
+        let mut change = Self {
+            frames,
+            clips: BTreeMap::new(),
+        };
+        change.find_renamed_clips(&old.settings().clips, &new.settings().clips);
+        change
+    }
+
+    /// A clip that is gone has become the new one that shows most of its frames.
+    fn find_renamed_clips(&mut self, old: &[Clip], new: &[Clip]) {
+        let lacks = |clips: &[Clip], clip: &Clip| clips.iter().all(|other| other.name != clip.name);
+        for gone in old.iter().filter(|clip| lacks(new, clip)) {
+            let frames: BTreeSet<u32> = gone.frames.iter().map(|frame| self.frame(frame.show)).collect();
+            let common = |clip: &Clip| clip.frames.iter().filter(|frame| frames.contains(&frame.show)).count();
+            let added = new.iter().filter(|clip| lacks(old, clip) && common(clip) > 0);
+            if let Some(renamed) = added.max_by_key(|clip| (common(clip), std::cmp::Reverse(clip.frames.len()))) {
+                self.clips.insert(gone.name.clone(), renamed.name.clone());
+            }
+        }
+    }
+
+    fn frame(&self, old: u32) -> u32 {
+        self.frames.get(&old).copied().unwrap_or(old)
+    }
+
+    fn renumber(&self, old: &Entity, entity: &mut Entity) {
+        if let (Some(old), Some(sprite)) = (old.get::<Sprite>(), entity.get::<Sprite>()) {
+            entity.set(Sprite {
+                frame: self.frame(old.frame),
+                ..sprite.clone()
+            });
+        }
+        if let (Some(old), Some(flipbook)) = (old.get::<Flipbook>(), entity.get::<Flipbook>())
+            && flipbook.clip.is_empty()
+        {
+            entity.set(Flipbook {
+                frames: old.frames.map(|frame| self.frame(frame)),
+                ..flipbook.clone()
+            });
+        }
+        // With a row for each way, its numbers are columns.
+        if let (Some(old), Some(poses)) = (old.get::<Poses>(), entity.get::<Poses>())
+            && poses.ways == backlot_document::components::Ways::Mirrored
+        {
+            let [idle, run] = [old.idle, old.run].map(|frames| frames.map(|frame| self.frame(frame)));
+            entity.set(Poses {
+                idle,
+                run,
+                jump: self.frame(old.jump),
+                ..poses.clone()
+            });
+        }
+    }
+}

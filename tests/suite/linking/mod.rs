@@ -1,0 +1,6 @@
+//! Linked sources: what artists save in other programs comes in, and what the designer has added stays.
+
+mod journeys;
+mod merging;
+mod sources;
+mod studio;
