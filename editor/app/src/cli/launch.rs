@@ -72,6 +72,7 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
     let lost_device = Arc::new(AtomicBool::new(false));
     let began = std::time::Instant::now();
     let startup = Startup {
+        open_file: None,
         program: std::env::current_exe().ok(),
         project,
         config,

@@ -10,7 +10,7 @@ mod posing;
 mod render;
 
 use crate::checks::problems::check;
-use backlot_document::{Document, Encoding, Error, Fit, IdSource, Store, UpAxis};
+use backlot_document::{Document, Error, Fit, IdSource, Store};
 use backlot_model::Template;
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};

@@ -102,6 +102,7 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Image => ICON_IMAGE,
         AssetKind::Clip => ICON_ANIMATION,
         AssetKind::Machine => ICON_ACCOUNT_TREE,
+        AssetKind::Link => ICON_LINK,
         AssetKind::Sound => ICON_VOLUME_UP,
         AssetKind::Font => ICON_FONT_DOWNLOAD,
         AssetKind::Script => ICON_CODE,

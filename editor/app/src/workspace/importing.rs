@@ -9,7 +9,7 @@ use super::sources::{linked, remember};
 use crate::context::Level;
 use crate::dialogs::{ChooseEncoding, Question, Retarget, Wanted};
 use crate::panels;
-use backlot_document::{AssetKind, AssetPath, Document, Encoding, Error, IdSource, Result, Store, read_file};
+use backlot_document::{AssetKind, AssetPath, Document, Encoding, Error, IdSource, Store, read_file};
 use backlot_import::{Imported, Sources};
 use backlot_model::edits::assets::library;
 use backlot_model::edits::components::code;

@@ -72,7 +72,7 @@ fn taker(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Result<Option<I
         Asset::TileSet(_) => Err(Refusal::NeedsTileLayer),
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => Ok(None),
         Asset::Blob(blob) if !blob.kind().is_code() => Err(Refusal::NeedsScreenText(blob.kind())),
-        Asset::Clip(_) | Asset::Machine(_) | Asset::Blob(_) => {
+        Asset::Clip(_) | Asset::Machine(_) | Asset::Link(_) | Asset::Blob(_) => {
             match hits::pick(editor, pointer.at).and_then(|id| scene.get(id)) {
                 Some(entity) if !picking::is_backdrop(entity) => Ok(Some(entity.id)),
                 _ => Err(Refusal::NeedsEntity),

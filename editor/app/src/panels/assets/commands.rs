@@ -31,7 +31,7 @@ pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath)
                 cx.sounds.toggle(ctx, sound);
             }
         }
-        AssetKind::Model | AssetKind::Material | AssetKind::Font => {}
+        AssetKind::Model | AssetKind::Material | AssetKind::Font | AssetKind::Link => {}
     }
 }
 
@@ -60,7 +60,7 @@ pub fn commands(
             Some("Stop listening")
         }
         AssetKind::Sound => Some("Listen"),
-        AssetKind::Model | AssetKind::Material | AssetKind::Font => None,
+        AssetKind::Model | AssetKind::Material | AssetKind::Font | AssetKind::Link => None,
     };
     if opens.is_some_and(&mut button) {
         open(cx, ctx, kind, path);

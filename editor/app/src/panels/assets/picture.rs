@@ -76,7 +76,7 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
                 Some(_) => None,
             }
         }
-        Some(asset @ (Asset::Clip(_) | Asset::Machine(_) | Asset::Blob(_))) => {
+        Some(asset @ (Asset::Clip(_) | Asset::Machine(_) | Asset::Link(_) | Asset::Blob(_))) => {
             return paint_icon(
                 ui.painter(),
                 rect.center(),
