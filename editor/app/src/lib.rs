@@ -34,6 +34,7 @@ mod cli;
 
 pub use cli::run;
 pub use context::{Cx, Panel, PanelInfo};
+pub use media::ThumbnailCosts;
 pub use panels::PanelRegistry;
 pub use preferences::layout::{PanelId, Place};
 pub use theme::icons;

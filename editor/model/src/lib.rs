@@ -35,6 +35,7 @@ pub use project::git::{
     use_merge_driver,
 };
 pub use project::templates::Template;
+pub use state::catalog::{Catalog, CatalogEntry, Category, Filter};
 pub use state::comparison::{Comparison, Difference};
 pub use state::navigation::Baked;
 pub use state::play::{Play, Playtests};

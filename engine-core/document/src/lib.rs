@@ -1,7 +1,7 @@
 //! What a designer makes, and the files that it is kept in. Nothing here needs a GPU or a window.
 //!
 //! Each folder builds on those before it: `base`, `storage`, `spatial`, `components`, `tiles`, `scene`, `assets`,
-//! `project`, `references`, `prefab`, `rename`, `files`, `merge`, `check`, `saving`.
+//! `project`, `references`, `search`, `prefab`, `rename`, `files`, `merge`, `check`, `saving`.
 
 mod assets;
 mod base;
@@ -16,6 +16,7 @@ mod references;
 mod rename;
 mod saving;
 mod scene;
+mod search;
 mod spatial;
 mod storage;
 mod tiles;
@@ -43,6 +44,7 @@ pub use project::{
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
 pub use references::{Reference, Scope, Visitor};
+pub use rename::{Move, MoveError};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
@@ -50,6 +52,7 @@ pub use scene::{
     Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Extension, Field,
     FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
 };
+pub use search::Match;
 #[doc(hidden)]
 pub use spatial::polygon;
 pub use spatial::{

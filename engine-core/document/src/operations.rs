@@ -2,7 +2,7 @@
 //! never these, so that their imports show what depends on what.
 
 use crate::assets::Asset;
-use crate::base::{AssetPath, Result};
+use crate::base::{AssetPath, IdSource, Result};
 use crate::files::{from_files, read_document, to_files};
 use crate::merge::{merge_documents, resolve};
 use crate::project::{Conflict, Document, Rename, Side};
@@ -10,10 +10,13 @@ use crate::references::{
     Reference, Visitor, each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite,
     used_part,
 };
-use crate::rename::{follow, rewrite_expanded, update_stale_names};
+use crate::rename::{
+    Move, MoveError, folders, follow, moved, replaced, rewrite_expanded, update_stale_names, with_folder,
+};
 use crate::scene::{Entity, FieldKind, Scene};
+use crate::search::{Match, find_text, unused_assets, uses_of};
 use crate::storage::{Files, ReadWith};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 impl Document {
@@ -40,6 +43,42 @@ impl Document {
     /// The assets that an asset refers to directly. Those that it names by their paths need not exist.
     pub fn references(&self, asset: &Asset) -> BTreeSet<AssetPath> {
         referenced_assets(self, asset)
+    }
+
+    /// Every place outside some assets that refers to one of them.
+    pub fn uses_of(&self, assets: &BTreeSet<AssetPath>) -> Vec<Match> {
+        uses_of(self, assets)
+    }
+
+    /// The assets that neither the settings nor any level leads to, and that no script or table names.
+    pub fn unused(&self) -> BTreeSet<AssetPath> {
+        unused_assets(self)
+    }
+
+    /// The names, values and lines that hold a text, in any letter case.
+    pub fn find_text(&self, text: &str) -> Vec<Match> {
+        find_text(self, text)
+    }
+
+    /// The folders that hold assets, and those that were made to. Their paths have no closing `/`.
+    pub fn folders(&self) -> BTreeSet<AssetPath> {
+        folders(self)
+    }
+
+    /// What the settings' `folders` are to be once another has been made.
+    pub fn folders_with(&self, folder: &AssetPath) -> std::result::Result<Vec<AssetPath>, MoveError> {
+        with_folder(self, folder)
+    }
+
+    /// The same project with some assets and folders at other paths, and all references following them.
+    pub fn moved(&self, moves: &[Move], ids: &mut IdSource) -> std::result::Result<Self, MoveError> {
+        moved(self, moves, ids)
+    }
+
+    /// The same project with the uses of each key leading to its value.
+    #[must_use]
+    pub fn replaced(&self, replacements: &BTreeMap<AssetPath, AssetPath>) -> Self {
+        replaced(self, replacements)
     }
 
     /// What is referred to, and is not there.

@@ -4,6 +4,7 @@ mod animation;
 mod automatic;
 mod custom;
 mod handles;
+mod library;
 mod objects;
 mod overrides;
 mod own_art;

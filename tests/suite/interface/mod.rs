@@ -2,6 +2,7 @@
 
 mod access;
 mod animation_journeys;
+mod assets;
 mod help;
 mod journeys;
 mod monkey;

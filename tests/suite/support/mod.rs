@@ -3,6 +3,7 @@
 pub mod bytes;
 pub mod crowd;
 pub mod driver;
+pub mod library;
 pub mod making;
 pub mod process;
 pub mod repository;

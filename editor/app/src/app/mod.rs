@@ -6,13 +6,16 @@ use crate::commands::registry::{Window, WindowCommands};
 use crate::context::{Level, Request};
 use crate::dialogs::Message;
 use crate::input::pacing::Pacing;
-use crate::media::Pictures;
+use crate::media::{Pictures, ThumbnailCosts};
+use crate::panels::assets::Assets;
 use crate::shell::Shell;
 use crate::workspace::jobs::JobKind;
 use crate::workspace::project::Project;
-use crate::workspace::{Startup, Workspace, checking, files, git, importing, outside_changes, playing, restoring};
+use crate::workspace::{
+    Startup, Workspace, checking, files, git, importing, outside_changes, playing, restoring, searching,
+};
 use crate::{commands, panels, theme};
-use backlot_document::{AssetPath, Problem, Remedy};
+use backlot_document::{AssetPath, Id, Problem, Remedy};
 use backlot_model::edits::animation::playback;
 use backlot_model::edits::project::versions;
 use backlot_model::edits::tiles::layers;
@@ -89,6 +92,10 @@ impl App {
             && !self.shell.dock.viewport.game.scouting
             && !self.workspace.pictures.is_behind()
             && !self.shell.sounds.is_behind()
+    }
+
+    pub fn thumbnail_costs(&self) -> ThumbnailCosts {
+        self.workspace.pictures.thumbnail_costs()
     }
 
     /// Where a point of the scene is on the screen.
@@ -210,6 +217,15 @@ impl App {
             Request::DeselectAsset => self.with_project(|project| project.shared.selected_asset = None),
             Request::Code(path, line) => self.open_code(path, line),
             Request::GoTo(problem) => self.go_to(&problem),
+            Request::GoToUse(found) => match &found.asset {
+                Some(asset) => self.go_into(asset, found.entity, found.line),
+                None => self.perform("ProjectSettings"),
+            },
+            Request::RevealFolder(folder) => self.reveal_folder(&folder),
+            Request::ShowFolder(folder) => {
+                self.reveal_folder(&folder);
+                self.with_project(|project| project.shared.library.folder = Some(folder));
+            }
         }
     }
 
@@ -225,28 +241,39 @@ impl App {
         self.shell.dock.viewport.code.go_to(path, line);
     }
 
+    fn reveal_folder(&mut self, folder: &AssetPath) {
+        if let Some(panel) = self.shell.dock.panel_mut::<Assets>() {
+            panel.reveal_folder(folder);
+        }
+    }
+
     /// Selects a problem's cause: an entity, an asset, or the settings.
     fn go_to(&mut self, problem: &Problem) {
+        self.with_project(|project| project.shared.selected_asset = None);
+        match &problem.asset {
+            Some(asset) => self.go_into(asset, problem.entity, problem.line()),
+            None if problem.is_a_loss() => self.perform("Devices"),
+            None if problem.file == backlot_document::PROJECT_FILE => self.perform("ProjectSettings"),
+            None => {}
+        }
+    }
+
+    /// Selects an asset or one of its entities, or shows one of its lines.
+    fn go_into(&mut self, asset: &AssetPath, entity: Option<Id>, line: Option<usize>) {
         let Some(project) = &mut self.workspace.project else {
             return;
         };
-        project.shared.selected_asset = None;
-        match (&problem.asset, problem.entity) {
-            (Some(scene), Some(entity)) => {
-                project.editor.open_scene(scene);
-                project.editor.select([entity]);
-                project.shared.page = None;
-                self.perform("FrameSelection");
+        if let Some(entity) = entity {
+            project.editor.open_scene(asset);
+            project.editor.select([entity]);
+            project.shared.selected_asset = None;
+            project.shared.page = None;
+            self.perform("FrameSelection");
+        } else {
+            project.shared.selected_asset = Some(asset.clone());
+            if line.is_some() {
+                self.open_code(asset.clone(), line);
             }
-            (Some(asset), None) => {
-                project.shared.selected_asset = Some(asset.clone());
-                if let Some(line) = problem.line() {
-                    self.open_code(asset.clone(), Some(line));
-                }
-            }
-            (None, _) if problem.is_a_loss() => self.perform("Devices"),
-            (None, _) if problem.file == backlot_document::PROJECT_FILE => self.perform("ProjectSettings"),
-            (None, _) => {}
         }
     }
 
@@ -310,6 +337,7 @@ impl eframe::App for App {
             ctx.request_repaint();
             self.carry_out(request);
         }
+        searching::follow(&mut self.workspace);
         outside_changes::follow(&mut self.workspace, &ctx);
         self.update_title(&ctx);
         if self.workspace.startup.quits && !self.workspace.jobs.has(JobKind::Reading) {

@@ -1,5 +1,6 @@
 //! The command line. Every command but the editor itself works without a display.
 
+mod assets;
 mod describe;
 mod export;
 mod launch;
@@ -74,6 +75,21 @@ enum Command {
         scene: Option<String>,
         #[command(flatten)]
         posing: posing::Posing,
+    },
+    /// Find names, values and lines of scripts in a whole project, or the uses of an asset
+    Find {
+        project: PathBuf,
+        /// A text in any letter case, or an asset's path in the project
+        #[arg(allow_negative_numbers = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+        text: String,
+    },
+    /// Move an asset or a folder, and rewrite its uses
+    Rename {
+        project: PathBuf,
+        /// Its path in the project, such as images/hero.png
+        old: String,
+        /// The path that it is to have, where nothing is yet
+        new: String,
     },
     /// Bake the navmeshes that are missing or out of date
     Bake { project: PathBuf },
@@ -173,6 +189,8 @@ pub fn run() -> ExitCode {
             import(&file, &into, options)
         }
         Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
+        Some(Command::Find { project, text }) => assets::find(&project, &text),
+        Some(Command::Rename { project, old, new }) => assets::rename(&project, &old, &new),
         Some(Command::Bake { project }) => bake(&project),
         Some(Command::Check { project, profile }) => return run_check(&project, profile.as_deref(), json),
         Some(Command::Merge { base, ours, theirs }) => return merge::merge([&base, &ours, &theirs], json),

@@ -1,13 +1,11 @@
-//! New assets, and renaming or deleting the selected one.
+//! New assets.
 
-use super::registry::{Handler, Window, WindowCommands};
-use crate::dialogs::{DeleteAsset, RenameAsset, Slice};
+use super::registry::{Handler, WindowCommands};
+use crate::dialogs::Slice;
 use crate::pages;
-use crate::panels::outliner::{self, Outliner};
 use crate::workspace::Workspace;
 use crate::workspace::project::Project;
 use backlot_document::AssetKind;
-use backlot_model::Editor;
 use backlot_model::editor::menus;
 use backlot_model::edits::assets::{materials, tile_sets};
 use backlot_model::edits::components::code;
@@ -39,32 +37,6 @@ fn new_tile_set(workspace: &mut Workspace) {
         project.editor.document(),
         project.shared.selected_asset.clone(),
     ));
-}
-
-fn means_an_asset(project: &Project) -> bool {
-    project.shared.selected_asset.is_some() && !project.editor.is_playing()
-}
-
-fn rename(window: &mut Window) {
-    let workspace = &mut *window.workspace;
-    let Some(project) = &mut workspace.project else { return };
-    if let Some(path) = project.shared.selected_asset.clone() {
-        let dialog = RenameAsset::new(project.editor.document(), path);
-        return workspace.show(dialog);
-    }
-    if let Some(outliner) = window.shell.dock.panel_mut::<Outliner>() {
-        outliner.start_renaming(&project.editor);
-    }
-    workspace.reveal(outliner::ID);
-}
-
-fn delete(workspace: &mut Workspace) {
-    let Some(project) = &mut workspace.project else { return };
-    let Some(path) = project.shared.selected_asset.clone() else {
-        return project.editor.perform("Delete");
-    };
-    let dialog = DeleteAsset::new(&project.editor, path);
-    workspace.show(dialog);
 }
 
 pub fn register(commands: &mut WindowCommands) {
@@ -101,10 +73,4 @@ pub fn register(commands: &mut WindowCommands) {
         .menu(menus::TILE_SETS, 20)
         .project_wide()
         .hidden_in_3d();
-    commands
-        .add("Rename", "Rename", Handler::new(rename).also_when(means_an_asset))
-        .menu(menus::CLIPBOARD, 60)
-        .keys(&["F2"])
-        .when(Editor::has_selection);
-    commands.take_over("Delete", Handler::in_workspace(delete).also_when(means_an_asset));
 }

@@ -4,6 +4,7 @@ mod assets;
 mod editing;
 mod files;
 mod help;
+mod library;
 mod playing;
 pub mod registry;
 mod settings;
@@ -18,6 +19,7 @@ pub fn all() -> WindowCommands {
         editing::register,
         files::register,
         help::register,
+        library::register,
         playing::register,
         settings::register,
     ] {

@@ -4,15 +4,17 @@
 //! Edits are applied as soon as whoever queued them has drawn. Requests wait for the end of the frame.
 
 mod dialog;
+mod library;
 mod log;
 mod panel;
 
 pub use dialog::{Dialog, DialogCx, Reply, Then};
+pub use library::{Answer, Inquiry, LibraryView};
 pub use log::{Level, Log};
 pub use panel::{Cx, Page, Panel, PanelHost, PanelInfo, SharedView};
 
 use crate::preferences::layout::PanelId;
-use backlot_document::{AssetPath, Document, Fit, Problem, Remedy};
+use backlot_document::{AssetPath, Document, Fit, Match, Problem, Remedy};
 use backlot_model::{CommandId, Commands, Editor};
 use backlot_sim::Note;
 use egui::{Context, Ui};
@@ -28,6 +30,11 @@ pub enum Request {
     /// Selects an asset, so that the Inspector shows it.
     Inspect(AssetPath),
     DeselectAsset,
+    /// Opens the tree of the Assets panel down to a folder.
+    RevealFolder(AssetPath),
+    /// The same, and lists what is in it.
+    ShowFolder(AssetPath),
+    GoToUse(Match),
     /// Opens a text beside the viewport, maybe at a line.
     Code(AssetPath, Option<usize>),
     /// Asks for the file of a missing asset.

@@ -1,7 +1,7 @@
 //! Panels and pages, and the context that they draw with.
 
 use super::log::Log;
-use super::{Dialog, EditQueue, Findings, OpenEdit, Request, offered};
+use super::{Dialog, EditQueue, Findings, LibraryView, OpenEdit, Request, offered};
 use crate::input::keys::Keymap;
 use crate::media::{Pictures, Sounds};
 use crate::preferences::layout::{PanelId, Place};
@@ -14,6 +14,7 @@ use egui::{Context, Ui};
 use std::any::Any;
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 /// All that is known of a panel without opening it.
 #[derive(Clone)]
@@ -76,10 +77,21 @@ pub trait Page: Any + Send {
 pub struct SharedView {
     /// While there is one, the Inspector shows it, and Rename and Delete mean it.
     pub selected_asset: Option<AssetPath>,
+    pub library: LibraryView,
     /// What the middle shows instead of the scene.
     pub page: Option<Box<dyn Page>>,
     /// When the mouse or a key was last used, by egui's clock.
     pub last_input: f64,
+}
+
+impl SharedView {
+    /// The selected asset, with those that are selected beside it.
+    pub fn selected_assets(&self) -> BTreeSet<AssetPath> {
+        match &self.selected_asset {
+            Some(path) if self.library.selection.contains(path) => self.library.selection.clone(),
+            path => path.iter().cloned().collect(),
+        }
+    }
 }
 
 /// What every panel and page works with.

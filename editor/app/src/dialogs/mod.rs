@@ -13,7 +13,7 @@ mod shortcuts;
 mod slice;
 mod versions;
 
-pub use assets::{DeleteAsset, RenameAsset};
+pub use assets::{DeleteAssets, MoveAssets, NameFolder, RenameAsset, ReplaceAsset};
 pub use browser::{Browser, Question, Wanted};
 pub use encoding::ChooseEncoding;
 pub use keep::Keep;

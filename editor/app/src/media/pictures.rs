@@ -1,13 +1,14 @@
 //! The pictures that panels show: images as egui textures, and scenes drawn by the engine's renderer.
 
-use super::render_target::RenderTarget;
-use super::thumbnails::{COVER, Thumbnails};
+use super::overviews::Overviews;
+use super::render_target::{PIXEL_ART, RenderTarget};
+use super::thumbnails::{COVER, Thumbnail, ThumbnailCosts, Thumbnails};
 use crate::theme;
 use backlot_document::{AssetPath, Bounds, Image, PixelRect, write_atomically};
 use backlot_model::{Editor, Template};
 use backlot_render::{Renderer, Stats};
 use backlot_world::{Frame, frame};
-use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2, vec2};
+use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, Vec2, pos2, vec2};
 use egui_wgpu::RenderState;
 use image::RgbaImage;
 use std::collections::HashMap;
@@ -15,11 +16,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 
 const COVER_FILE: &str = ".backlot/cover.png";
-/// Stays sharp when enlarged, and does not sparkle when shrunk.
-const PIXEL_ART: TextureOptions = TextureOptions {
-    minification: egui::TextureFilter::Linear,
-    ..TextureOptions::NEAREST
-};
+/// The place of a picture that is as large as fits in `room`: by a whole factor if it grows, so that its pixels stay even.
+pub fn fitted(size: Vec2, room: Rect) -> Rect {
+    let fit = (room.size() / size).min_elem();
+    let size = size * if fit > 1.0 { fit.floor() } else { fit };
+    Rect::from_min_size((room.center() - size / 2.0).round(), size)
+}
 
 pub struct Pictures {
     /// Whether 3D views are to be drawn at half their size while they move.
@@ -30,6 +32,7 @@ pub struct Pictures {
     renderer: Renderer,
     images: HashMap<u64, TextureHandle>,
     thumbnails: Thumbnails,
+    overviews: Overviews,
     covers: HashMap<PathBuf, Option<TextureHandle>>,
     /// One for each view that a frame of the window shows, in the order that they are drawn.
     targets: Vec<Option<RenderTarget>>,
@@ -39,7 +42,8 @@ pub struct Pictures {
 impl Pictures {
     pub fn new(ctx: &Context, state: RenderState) -> Self {
         let renderer = Renderer::new(&state.device, &state.queue, Renderer::FORMAT);
-        let thumbnails = Thumbnails::new(ctx, &state);
+        let thumbnails = Thumbnails::new(ctx, &state.adapter);
+        let overviews = Overviews::new(ctx, &state);
         Self {
             drafts: false,
             illustrations: HashMap::new(),
@@ -48,6 +52,7 @@ impl Pictures {
             renderer,
             images: HashMap::new(),
             thumbnails,
+            overviews,
             covers: HashMap::new(),
             targets: Vec::new(),
             drawn: 0,
@@ -57,14 +62,16 @@ impl Pictures {
     pub fn next_frame(&mut self) {
         self.drawn = 0;
         self.thumbnails.next_frame();
+        self.overviews.next_frame();
     }
 
     pub fn is_behind(&self) -> bool {
-        self.thumbnails.is_behind()
+        self.thumbnails.is_behind() || self.overviews.is_behind()
     }
 
     pub fn forget_project(&mut self) {
         self.thumbnails.clear();
+        self.overviews.clear();
         self.images.clear();
         for target in self.targets.iter_mut().flatten() {
             target.still = None;
@@ -111,29 +118,24 @@ impl Pictures {
         true
     }
 
-    /// The same, as large as fits in `room`: by a whole factor if it grows, so that its pixels stay even.
+    /// The same, as large as fits in `room`.
     pub fn paint_within(&mut self, painter: &Painter, image: &Image, part: PixelRect, room: Rect) -> bool {
         let size = vec2(part.size.x as f32, part.size.y as f32);
-        let fit = (room.size() / size).min_elem();
-        let size = size * if fit > 1.0 { fit.floor() } else { fit };
-        self.paint(
-            painter,
-            image,
-            part,
-            Rect::from_min_size((room.center() - size / 2.0).round(), size),
-        )
+        self.paint(painter, image, part, fitted(size, room))
     }
 
-    /// A picture of a scene, a prefab, a model or a material, and its width over its height.
-    pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, f32)> {
-        self.thumbnails
-            .get(editor, path, false)
-            .map(|(texture, size)| (texture, size.max.x / size.max.y))
+    /// `None` while it is being made.
+    pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<Thumbnail> {
+        self.thumbnails.get(editor, path)
+    }
+
+    pub fn thumbnail_costs(&self) -> ThumbnailCosts {
+        self.thumbnails.costs()
     }
 
     /// All of a scene, and what that covers.
     pub fn overview(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, Bounds)> {
-        self.thumbnails.get(editor, path, true)
+        self.overviews.get(editor, path)
     }
 
     fn cover(&mut self, key: &Path, make: impl FnOnce() -> Option<RgbaImage>) -> Option<TextureId> {
@@ -187,7 +189,7 @@ impl Pictures {
         let mut png = std::io::Cursor::new(Vec::new());
         let cover = editor
             .world()
-            .and_then(|world| self.thumbnails.capture(&frame::cover(world, COVER)));
+            .and_then(|world| self.overviews.capture(&frame::cover(world, COVER)));
         if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
             backlot_document::inside(root, COVER_FILE)
                 .and_then(|path| write_atomically(&path, png.get_ref()))

@@ -1,9 +1,15 @@
 //! The textures that pass from the engine's renderer to egui.
 
 use backlot_render::{Renderer, Stats};
-use egui::TextureId;
+use egui::{TextureId, TextureOptions};
 use egui_wgpu::RenderState;
 use glam::UVec2;
+
+/// Stays sharp when enlarged, and does not sparkle when shrunk.
+pub const PIXEL_ART: TextureOptions = TextureOptions {
+    minification: egui::TextureFilter::Linear,
+    ..TextureOptions::NEAREST
+};
 
 /// A texture that the engine draws into and egui shows.
 pub struct RenderTarget {

@@ -21,7 +21,7 @@ pub enum WaveError {
     DecoderPanicked,
 }
 
-fn peaks_of(sound: &Blob) -> Result<Vec<f32>, WaveError> {
+pub(super) fn peaks_of(sound: &Blob) -> Result<Vec<f32>, WaveError> {
     match std::panic::catch_unwind(|| backlot_player::waveform_peaks(sound, STRETCHES)) {
         Ok(peaks) => peaks.map_err(WaveError::Undecodable),
         Err(_) => Err(WaveError::DecoderPanicked),
@@ -95,10 +95,16 @@ impl Sounds {
             });
             wave
         });
-        let peaks = match wave.get()? {
-            Ok(peaks) => peaks,
+        let wave = wave.clone();
+        match wave.get()? {
+            Ok(peaks) => self.paint_peaks(ui, sound, peaks, rect),
             Err(why) => return Some(why.clone()),
-        };
+        }
+        None
+    }
+
+    /// What has been played of it stands out.
+    pub fn paint_peaks(&self, ui: &Ui, sound: &Blob, peaks: &[f32], rect: Rect) {
         let began = self
             .preview
             .as_ref()
@@ -130,6 +136,5 @@ impl Sounds {
                 },
             );
         }
-        None
     }
 }

@@ -11,6 +11,8 @@ pub const LEAST_WIDTH: f32 = 180.0;
 const LOW_WINDOW: f32 = 800.0;
 /// What the Inspector's rows need.
 const INSPECTOR_WIDTH: f32 = 272.0;
+/// How much of a row or a column an expanded panel shares with the viewport.
+const EXPANDED_SHARE: f32 = 0.45;
 
 /// What stored layouts call a panel, so it must never change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +43,9 @@ pub struct DockLayout {
     /// Whether the panels under the viewport show only their tabs. Until the designer has said, they do in a low
     /// window.
     folded: Option<bool>,
+    /// While a panel is expanded, the layout to go back to.
+    #[serde(default)]
+    unexpanded: Option<Tree<PanelId>>,
     #[serde(skip)]
     width: f32,
 }
@@ -91,6 +96,7 @@ impl DockLayout {
         Self {
             tree: Tree::new(egui::Id::unique("dock"), root, tiles),
             folded: None,
+            unexpanded: None,
             width: 0.0,
         }
     }
@@ -98,6 +104,7 @@ impl DockLayout {
     /// Makes a stored layout hold just these panels. One that it lacks joins another of the same default place; if
     /// there is none, the layout starts afresh.
     pub fn fit_to(&mut self, panels: &[(PanelId, Place)]) {
+        self.shrink();
         if self.tree.root().is_none() || self.group_of(&PanelId::VIEWPORT).is_none() {
             *self = Self::new(panels);
             return;
@@ -155,7 +162,56 @@ impl DockLayout {
         shown.filter_map(|tile| tiles.get_pane(&tile)).next_back()
     }
 
+    pub fn is_expanded(&self) -> bool {
+        self.unexpanded.is_some()
+    }
+
+    /// Gives a panel the room of its neighbours and a part of the viewport's, or gives that back.
+    pub fn toggle_expanded(&mut self, panel: PanelId) {
+        if self.is_expanded() {
+            return self.shrink();
+        }
+        self.reveal(panel.clone());
+        self.unexpanded = Some(self.tree.clone());
+        let around_viewport = self.outwards_from(&PanelId::VIEWPORT);
+        for pair in self.outwards_from(&panel).windows(2) {
+            let (inner, outer) = (pair[0], pair[1]);
+            let Some(Tile::Container(Container::Linear(line))) = self.tree.tiles.get_mut(outer) else {
+                continue;
+            };
+            let Some(middle) = line.children.iter().copied().find(|it| around_viewport.contains(it)) else {
+                for neighbour in line.children.clone() {
+                    self.tree.tiles.set_visible(neighbour, neighbour == inner);
+                }
+                continue;
+            };
+            let all: f32 = line.children.iter().map(|child| line.shares[*child]).sum();
+            let gain = (all * EXPANDED_SHARE - line.shares[inner]).clamp(0.0, line.shares[middle].max(0.0) / 2.0);
+            line.shares[inner] += gain;
+            line.shares[middle] -= gain;
+            break;
+        }
+    }
+
+    fn shrink(&mut self) {
+        if let Some(tree) = self.unexpanded.take() {
+            self.tree = tree;
+        }
+    }
+
+    /// A panel's tile, and each that it lies in.
+    fn outwards_from(&self, panel: &PanelId) -> Vec<TileId> {
+        std::iter::successors(self.tile_of(panel), |tile| self.tree.tiles.parent_of(*tile)).collect()
+    }
+
     pub fn reveal(&mut self, panel: PanelId) {
+        if !self
+            .outwards_from(&panel)
+            .iter()
+            .all(|tile| self.tree.is_visible(*tile))
+        {
+            self.shrink();
+        }
         self.tree
             .make_active(|_, tile| matches!(tile, Tile::Pane(id) if *id == panel));
         if self

@@ -1,9 +1,9 @@
 //! Draws the registered panels and the viewport where the layout has them, with their tabs.
 
-use crate::context::{Panel, PanelHost, PanelInfo};
+use crate::context::{Panel, PanelHost, PanelInfo, Request};
 use crate::media::Sounds;
 use crate::preferences::layout::{LEAST_WIDTH, LowerTabs, PanelId};
-use crate::theme::icons::{ICON_EXPAND_LESS, ICON_EXPAND_MORE};
+use crate::theme::icons::{ICON_CLOSE_FULLSCREEN, ICON_EXPAND_LESS, ICON_EXPAND_MORE, ICON_OPEN_IN_FULL};
 use crate::theme::{self, Colors, colors};
 use crate::viewport::Viewport;
 use crate::workspace::Workspace;
@@ -83,6 +83,8 @@ impl Dock {
             dock: self,
             host,
             viewport: layout.tile_of(&PanelId::VIEWPORT),
+            assets: layout.tile_of(&panels::assets::ID),
+            is_expanded: layout.is_expanded(),
             lower: layout.lower_tabs(ui),
             fold: None,
             colors: colors(ui),
@@ -98,6 +100,8 @@ struct DockBehavior<'a> {
     dock: &'a mut Dock,
     host: PanelHost<'a>,
     viewport: Option<TileId>,
+    assets: Option<TileId>,
+    is_expanded: bool,
     lower: Option<LowerTabs>,
     /// Is set when the designer folds or unfolds the lower tabs.
     fold: Option<bool>,
@@ -128,6 +132,7 @@ impl Behavior<PanelId> for DockBehavior<'_> {
         let pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if pointed_at && ui.input(|input| input.pointer.any_pressed()) {
             self.host.editor.timeline_mut().focused = *id == panels::timeline::ID;
+            self.host.shared.library.is_folder_selected = false;
             if panel.as_ref().is_none_or(|panel| panel.works_on_scene()) {
                 self.host.shared.selected_asset = None;
             }
@@ -185,7 +190,25 @@ impl Behavior<PanelId> for DockBehavior<'_> {
         tab
     }
 
-    fn top_bar_right_ui(&mut self, _: &Tiles<PanelId>, ui: &mut Ui, tile: TileId, _: &egui_tiles::Tabs, _: &mut f32) {
+    fn top_bar_right_ui(
+        &mut self,
+        _: &Tiles<PanelId>,
+        ui: &mut Ui,
+        tile: TileId,
+        tabs: &egui_tiles::Tabs,
+        _: &mut f32,
+    ) {
+        if tabs.active == self.assets {
+            let (icon, name) = if self.is_expanded {
+                (ICON_CLOSE_FULLSCREEN, "Shrink Assets")
+            } else {
+                (ICON_OPEN_IN_FULL, "Expand Assets")
+            };
+            ui.add_space(theme::PAD);
+            if ui.add(widgets::IconButton::new(icon, name)).clicked() {
+                self.host.requests.push(Request::Do("ExpandAssets"));
+            }
+        }
         let Some(lower) = self.lower.as_ref().filter(|lower| lower.group == tile) else {
             return;
         };

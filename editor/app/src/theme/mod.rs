@@ -18,6 +18,8 @@ pub const INDENT: f32 = 14.0;
 pub const RADIUS: u8 = 5;
 pub const LABEL_COLUMN: f32 = 96.0;
 pub const THUMBNAIL: f32 = 58.0;
+/// An image with more frames is a sheet of many things, and is shown as that rather than as a button for each.
+pub const MOST_BUTTONS: u32 = 64;
 pub const TEXT: f32 = 13.0;
 pub const SMALL: f32 = 11.5;
 pub const HEADING: f32 = 17.0;

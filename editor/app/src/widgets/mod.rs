@@ -8,6 +8,7 @@ mod script_reference;
 mod settings;
 mod sheet;
 mod strips;
+mod uses;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab, template_cards};
 pub use fields::{checkbox, choice, name, number, search, text, vector};
@@ -17,6 +18,7 @@ pub use script_reference::script_reference;
 pub use settings::{edit_settings, grid_rows};
 pub use sheet::Sheet;
 pub use strips::{separator, strip, strip_end, tool_strip};
+pub use uses::use_list;
 
 use crate::theme::icons::{self, Icon};
 use crate::theme::{self, colors};

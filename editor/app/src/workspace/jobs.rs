@@ -27,6 +27,8 @@ pub enum JobKind {
     Quiet,
     /// The same, and it goes on after its project has been closed.
     Backing,
+    /// Editing goes on meanwhile, and the Assets panel waits for it.
+    Searching,
 }
 
 struct Job<T> {

@@ -15,6 +15,7 @@ mod pickers;
 pub mod playing;
 pub mod project;
 pub mod restoring;
+pub mod searching;
 
 use crate::context::{Dialog, Level, Log, Reply, Request};
 use crate::dialogs::Message;
@@ -133,6 +134,7 @@ impl Workspace {
     pub fn show_scene(&mut self) {
         if let Some(project) = &mut self.project {
             project.shared.selected_asset = None;
+            project.shared.library.is_folder_selected = false;
             project.shared.page = None;
         }
         self.ctx.memory_mut(|memory| memory.stop_text_input());

@@ -1,7 +1,7 @@
 //! The open project: its editor, its folder, and what is known of both.
 
 use crate::checks::export::ExportKind;
-use crate::context::{Findings, OpenEdit, Page, SharedView};
+use crate::context::{Findings, Inquiry, OpenEdit, Page, SharedView};
 use crate::pages::TogetherPage;
 use crate::recovery::{Journal, Watch};
 use backlot_document::{Document, IdSource, Problem, Profile, Store};
@@ -36,6 +36,8 @@ pub struct Project {
     /// What `findings` is, or is being found, for.
     pub(super) checked: Option<Checked>,
     pub(super) check_again_at: Option<Instant>,
+    /// What has been, or is being, searched for, and at which revision.
+    pub(super) searched: Option<(u64, Inquiry)>,
     /// Why the changes that were last made outside could not be read.
     pub(super) unreadable: Option<Problem>,
     pub(super) last_export: Option<LastExport>,
@@ -69,6 +71,7 @@ impl Project {
             store,
             checked: None,
             check_again_at: None,
+            searched: None,
             unreadable: None,
             last_export: None,
             preview: None,

@@ -182,6 +182,10 @@ impl Editor {
     /// Brings the stage, and all else that depends on the document, up to date with it.
     pub(super) fn follow(&mut self, changes: &[Change]) {
         self.revision += u64::from(!changes.is_empty());
+        self.is_catalog_stale |= changes.iter().any(|change| !matches!(change, Change::Entity(..)));
+        if !self.history.is_open() && std::mem::take(&mut self.is_catalog_stale) {
+            self.catalog.take();
+        }
         let is_playing = self.is_playing();
         let stage = match &mut self.play {
             Some(play) => &mut play.parked,

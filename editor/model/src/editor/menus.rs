@@ -15,6 +15,7 @@ pub const PREFAB: Section = Section::new("Edit/Prefab", 2070);
 pub const ORDER: Section = Section::new("Edit/Order", 2080);
 pub const ALIGN: Section = Section::new("Edit/Align", 2090);
 pub const NUDGE: Section = Section::new("Edit/Nudge", 2100);
+pub const ASSETS: Section = Section::new("Edit/Assets", 2105);
 pub const PREFERENCES: Section = Section::new("Edit", 2110);
 pub const BLOCKS: Section = Section::new("Add", 3010);
 pub const LIGHTING: Section = Section::new("Add", 3020);

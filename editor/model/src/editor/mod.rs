@@ -14,6 +14,7 @@ pub(crate) mod renaming;
 pub(crate) mod tool;
 pub(crate) mod transaction;
 
+use crate::state::catalog::Catalog;
 use crate::state::clipboard::Clipboard;
 use crate::state::comparison::Comparison;
 use crate::state::history::History;
@@ -31,7 +32,7 @@ use backlot_document::{Animation, AssetKind, AssetPath, Document, Entity, Id, Id
 use backlot_world::World;
 use command::Commands;
 use refusal::Refusal;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use tool::OpenGesture;
@@ -66,6 +67,9 @@ pub struct Editor {
     commands: Arc<Commands>,
     history: History,
     revision: u64,
+    catalog: OnceCell<Arc<Catalog>>,
+    /// Whether the open gesture has changed assets, so that the catalog is to be made anew at its end.
+    is_catalog_stale: bool,
     ids: RefCell<IdSource>,
     /// For scenes and the items of lists, which get their ids on their way into the document.
     item_ids: RefCell<IdSource>,
@@ -108,6 +112,8 @@ impl Editor {
             commands: commands.into(),
             history: History::new(document),
             revision: 0,
+            catalog: OnceCell::new(),
+            is_catalog_stale: false,
             item_ids: ids.beside().into(),
             ids: ids.into(),
             stage: None,
@@ -139,6 +145,11 @@ impl Editor {
     /// Rises with every change to the document.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// The assets as they are listed. It is the same one until an asset is added, changed or removed; an edit of entities leaves it.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        self.catalog.get_or_init(|| Arc::new(Catalog::new(self.document())))
     }
 
     /// Rises with every change to what the stage shows, which in a game is not the document.

@@ -1,7 +1,7 @@
 //! Why an edit was not made.
 
 use backlot_document::components::PlayerSlot;
-use backlot_document::{AssetKind, AssetPath, Cause, ModelError, PrefabError, SceneKind};
+use backlot_document::{AssetKind, AssetPath, Cause, ModelError, MoveError, PrefabError, SceneKind};
 
 /// Its text is what the designer is told.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,6 +23,14 @@ pub enum Refusal {
     ActionNameHidden { old: String, new: String },
     #[error("There is already a layer named \"{0}\"")]
     LayerNameTaken(String),
+    #[error("A folder needs a name, without a slash")]
+    NoFolderName,
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error("{new} cannot take the place of {old}, which is of another kind")]
+    UnlikeAssets { old: AssetPath, new: AssetPath },
+    #[error("Nothing uses {0}")]
+    Unused(AssetPath),
 
     #[error("{prefab} is {prefab_kind}, and cannot go in a {scene_kind} scene")]
     WrongKindOfScene {

@@ -1,5 +1,6 @@
 //! The parts of an open project. Each owns its data, and none knows of the `Editor` that holds them.
 
+pub(crate) mod catalog;
 pub(crate) mod clipboard;
 pub(crate) mod comparison;
 pub(crate) mod history;

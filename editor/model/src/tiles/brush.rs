@@ -69,6 +69,12 @@ impl Brush {
         }
     }
 
+    /// The tile sets that it paints with.
+    pub(crate) fn sets(&self) -> impl Iterator<Item = &AssetPath> {
+        let terrain = self.terrain.as_ref().map(|pick| &pick.tile_set);
+        self.stamp.tiles().sets().iter().chain(&self.set).chain(terrain)
+    }
+
     /// The part of an area that may be painted.
     pub(crate) fn allowed(&self, area: Area) -> Area {
         if self.marked.is_empty() {

@@ -41,6 +41,32 @@ impl AssetPath {
         &self.0[..self.0.len() - self.file_name().len()]
     }
 
+    /// The folder that it is in, unless that is the project's own.
+    pub fn parent(&self) -> Option<Self> {
+        Some(Self(self.folder().strip_suffix('/')?.into()))
+    }
+
+    /// The same file name in another folder, or with `None` in the project's own.
+    #[must_use]
+    pub fn in_folder(&self, folder: Option<&Self>) -> Self {
+        match folder {
+            Some(folder) => Self(format!("{folder}/{}", self.file_name()).into()),
+            None => Self(self.file_name().into()),
+        }
+    }
+
+    /// Whether it is a folder itself, or lies anywhere under that.
+    pub fn is_within(&self, folder: &Self) -> bool {
+        let rest = self.0.strip_prefix(folder.as_str());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    /// What it becomes when `from` is moved to `to`, if it is within that.
+    pub fn moved(&self, from: &Self, to: &Self) -> Option<Self> {
+        self.is_within(from)
+            .then(|| Self(format!("{to}{}", &self.0[from.0.len()..]).into()))
+    }
+
     /// A path for an asset that the designer calls `name`. `folder` and `ending` come from code or another path.
     pub fn for_name(folder: &str, name: &str, ending: &str) -> Self {
         Self(format!("{folder}{}{ending}", names::file_stem(name)).into())

@@ -91,6 +91,9 @@ component! {
         /// The stamps that the designer has saved, each with its top left at cell 0, 0.
         #[schemars(extend("x-row" = false))]
         stamps: Vec<Tiles> = Vec::new(),
+        /// The folders that the designer has made, which stay while they hold no assets.
+        #[schemars(with = "Vec<String>", extend("x-row" = false))]
+        folders: Vec<AssetPath> = Vec::new(),
         /// What has been renamed, the oldest first. Saved games and input files that use an old name follow it.
         #[schemars(extend("x-row" = false))]
         renames: Vec<PastRename> = Vec::new(),

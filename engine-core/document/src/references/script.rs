@@ -233,6 +233,14 @@ impl Visitor<'_> {
 }
 
 impl Blob {
+    /// What a script's literals in double quotes say.
+    pub(crate) fn texts(&self) -> Vec<String> {
+        let text = |token: Token| match token.kind {
+            TokenKind::Text(text) => Some(text),
+            _ => None,
+        };
+        tokenize(self.text()).into_iter().filter_map(text).collect()
+    }
     /// The lines of a script in which a name stands as a text, or after a dot.
     pub fn lines_naming(&self, name: &str) -> Vec<usize> {
         let script = Script {

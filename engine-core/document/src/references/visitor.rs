@@ -116,7 +116,11 @@ impl<'a> Visitor<'a> {
     }
 
     pub fn path(&mut self, kind: AssetKind, path: &mut AssetPath) {
-        let new = self.replacement(&FieldKind::Asset(kind), path.as_str(), Scope::default());
+        self.path_in(kind, path, Scope::default());
+    }
+
+    fn path_in(&mut self, kind: AssetKind, path: &mut AssetPath, scope: Scope) {
+        let new = self.replacement(&FieldKind::Asset(kind), path.as_str(), scope);
         if let Some(new) = new.and_then(|new| serde_json::from_value(new).ok()) {
             *path = new;
         }
@@ -440,11 +444,15 @@ impl<'a> Visitor<'a> {
     }
 
     pub fn settings(&mut self, settings: &mut Settings) {
-        for scene in settings.start_scene.iter_mut().chain(&mut settings.network_scene) {
-            self.path(AssetKind::Scene, scene);
-        }
-        if let Some(icon) = &mut settings.icon {
-            self.path(AssetKind::Image, icon);
+        let assets = [
+            ("start_scene", AssetKind::Scene, &mut settings.start_scene),
+            ("network_scene", AssetKind::Scene, &mut settings.network_scene),
+            ("icon", AssetKind::Image, &mut settings.icon),
+        ];
+        for (field, kind, path) in assets {
+            if let Some(path) = path {
+                self.path_in(kind, path, Scope::in_field("", field));
+            }
         }
         for stamp in &mut settings.stamps {
             self.tiles(stamp);

@@ -8,7 +8,7 @@ use crate::project::{Document, Patch, Rename, Renamed};
 use crate::references::{Reference, Visitor, hides_action, rewrite};
 use crate::scene::{Entity, FieldKind, Scene};
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 impl Rename {
@@ -59,20 +59,14 @@ impl Rename {
 
 /// Makes all references follow something that has its new name in `document`, and had its old one in `before`.
 pub(crate) fn follow(document: &mut Document, rename: &Rename, before: &Document) {
+    if rename.of == Renamed::Asset {
+        return follow_assets(document, std::slice::from_ref(rename), before);
+    }
     let after = document.clone();
     // A condition reads a variable or a character's value before it reads an input action of that name.
     let is_shadowed = rename.of == Renamed::Action && hides_action(before, &rename.from);
     let mut replace = |reference: Reference| match reference.kind {
-        FieldKind::AssetName(kind) => asset_name(reference, *kind, rename, before, &after),
         FieldKind::Component if reference.scope.line.is_some() => component_name(reference, rename, before, &after),
-        FieldKind::Asset(_) => {
-            // Two files may differ only in letter case.
-            let path = AssetPath::try_from(reference.name.to_owned()).ok()?;
-            match before.locate(&path) {
-                Some((found, _)) if found.as_str() != rename.from => None,
-                _ => rename.replacement(reference),
-            }
-        }
         FieldKind::Parameter if is_shadowed => None,
         _ => rename.replacement(reference),
     };
@@ -80,12 +74,42 @@ pub(crate) fn follow(document: &mut Document, rename: &Rename, before: &Document
         document,
         &mut Visitor::new(before.registry(), &|kind| rename.concerns(kind), &mut replace),
     );
-    if rename.of == Renamed::Asset {
-        follow_blends(document, rename, before);
-        for conflict in &mut Arc::make_mut(&mut document.settings).conflicts {
-            if conflict.asset().is_some_and(|path| path.as_str() == rename.from) {
-                conflict.file = conflict.file.replacen(&rename.from, &rename.to, 1);
+}
+
+/// The renames of assets, by their old paths.
+type ByPath<'a> = HashMap<&'a str, &'a Rename>;
+
+/// The same for any number of assets, in one pass.
+pub(super) fn follow_assets(document: &mut Document, renames: &[Rename], before: &Document) {
+    let Some(first) = renames.first() else { return };
+    let by_path: ByPath = renames.iter().map(|rename| (rename.from.as_str(), rename)).collect();
+    let after = document.clone();
+    let mut replace = |reference: Reference| match reference.kind {
+        FieldKind::AssetName(kind) => asset_name(reference, *kind, &by_path, before, &after),
+        FieldKind::Component if reference.scope.line.is_some() => {
+            let code = before.registry().named(reference.name)?;
+            component_name(reference, by_path.get(code.name.as_str())?, before, &after)
+        }
+        FieldKind::Asset(_) => {
+            // Two files may differ only in letter case.
+            let path = AssetPath::try_from(reference.name.to_owned()).ok()?;
+            match before.locate(&path) {
+                Some((found, _)) => by_path.get(found.as_str())?.replacement(reference),
+                None => renames.iter().find_map(|rename| rename.replacement(reference)),
             }
+        }
+        _ => None,
+    };
+    rewrite(
+        document,
+        &mut Visitor::new(before.registry(), &|kind| first.concerns(kind), &mut replace),
+    );
+    for rename in renames {
+        follow_blends(document, rename, before);
+    }
+    for conflict in &mut Arc::make_mut(&mut document.settings).conflicts {
+        if let Some(rename) = conflict.asset().and_then(|path| by_path.get(path.as_str())) {
+            conflict.file = conflict.file.replacen(&rename.from, &rename.to, 1);
         }
     }
 }
@@ -99,7 +123,9 @@ fn follow_blends(document: &mut Document, rename: &Rename, before: &Document) {
         return;
     };
     let Some(old) = before.clip(&from) else { return };
-    let Some(new) = document.clip(&to) else { return };
+    let Some(new) = document.clip(&to).filter(|new| new.name != old.name) else {
+        return;
+    };
     let mut beside_it = BTreeSet::new();
     for (_, scene) in document.scenes() {
         let scene = Prefabs::default().expand_scene(document, scene);
@@ -155,7 +181,7 @@ pub(crate) fn rewrite_expanded(
 fn asset_name(
     reference: Reference,
     kind: AssetKind,
-    rename: &Rename,
+    renames: &ByPath,
     before: &Document,
     after: &Document,
 ) -> Option<Value> {
@@ -171,22 +197,21 @@ fn asset_name(
         return None;
     }
     let found = before.named(kind, name)?;
-    let meant = if found.as_str() == rename.from {
-        AssetPath::try_from(rename.to.clone()).ok()?
-    } else {
-        found.clone()
+    let meant = match renames.get(found.as_str()) {
+        Some(rename) => AssetPath::try_from(rename.to.clone()).ok()?,
+        None => found.clone(),
     };
-    let finds_it = |name: &str| after.named(kind, name) == Some(&meant);
-    if finds_it(name) {
+    if after.named(kind, name) == Some(&meant) {
         return None;
     }
-    // The new name is the shortest that finds the asset, but a file's name or a path stays one.
-    let forms = [
-        after.asset(&meant)?.name(&meant),
-        meant.stem(),
-        meant.file_name(),
-        meant.as_str(),
-    ];
+    name_for(after, &meant, found, name)
+}
+
+/// The shortest name that finds the asset `meant`. Where `name` was the file's name or the path of `found`, it stays one.
+pub(super) fn name_for(document: &Document, meant: &AssetPath, found: &AssetPath, name: &str) -> Option<Value> {
+    let asset = document.asset(meant)?;
+    let finds_it = |name: &str| document.named(asset.kind(), name) == Some(meant);
+    let forms = [asset.name(meant), meant.stem(), meant.file_name(), meant.as_str()];
     let shortest = if name == found.stem() {
         0
     } else if name == found.file_name() {

@@ -161,6 +161,16 @@ impl Gpu {
         pollster::block_on(Self::request(&instance, None, backend))
     }
 
+    /// A second device on the GPU that a window uses, for another thread to draw on.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn beside(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
+        // The devices of one GL adapter would share its context, and that context's state.
+        if adapter.get_info().backend == wgpu::Backend::Gl {
+            return Self::headless(Backend::Gl);
+        }
+        pollster::block_on(Self::on(adapter.clone()))
+    }
+
     pub async fn request(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -179,6 +189,10 @@ impl Gpu {
         let adapter = backend
             .best_adapter(&adapters, surface)
             .map_err(|error| GpuError::NoDriver(error.to_string()))?;
+        Self::on(adapter).await
+    }
+
+    async fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         // Staying within WebGL2's limits keeps one renderer good for every target.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {

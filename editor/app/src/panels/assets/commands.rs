@@ -4,8 +4,14 @@ use crate::context::{Cx, Request};
 use crate::dialogs::Slice;
 use crate::pages;
 use backlot_document::{AssetKind, AssetPath};
+use backlot_model::CommandId;
 use backlot_model::edits::animation::clips;
 use backlot_model::edits::assets::{materials, scenes, sheets};
+
+/// What the menu of one selected asset ends with.
+const FOR_ONE: &[CommandId] = &["FindUses", "ReplaceAsset", "MoveAssets", "Rename", "Delete"];
+/// The menu of several.
+const FOR_SEVERAL: &[CommandId] = &["FindUses", "MoveAssets", "Delete"];
 
 pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath) {
     match kind {
@@ -31,12 +37,35 @@ pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath)
                 cx.sounds.toggle(ctx, sound);
             }
         }
-        AssetKind::Model | AssetKind::Material | AssetKind::Font => {}
+        AssetKind::Model => {
+            if let Some(prefab) = cx.editor.catalog().prefab_of(path) {
+                open(cx, ctx, AssetKind::Scene, prefab);
+            }
+        }
+        AssetKind::Material | AssetKind::Font => {}
     }
 }
 
-/// What can be done with the selected asset. `button` shows one command, and returns whether it was clicked.
+/// What can be done with the selected assets, of which `path` is one. `button` shows one command, and returns whether it was clicked.
 pub fn commands(
+    cx: &mut Cx,
+    ctx: &egui::Context,
+    kind: AssetKind,
+    path: &AssetPath,
+    mut button: impl FnMut(&str) -> bool,
+) {
+    let are_several = cx.shared.library.selection.len() > 1 && cx.shared.library.selection.contains(path);
+    if !are_several {
+        for_its_kind(cx, ctx, kind, path, &mut button);
+    }
+    for id in if are_several { FOR_SEVERAL } else { FOR_ONE } {
+        if button(cx.label(id)) {
+            cx.request(id);
+        }
+    }
+}
+
+fn for_its_kind(
     cx: &mut Cx,
     ctx: &egui::Context,
     kind: AssetKind,
@@ -60,6 +89,7 @@ pub fn commands(
             Some("Stop listening")
         }
         AssetKind::Sound => Some("Listen"),
+        AssetKind::Model if cx.editor.catalog().prefab_of(path).is_some() => Some("Open its prefab"),
         AssetKind::Model | AssetKind::Material | AssetKind::Font => None,
     };
     if opens.is_some_and(&mut button) {
@@ -94,11 +124,5 @@ pub fn commands(
     if kind == AssetKind::Scene && button("Duplicate scene") {
         let path = path.clone();
         cx.edit(move |editor| scenes::duplicate_scene(editor, &path));
-    }
-    if button("Rename…") {
-        cx.request("Rename");
-    }
-    if button("Delete…") {
-        cx.request("Delete");
     }
 }

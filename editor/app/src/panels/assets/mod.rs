@@ -1,23 +1,29 @@
-//! The Assets panel: thumbnails of the project's scenes, images, models, sounds and all else.
+//! The Assets panel: the project's folders, and its scenes, images, models, sounds and all else, in a grid or a list.
 
 mod commands;
+mod folders;
+mod items;
+mod listing;
 mod picture;
+mod toolbar;
+mod uses;
 
 pub use commands::commands;
-pub use picture::{MOST_BUTTONS, paint_asset};
+pub use picture::paint_asset;
 
 use super::register_panel;
-use crate::context::{Cx, Panel, PanelInfo};
+use crate::context::{Cx, Page, Panel, PanelInfo, SharedView};
 use crate::preferences::layout::{PanelId, Place};
-use crate::theme::icons::{self, ICON_ADD, Icon};
-use crate::theme::{self, colors};
-use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
-use backlot_document::{Asset, AssetKind, AssetPath};
-use backlot_model::tools::spatial::{kit, scatter};
-use commands::open;
-use egui::{Align2, Color32, Rect, Role, Sense, Ui, Vec2, vec2};
+use crate::theme::{self, colors, icons};
+use crate::widgets;
+use backlot_document::{AssetPath, Id};
+use backlot_model::{Editor, Filter};
+use egui::{Rect, Ui, UiBuilder};
+use folders::FolderTree;
+use items::Items;
+use listing::Listing;
 
-/// The payload while an asset is dragged towards the viewport.
+/// The payload while an asset is dragged towards the viewport or a folder.
 pub struct DraggedAsset {
     pub path: AssetPath,
     pub frame: u32,
@@ -25,13 +31,20 @@ pub struct DraggedAsset {
 
 pub const ID: PanelId = PanelId::new("Assets");
 
+/// From this width on, the folders stand beside the assets.
+const WIDE: f32 = 400.0;
+const TREE_WIDTH: std::ops::RangeInclusive<f32> = 150.0..=240.0;
+
 #[derive(Default)]
 pub struct Assets {
-    search: String,
-    /// The selected asset that has been scrolled to.
-    seen: Option<AssetPath>,
+    filter: Filter,
+    listing: Listing,
+    tree: FolderTree,
+    items: Items,
+    /// Whether a narrow panel shows the folders, above the assets.
+    shows_tree: bool,
     /// The count of selected entities and the first of them, to notice a new selection in the scene.
-    scene_selection: (usize, Option<backlot_document::Id>),
+    scene_selection: (usize, Option<Id>),
 }
 
 register_panel!(Assets, 20);
@@ -46,196 +59,105 @@ impl Panel for Assets {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let document = cx.editor.document();
-        let selection = cx.editor.selection();
-        let now = (selection.len(), selection.first().copied());
-        let moved_on = std::mem::replace(&mut self.scene_selection, now) != now && now.0 > 0;
-        cx.shared
-            .selected_asset
-            .take_if(|path| moved_on || document.asset(path).is_none());
-        let wanted = self.search.trim().to_lowercase();
-        let matches = |(path, asset): &(&AssetPath, &Asset)| {
-            format!("{} {path}", asset.name(path)).to_lowercase().contains(&wanted)
-        };
-        let mut assets: Vec<_> = document
-            .assets()
-            .filter(matches)
-            .map(|(path, asset)| (asset.kind(), path.clone()))
-            .collect();
-        assets.sort();
-        let has_art = document.assets().any(|(_, asset)| asset.kind() != AssetKind::Scene);
+    fn help(&self, _: &Editor, _: Option<&dyn Page>) -> &'static str {
+        "assets.md"
+    }
 
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.follow_selection(cx);
         widgets::padded(ui, |ui| {
-            widgets::from_right(ui, theme::ROW, |ui| {
-                let add = ui.add(IconButton::new(ICON_ADD, "Add an asset"));
-                egui::Popup::menu(&add).show(|ui| {
-                    cx.menu_items(
-                        ui,
-                        &[
-                            "Import",
-                            "NewScene",
-                            "NewScene3d",
-                            "NewMaterial",
-                            "NewTileSet",
-                            "NewScript",
-                            "NewShader",
-                            "NewTable",
-                        ],
-                    )
-                });
-                widgets::search(ui, &mut self.search, "Search assets");
-            });
-            ui.add_space(theme::GAP);
-            if !has_art
-                && widgets::empty(ui, "Drop images, maps, models or sounds on the window.", &["Import…"]).is_some()
+            if cx.shared.library.uses_of.is_some() {
+                return uses::show(ui, cx);
+            }
+            let is_wide = ui.available_width() >= WIDE;
+            let shows_tree = (!is_wide).then_some(&mut self.shows_tree);
+            toolbar::show(ui, cx, &mut self.filter, self.listing.len(), shows_tree);
+
+            let mut room = ui.available_rect_before_wrap();
+            if is_wide || self.shows_tree {
+                let (tree, rest) = split(ui, room, is_wide);
+                self.tree.show(&mut pane(ui, "folders", tree), cx);
+                room = rest;
+            }
+            self.filter.folder.clone_from(&cx.shared.library.folder);
+            if self
+                .listing
+                .follow(cx.editor.catalog(), &self.filter, &cx.shared.library)
             {
-                cx.request("Import");
+                self.items.scroll_to_top();
+                // The toolbar has been drawn with the old count.
+                ui.ctx().request_repaint();
             }
-            let spacing = ui.spacing().item_spacing.x;
-            let columns = ((ui.available_width() + spacing) / (theme::THUMBNAIL + spacing))
-                .floor()
-                .max(1.0);
-            let side = ((ui.available_width() + spacing) / columns - spacing).floor();
-            let rows: Vec<_> = assets.chunks(columns as usize).collect();
-            let is_new =
-                std::mem::replace(&mut self.seen, cx.shared.selected_asset.clone()) != cx.shared.selected_asset;
-            let row = rows.iter().position(|row| {
-                is_new
-                    && row
-                        .iter()
-                        .any(|(_, path)| Some(path) == cx.shared.selected_asset.as_ref())
-            });
-            let mut area = egui::ScrollArea::vertical().auto_shrink(false);
-            if let Some(row) = row {
-                area =
-                    area.vertical_scroll_offset(row as f32 * (side + theme::ROW - 4.0 + ui.spacing().item_spacing.y));
-            }
-            area.show_rows(ui, side + theme::ROW - 4.0, rows.len(), |ui, shown| {
-                for row in &rows[shown] {
-                    ui.horizontal(|ui| {
-                        for (_, path) in row.iter() {
-                            self.thumbnail(ui, cx, path, side);
-                        }
-                    });
-                }
-            });
+            self.items.show(&mut pane(ui, "items", room), cx, &self.listing);
         });
+        folders::label_drag(ui, cx);
     }
 }
 
 impl Assets {
-    fn thumbnail(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, side: f32) {
-        let Some(asset) = cx.editor.document().asset(path) else {
-            return;
-        };
-        let is_prefab = cx
-            .editor
-            .document()
-            .scene(path)
-            .is_some_and(|scene| scene.properties.root.is_some());
-        let kind = asset.kind();
-        let name = asset.name(path).to_owned();
-        let colors = colors(ui);
-        let (_, rect) = ui.allocate_space(vec2(side, side + theme::ROW - 4.0));
-        let response = ui.interact(rect, egui::Id::unique(("asset", path)), Sense::click_and_drag());
-        let picture = Rect::from_min_size(rect.min, Vec2::splat(side));
-        let selected = cx.shared.selected_asset.as_ref() == Some(path);
-        ui.painter().rect_filled(
-            picture,
-            theme::RADIUS,
-            if response.hovered() { colors.hover } else { colors.field },
-        );
-        paint_asset(ui, cx, path, picture);
-        if !matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) && !kind.is_blob() {
-            let starts = cx.editor.document().settings().start_scene.as_ref() == Some(path);
-            if starts {
-                badge(ui, picture, icons::ICON_PLAY_ARROW, colors.accent_text);
-            } else if is_prefab {
-                badge(ui, picture, icons::ICON_DEPLOYED_CODE, colors.prefab);
-            } else {
-                badge(ui, picture, icons::of_asset(kind), colors.text);
-            }
+    /// Selects all that is listed.
+    pub fn select_all(&mut self, shared: &mut SharedView) {
+        let all = &mut shared.library.selection;
+        *all = self.listing.entries(..).map(|entry| entry.path.clone()).collect();
+        if shared.selected_asset.as_ref().is_none_or(|path| !all.contains(path)) {
+            shared.selected_asset = all.first().cloned();
+            self.items.keep_place(shared);
         }
-        let brushing = matches!(cx.editor.tool(), kit::KIT | scatter::SCATTER);
-        if selected || (brushing && cx.editor.placing().piece() == Some(path)) {
-            ui.painter()
-                .rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
-        }
-        paint_text(
-            ui,
-            rect,
-            Align2::CENTER_BOTTOM,
-            &caption(&name, side),
-            theme::font(theme::SMALL),
-            if selected { colors.text } else { colors.dim },
-        );
+    }
 
-        let advice = advice(kind);
-        let response = widgets::named(
-            response,
-            Role::Button,
-            &format!("{name} ({})", if is_prefab { "prefab" } else { kind.noun() }),
-        )
-        .on_hover_text(format!("{path}\n{advice}"));
-        if response.clicked() || response.secondary_clicked() {
-            cx.shared.selected_asset = Some(path.clone());
-            self.seen = Some(path.clone());
-            if cx.editor.is_spatial()
-                && (is_prefab || kind == AssetKind::Model || (brushing && kind == AssetKind::Image))
-            {
-                let path = path.clone();
-                cx.edit(move |editor| kit::take_piece(editor, &path));
-            }
+    /// Shows the folders, opened down to this one.
+    pub fn reveal_folder(&mut self, folder: &AssetPath) {
+        self.shows_tree = true;
+        self.tree.reveal(folder);
+    }
+
+    /// Lets go of what is gone, and of all once something else is selected in the scene.
+    fn follow_selection(&mut self, cx: &mut Cx) {
+        let (document, catalog) = (cx.editor.document(), cx.editor.catalog());
+        let selection = cx.editor.selection();
+        let now = (selection.len(), selection.first().copied());
+        let library = &mut cx.shared.library;
+        let selected = &mut cx.shared.selected_asset;
+        if std::mem::replace(&mut self.scene_selection, now) != now && now.0 > 0 {
+            *selected = None;
+            library.is_folder_selected = false;
         }
-        if response.double_clicked() {
-            open(cx, ui.ctx(), kind, path);
-            if matches!(
-                kind,
-                AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine
-            ) {
-                cx.shared.selected_asset = None;
-            }
+        if let Some(gone) = selected.take_if(|path| document.asset(path).is_none()) {
+            *selected = Some(document.present_path(&gone)).filter(|moved| document.asset(moved).is_some());
+            self.items.keep_place(cx.shared);
         }
-        response.dnd_set_drag_payload(DraggedAsset {
-            path: path.clone(),
-            frame: 0,
-        });
-        response.context_menu(|ui| {
-            commands(cx, &ui.ctx().clone(), kind, path, |label| {
-                menu_item(ui, label, "", None, true).clicked()
-            });
-        });
+        let library = &mut cx.shared.library;
+        if (cx.shared.selected_asset.as_ref()).is_none_or(|path| !library.selection.contains(path)) {
+            library.selection.clear();
+        }
+        if !self.listing.is_of(catalog) {
+            library.selection.retain(|path| catalog.position(path).is_some());
+        }
+        while let Some(gone) = library.folder.take_if(|folder| !catalog.folders().contains(folder)) {
+            library.folder = gone.parent();
+            library.is_folder_selected = false;
+        }
     }
 }
 
-/// The images of a pack often differ only at the ends of their names, so a long one with parts shows its last.
-fn caption(name: &str, width: f32) -> String {
-    let is_long = name.chars().count() as f32 * theme::SMALL / 2.0 > width;
-    match name.rsplit_once(['_', '-']) {
-        Some(("", last)) if is_long => last.to_owned(),
-        Some((first, last)) if is_long => format!("{first:.3}…{last}"),
-        _ => name.to_owned(),
+/// The places of the folders and of the assets, with a line between them.
+fn split(ui: &Ui, room: Rect, side_by_side: bool) -> (Rect, Rect) {
+    let line = (1.0, colors(ui).line);
+    if side_by_side {
+        let width = (room.width() * 0.3).clamp(*TREE_WIDTH.start(), *TREE_WIDTH.end());
+        let x = (room.left() + width).round();
+        ui.painter().vline(x, room.y_range(), line);
+        (room.with_max_x(x - theme::GAP), room.with_min_x(x + theme::PAD))
+    } else {
+        let y = (room.top() + room.height() * 0.45).round();
+        ui.painter().hline(room.x_range(), y, line);
+        (room.with_max_y(y - theme::GAP), room.with_min_y(y + theme::GAP))
     }
 }
 
-fn badge(ui: &Ui, picture: Rect, icon: Icon, ink: Color32) {
-    let badge = Rect::from_min_size(picture.right_bottom() - Vec2::splat(20.0), Vec2::splat(18.0));
-    ui.painter().rect_filled(badge, theme::RADIUS, colors(ui).panel);
-    paint_icon(ui.painter(), badge.center(), icon, theme::TEXT, ink);
-}
-
-fn advice(kind: AssetKind) -> &'static str {
-    match kind {
-        AssetKind::Scene => "Double-click to open; drag into the viewport to place an instance",
-        AssetKind::Model => "Drag into the viewport to place",
-        AssetKind::Material => "Drag onto a block or a model; click to edit",
-        AssetKind::TileSet => "Double-click to edit",
-        AssetKind::Clip | AssetKind::Machine => "Drag onto an entity that is to play it",
-        AssetKind::Image => "Drag into the viewport to place; double-click to slice",
-        AssetKind::Sound => "Double-click to listen; drag onto a pickup or a character, or anywhere to place",
-        AssetKind::Script | AssetKind::Shader => "Double-click to edit; drag onto an entity",
-        AssetKind::Table => "Double-click to edit",
-        AssetKind::Font => "Choose it as the font of a screen text",
-    }
+fn pane(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
+    let rect = Rect::from_min_size(rect.min, rect.size().max(egui::Vec2::ZERO));
+    let mut pane = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
+    pane.shrink_clip_rect(rect);
+    pane
 }

@@ -2,10 +2,10 @@
 
 use super::surfaces::{self, Turntable};
 use crate::context::Cx;
-use crate::panels::assets::{DraggedAsset, MOST_BUTTONS, commands, paint_asset};
-use crate::theme::{self, colors};
+use crate::panels::assets::{DraggedAsset, commands, paint_asset};
+use crate::theme::{self, MOST_BUTTONS, colors};
 use crate::widgets::{self, dim, strong};
-use backlot_document::{Asset, AssetKind, AssetPath, Image};
+use backlot_document::{Asset, AssetKind, AssetPath, Image, PixelRect};
 use egui::style::ScrollStyle;
 use egui::{Role, Sense, Ui, Vec2, vec2};
 
@@ -16,6 +16,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
     let Some(asset) = cx.editor.document().asset(path).cloned() else {
         return;
     };
+    let selection = &cx.shared.library.selection;
+    if selection.len() > 1 && selection.contains(path) {
+        strong(ui, format!("{} assets", selection.len()));
+        return buttons(ui, cx, asset.kind(), path);
+    }
     strong(ui, asset.name(path));
     dim(ui, path.as_str());
     match &asset {
@@ -27,6 +32,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             turntable.show(ui, cx, path);
             surfaces::model(ui, cx, path, model);
         }
+        Asset::Scene(scene) if scene.is_spatial() && scene.properties.root.is_some() => turntable.show(ui, cx, path),
         Asset::Clip(clip) => crate::panels::timeline::clip_details(ui, cx, path, clip),
         Asset::Machine(_) => {}
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => {
@@ -69,7 +75,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             let size = vec2(ui.available_width(), (ui.available_width() * 9.0 / 16.0).round());
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
             ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
-            paint_asset(ui, cx, path, rect);
+            paint_large(ui, cx, path, rect);
         }
     }
     if let Some(image) = cx.editor.document().image(path).cloned() {
@@ -92,8 +98,25 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             })
         });
     }
+    buttons(ui, cx, asset.kind(), path);
+}
+
+/// An image is shown with all its pixels, which its thumbnail may lack.
+fn paint_large(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: egui::Rect) {
+    let image = cx.editor.document().image(path);
+    let part = image.and_then(|image| match image.frame_count() {
+        ..=MOST_BUTTONS => image.frame(0),
+        _ => image.size().map(PixelRect::whole),
+    });
+    let room = rect.shrink(theme::GAP);
+    if !(image.zip(part)).is_some_and(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, room)) {
+        paint_asset(ui, cx, path, rect);
+    }
+}
+
+fn buttons(ui: &mut Ui, cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
     ui.add_space(theme::GAP);
-    commands(cx, &ui.ctx().clone(), asset.kind(), path, |label| {
+    commands(cx, &ui.ctx().clone(), kind, path, |label| {
         ui.add_sized(vec2(ui.available_width(), theme::ROW), egui::Button::new(label))
             .clicked()
     });

@@ -14,11 +14,18 @@ use std::sync::{Arc, LazyLock};
 static MATERIAL_FORM: LazyLock<Form> = LazyLock::new(Form::of::<Material>);
 static MODEL_FORM: LazyLock<Form> = LazyLock::new(Form::of::<ModelSettings>);
 
+/// How fast a model turns by itself: as far in a second as by a drag of so many points.
+const TURNING: f32 = 90.0;
+
 /// The asset that was last shown, alone in a world, at the editor's revision.
 #[derive(Default)]
 pub struct Turntable {
     shown: Option<((AssetPath, u64), World)>,
     orbit: Orbit,
+    /// The asset that the designer has turned, which then no longer turns by itself.
+    held: Option<AssetPath>,
+    /// The time of the last frame, as animations have it.
+    time: f32,
 }
 
 impl Turntable {
@@ -33,6 +40,14 @@ impl Turntable {
             Sense::drag(),
         );
         let response = widgets::named(response, Role::Image, "Preview").on_hover_text("Drag to turn");
+        if response.dragged() {
+            self.held = Some(path.clone());
+        }
+        if self.held.as_ref() != Some(path) && cx.editor.document().material(path).is_none() {
+            let now = cx.animation_time(ui);
+            let passed = (now - std::mem::replace(&mut self.time, now)).clamp(0.0, 0.1);
+            self.orbit.orbit(glam::Vec2::X * TURNING * passed);
+        }
         self.orbit
             .orbit(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 2.0);
         let size = glam::vec2(rect.width(), rect.height()).max(glam::Vec2::ONE) * ui.pixels_per_point();

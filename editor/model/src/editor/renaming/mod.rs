@@ -31,6 +31,12 @@ pub(crate) fn rename_everywhere(
     rename: Rename,
     define: impl FnOnce(&mut Document),
 ) {
+    preview_rename(editor, rename, define);
+    editor.record(label);
+}
+
+/// The same as a part of a gesture, which `Editor::record` ends.
+pub(crate) fn preview_rename(editor: &mut Editor, rename: Rename, define: impl FnOnce(&mut Document)) {
     let before = editor.document().clone();
     let mut after = before.clone();
     define(&mut after);
@@ -44,7 +50,7 @@ pub(crate) fn rename_everywhere(
     };
     after.remember(editor.item_ids.get_mut().fresh(), rename);
     tell_of_scripts(editor, &after, &[&old_name]);
-    editor.become_like(label, &after);
+    editor.preview(before.patches_to(&after));
 }
 
 /// Says which scripts a rename has rewritten, and where they still have an old name.

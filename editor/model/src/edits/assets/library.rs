@@ -6,6 +6,7 @@ use crate::editor::{Editor, renaming};
 use crate::play::playtest;
 use backlot_document::{Asset, AssetKind, AssetPath, Document, Grid, ImageSettings, Patch, Rename, Renamed, Settings};
 use backlot_import::Imported;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 fn with_name(asset: &Asset, name: &str) -> Asset {
@@ -52,8 +53,28 @@ pub fn slice(editor: &Editor, path: &AssetPath, grid: Option<Grid>) -> EditResul
     Ok(Transaction::new(format!("Slice {}", path.file_name()), vec![patch]))
 }
 
-/// Renames an asset and its file, and rewrites every reference to it. Returns its new path.
+/// Makes the brush and the kit keep an asset that has a new path.
+pub(super) fn follow_in_hand(editor: &mut Editor, old: &AssetPath, new: &AssetPath) {
+    editor.brush_mut().rename_set(old, new);
+    if editor.placing().piece.as_ref() == Some(old) {
+        editor.placing_mut().piece = Some(new.clone());
+    }
+}
+
+/// Renames an asset and its file, and rewrites every reference to it. Returns its new path. The prefab that was imported
+/// with a model gets the same name.
 pub fn rename_asset(editor: &mut Editor, old: &AssetPath, name: &str) -> Option<AssetPath> {
+    let prefab = editor.catalog().prefab_of(old).cloned();
+    let (new, name) = preview_name(editor, old, name)?;
+    if let Some(prefab) = prefab {
+        preview_name(editor, &prefab, &name);
+    }
+    editor.record(format!("Rename to {name}"));
+    Some(new)
+}
+
+/// Returns the path and the name that it has got. A gesture is then open.
+fn preview_name(editor: &mut Editor, old: &AssetPath, name: &str) -> Option<(AssetPath, String)> {
     let document = editor.document();
     let asset = document
         .asset(old)
@@ -67,51 +88,44 @@ pub fn rename_asset(editor: &mut Editor, old: &AssetPath, name: &str) -> Option<
     let new = Some(AssetPath::for_name(old.folder(), &name, old.ending())).filter(|new| new == old);
     let new = new.unwrap_or_else(|| document.free_path(old.folder(), &name, old.ending()));
     let renamed = with_name(asset, &name);
-    editor.brush_mut().rename_set(old, &new);
-    if editor.placing().piece.as_ref() == Some(old) {
-        editor.placing_mut().piece = Some(new.clone());
-    }
+    follow_in_hand(editor, old, &new);
     let rename = Rename::new(Renamed::Asset, old.as_str(), new.as_str());
-    renaming::rename_everywhere(editor, format!("Rename to {name}"), rename, |document| {
+    renaming::preview_rename(editor, rename, |document| {
         document.apply(&mut Patch::Asset {
             path: old.clone(),
             asset: None,
         });
         document.apply(&mut Patch::put_asset(&new, renamed));
     });
-    Some(new)
+    Some((new, name))
 }
 
-/// The other assets that refer to one.
-pub fn users_of(editor: &Editor, path: &AssetPath) -> Vec<AssetPath> {
-    let uses =
-        |(other, asset): &(&AssetPath, &Asset)| *other != path && editor.document().references(asset).contains(path);
-    editor
-        .document()
-        .assets()
-        .filter(uses)
-        .map(|(user, _)| user.clone())
-        .collect()
-}
-
-/// What referred to it is listed in Problems. Deleting the start scene makes another the start.
+/// What referred to it is listed in Problems.
 pub fn delete_asset(editor: &Editor, path: &AssetPath) -> EditResult {
-    let document = editor.document();
-    let mut patches = vec![Patch::Asset {
+    let patches = deleting(editor.document(), &BTreeSet::from([path.clone()]), None);
+    Ok(Transaction::new(format!("Delete {}", path.file_name()), patches))
+}
+
+/// Patches that delete assets, and maybe the folder that held them. Deleting the start scene makes another the start.
+pub(super) fn deleting(document: &Document, paths: &BTreeSet<AssetPath>, folder: Option<&AssetPath>) -> Vec<Patch> {
+    let absent = |path: &AssetPath| Patch::Asset {
         path: path.clone(),
         asset: None,
-    }];
-    if document.settings().start_scene.as_ref() == Some(path) {
-        patches.push(start_in(
-            document,
-            document
-                .scenes()
-                .filter(|(other, _)| *other != path)
-                .min_by_key(|(_, scene)| scene.properties.root.is_some())
-                .map(|(other, _)| other.clone()),
-        ));
+    };
+    let mut patches: Vec<Patch> = paths.iter().map(absent).collect();
+    let mut settings = document.settings().clone();
+    if settings.start_scene.as_ref().is_some_and(|start| paths.contains(start)) {
+        let others = document.scenes().filter(|(other, _)| !paths.contains(other));
+        let level = others.min_by_key(|(_, scene)| scene.properties.root.is_some());
+        settings.start_scene = level.map(|(other, _)| other.clone());
     }
-    Ok(Transaction::new(format!("Delete {}", path.file_name()), patches))
+    if let Some(folder) = folder {
+        settings.folders.retain(|made| !made.is_within(folder));
+    }
+    if settings != *document.settings() {
+        patches.push(Patch::Settings(Arc::new(settings)));
+    }
+    patches
 }
 
 /// Adds what an import read as one undo step, and shows its first scene.

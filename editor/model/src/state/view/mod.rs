@@ -11,7 +11,8 @@ use backlot_world::Shading;
 use glam::Vec2;
 use orbit::Orbit;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const FILE: &str = ".backlot/view.json";
@@ -106,6 +107,10 @@ pub struct ViewState {
     pub profile: Option<String>,
     /// That device is held the other way.
     pub turned: bool,
+    /// Assets are shown as a list, and not as a grid.
+    pub lists_assets: bool,
+    /// That of their thumbnails; `None` is the usual.
+    pub thumbnail_side: Option<f32>,
 }
 
 impl ViewState {
@@ -148,15 +153,24 @@ impl ViewState {
     /// Closes the tabs of scenes that are gone. One that went as another came was renamed, and keeps its tab. Returns the scene
     /// that should now be in view.
     pub(crate) fn follow_scenes(&mut self, document: &Document, changes: &[Change]) -> Option<AssetPath> {
-        let exists = |path: &AssetPath| document.scenes().any(|(known, _)| known == path);
-        let arrived = changes.iter().find_map(|change| match change {
+        let scenes: BTreeSet<&AssetPath> = document.scenes().map(|(path, _)| path).collect();
+        let exists = |path: &AssetPath| scenes.contains(path);
+        let mut arrivals = Vec::from_iter(changes.iter().filter_map(|change| match change {
             Change::Asset(path) if exists(path) && !self.tabs.contains(path) => Some(path),
             _ => None,
-        });
+        }));
+        let arrived = arrivals.first().copied();
         let mut current = self.current.clone();
-        if let Some(new) = arrived
-            && let Some(tab) = self.tabs.iter_mut().find(|tab| !exists(tab))
-        {
+        for tab in self.tabs.iter_mut().filter(|tab| !exists(tab)) {
+            // Of several scenes that were moved at once, each keeps the end of its path.
+            let shared_end = |path: &AssetPath| {
+                let pairs = path.as_str().bytes().rev().zip(tab.as_str().bytes().rev());
+                pairs.take_while(|(a, b)| a == b).count()
+            };
+            let Some(new) = arrivals.iter().copied().min_by_key(|path| Reverse(shared_end(path))) else {
+                break;
+            };
+            arrivals.retain(|path| *path != new);
             let old = std::mem::replace(tab, new.clone());
             if let Some(eye) = self.eyes.remove(&old) {
                 self.eyes.insert(new.clone(), eye);
@@ -210,6 +224,8 @@ impl Default for ViewState {
             onion_skin: false,
             profile: None,
             turned: false,
+            lists_assets: false,
+            thumbnail_side: None,
         }
     }
 }
