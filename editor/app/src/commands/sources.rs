@@ -15,15 +15,13 @@ fn has_a_source(project: &Project) -> bool {
     selected.is_some_and(|path| project.editor.document().link_of(path).is_some())
 }
 
-/// Whether other programs make such a file.
 fn may_have_a_source(project: &Project) -> bool {
     let kind = project
         .shared
         .selected_asset
         .as_ref()
         .and_then(|path| AssetKind::of(path.as_str()));
-    let is_foreign = |kind: AssetKind| kind.is_blob() || matches!(kind, AssetKind::Image | AssetKind::Model);
-    has_a_source(project) || kind.is_some_and(|(kind, _)| is_foreign(kind))
+    has_a_source(project) || kind.is_some_and(|(kind, _)| kind.is_foreign())
 }
 
 pub fn register(commands: &mut WindowCommands) {

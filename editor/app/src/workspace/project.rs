@@ -2,7 +2,7 @@
 
 use super::sources::Linked;
 use crate::checks::export::ExportKind;
-use crate::context::{Findings, OpenEdit, Page, SharedView};
+use crate::context::{Findings, Inquiry, OpenEdit, Page, SharedView};
 use crate::pages::TogetherPage;
 use crate::recovery::{Journal, Watch};
 use backlot_document::{Document, IdSource, Problem, Profile, Store};
@@ -37,6 +37,8 @@ pub struct Project {
     /// What `findings` is, or is being found, for.
     pub(super) checked: Option<Checked>,
     pub(super) check_again_at: Option<Instant>,
+    /// What has been, or is being, searched for, and at which revision.
+    pub(super) searched: Option<(u64, Inquiry)>,
     /// Why the changes that were last made outside could not be read.
     pub(super) unreadable: Option<Problem>,
     pub(super) last_export: Option<LastExport>,
@@ -72,6 +74,7 @@ impl Project {
             store,
             checked: None,
             check_again_at: None,
+            searched: None,
             unreadable: None,
             last_export: None,
             preview: None,

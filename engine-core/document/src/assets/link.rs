@@ -78,25 +78,25 @@ impl Link {
         self.assets.values().any(|asset| asset.path == *path)
     }
 
-    /// The link as it is once an asset has another path. `None` if that is nothing to it.
-    pub(crate) fn after_rename(&self, from: &AssetPath, to: &AssetPath) -> Option<Self> {
-        if !self.holds(from) && !self.dropped.contains(from) {
-            return None;
-        }
+    /// The link as it is once some assets have other paths. `None` if that is nothing to it.
+    pub(crate) fn after_renames(&self, new_path: impl Fn(&AssetPath) -> Option<AssetPath>) -> Option<Self> {
         let mut link = self.clone();
-        for asset in link.assets.values_mut().filter(|asset| asset.path == *from) {
-            asset.former_path.get_or_insert_with(|| from.clone());
-            asset.path = to.clone();
+        for asset in link.assets.values_mut() {
+            let Some(new) = new_path(&asset.path) else { continue };
+            // A model that was put into the project's folder is its own source.
+            if self.source == asset.path.as_str() {
+                link.source = new.to_string();
+                let hash = link.files.remove(&self.source).flatten();
+                link.files.insert(new.to_string(), hash);
+            }
+            let old = std::mem::replace(&mut asset.path, new);
+            asset.former_path.get_or_insert(old);
         }
-        if link.dropped.remove(from) {
-            link.dropped.insert(to.clone());
-        }
-        // A model that was put into the project's folder is its own source.
-        if link.source == from.as_str() {
-            link.source = to.to_string();
-            let hash = link.files.remove(from.as_str()).flatten();
-            link.files.insert(to.to_string(), hash);
-        }
-        Some(link)
+        link.dropped = self
+            .dropped
+            .iter()
+            .map(|path| new_path(path).unwrap_or_else(|| path.clone()))
+            .collect();
+        (link != *self).then_some(link)
     }
 }

@@ -142,23 +142,17 @@ fn merge_scenes(merger: &mut Merger, versions: &[Version; 3]) -> Result<Canonica
 fn merge_links(three: Three) -> Option<Value> {
     let [base, ours, theirs] = three.map(|side| Link::deserialize(side?).ok());
     let (ours, theirs) = (ours?, theirs?);
-    let (mut newer, older) = if theirs.saved > ours.saved || base.as_ref() == Some(&ours) {
+    let (newer, older) = if theirs.saved > ours.saved || base.as_ref() == Some(&ours) {
         (theirs, ours)
     } else {
         (ours, theirs)
     };
     // The other side may have renamed some assets.
-    if let Some(base) = base {
-        for (key, old) in &base.assets {
-            if let Some(renamed) = older.assets.get(key)
-                && renamed.path != old.path
-                && let Some(followed) = newer.after_rename(&old.path, &renamed.path)
-            {
-                newer = followed;
-            }
-        }
-    }
-    Some(to_value(&newer))
+    let new_path = |path: &AssetPath| {
+        let (key, _) = base.as_ref()?.assets.iter().find(|(_, old)| old.path == *path)?;
+        Some(older.assets.get(key)?.path.clone()).filter(|renamed| renamed != path)
+    };
+    Some(to_value(&newer.after_renames(new_path).unwrap_or(newer)))
 }
 
 /// Any file but a scene's or a region's. `None` unless all three are of one kind.
