@@ -86,7 +86,7 @@ fn values_of(asset: &Asset) -> Value {
         Asset::Material(material) => changed_fields(&**material),
         Asset::Clip(clip) => changed_fields(&**clip),
         Asset::Machine(machine) => changed_fields(&**machine),
-        Asset::Blob(_) => Value::Null,
+        Asset::Link(_) | Asset::Blob(_) => Value::Null,
     }
 }
 

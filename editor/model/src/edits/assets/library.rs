@@ -4,7 +4,9 @@ use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, renaming};
 use crate::play::playtest;
-use backlot_document::{Asset, AssetKind, AssetPath, Document, Grid, ImageSettings, Patch, Rename, Renamed, Settings};
+use backlot_document::{
+    Asset, AssetKind, AssetPath, Document, Grid, ImageSettings, LinkedAsset, Patch, Rename, Renamed, Settings,
+};
 use backlot_import::Imported;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -113,6 +115,13 @@ pub(super) fn deleting(document: &Document, paths: &BTreeSet<AssetPath>, folder:
         asset: None,
     };
     let mut patches: Vec<Patch> = paths.iter().map(absent).collect();
+    // A link goes with the last of its assets.
+    for (path, link) in document.links() {
+        let stays = |linked: &LinkedAsset| !paths.contains(&linked.path) && document.asset(&linked.path).is_some();
+        if !link.assets.values().any(stays) {
+            patches.push(absent(path));
+        }
+    }
     let mut settings = document.settings().clone();
     if settings.start_scene.as_ref().is_some_and(|start| paths.contains(start)) {
         let others = document.scenes().filter(|(other, _)| !paths.contains(other));
