@@ -8,6 +8,7 @@ mod objects;
 mod overrides;
 mod own_art;
 mod painting;
+pub mod parts;
 mod playing;
 mod prefabs;
 mod registering;

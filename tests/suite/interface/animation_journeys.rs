@@ -1,15 +1,18 @@
 //! Keying, scrubbing and rigging through the real interface.
 
+use crate::editing::parts;
 use crate::support::driver::Driver;
+use crate::support::spatial::SpatialGestures;
 use crate::support::*;
-use backlot_document::components::Sprite;
+use backlot_document::components::{Bone, Mesh, Sprite};
 use backlot_document::{Ease, Store, check};
 use backlot_model::Editor;
 use backlot_model::edits::create::adding;
 use backlot_model::viewport::framing;
+use backlot_world::World;
 use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use glam::vec2;
+use glam::{Vec3, vec2};
 
 /// A time of a clip that is shown whole, in a row of keys; row 0 has those of all tracks.
 fn spot(app: &Driver, time: f32, row: f32) -> Pos2 {
@@ -203,4 +206,65 @@ fn click_frames_into_a_strip_and_reorder_them() {
         (times(&app), app.editor().entity("Goal").get::<Sprite>().unwrap().frame),
         (vec![0.0, 0.1, 0.4], 2)
     );
+}
+
+#[test]
+fn place_an_animated_model_put_a_sword_in_its_hand_and_play() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = Driver::start(None);
+    app.click("Empty 3D project");
+    app.drop_file(&repository().join("projects/courtyard/models/knight.glb"));
+    app.drag(app.rect("Knight (prefab)").center(), app.at3(Vec3::ZERO));
+    app.menu("File", "New material");
+    app.drag(app.rect("Material (material)").center(), app.at3(Vec3::Y * 1.2));
+    assert!(app.editor().entity("Skin").get::<Mesh>().unwrap().material.is_some());
+    app.command("Add box");
+    app.key(Key::F2);
+    app.enter("Sword");
+    app.command("Attach to the nearest bone");
+    let parent = |app: &Driver| {
+        let editor = app.editor();
+        let parent = editor.entity("Sword").parent.unwrap();
+        editor.scene().unwrap().get(parent).unwrap().clone()
+    };
+    assert!(parent(&app).has::<Bone>() && parent(&app).part.is_some());
+
+    app.fill("Filter", "d");
+    app.drag(app.row("Sword").center(), app.row("Right hand").center());
+    assert_eq!(parent(&app).name, "Right hand");
+    app.select("Right hand");
+    app.key(Key::F2);
+    app.enter("Sword hand");
+    assert!(app.says("Part of Knight ·"));
+
+    app.ctrl(Key::S);
+    app.answer(&folder.path().join("game"));
+    let saved = backlot_import::open_project(&folder.path().join("game")).unwrap().1;
+    assert_eq!(check(&saved), []);
+    let world = World::named(&saved, None).unwrap();
+    assert!(world.scene() == app.editor().scene().unwrap() && app.editor().entity("Knight").prefab.is_some());
+
+    let grip = |app: &Driver| app.editor().place("Sword").distance(app.editor().place("Sword hand"));
+    let (rest, grip_at_rest) = (app.editor().place("Sword"), grip(&app));
+    app.key(Key::F5);
+    app.play_until("the sword to move", |app| {
+        app.editor().place("Sword").distance(rest) > 0.01
+    });
+    assert!((grip(&app) - grip_at_rest).abs() < 1e-3);
+}
+
+#[test]
+fn problems_offers_to_leave_an_entity_whose_part_is_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = parts::editing(parts::yard(), 1);
+    editor.select([editor.id("Hand")]);
+    editor.perform("AddEmpty");
+    editor.open_scene(&path(parts::ROBOT));
+    editor.select([editor.id("Hand")]);
+    editor.perform("Delete");
+    let mut app = open(&editor, folder.path());
+    app.click_at(app.0.get_by_role_and_label(egui::Role::Tab, "Problems").rect().center());
+    assert!(app.says("the part of Robot that it was under is gone"));
+    app.click("Leave it there");
+    assert_eq!(check(app.editor().document()), []);
 }

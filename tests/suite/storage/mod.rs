@@ -8,6 +8,7 @@ mod killing;
 mod limits;
 mod merge_properties;
 pub mod merging;
+mod part_properties;
 pub mod properties;
 mod safety;
 mod tables;

@@ -224,7 +224,7 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
     assert_world_is_fresh(editor);
 }
 
-fn assert_world_is_fresh(editor: &Editor) {
+pub(super) fn assert_world_is_fresh(editor: &Editor) {
     let Some(mut world) = editor.world().cloned() else {
         return;
     };

@@ -14,6 +14,7 @@ use crate::workspace::{Startup, Workspace, checking, files, git, importing, outs
 use crate::{commands, panels, theme};
 use backlot_document::{AssetPath, Problem, Remedy};
 use backlot_model::edits::animation::playback;
+use backlot_model::edits::entities::tree;
 use backlot_model::edits::project::versions;
 use backlot_model::edits::tiles::layers;
 use backlot_model::viewport::space;
@@ -200,6 +201,11 @@ impl App {
             Request::Remedy(Remedy::UpdateNames, _) => {
                 self.with_project(|project| project.editor.attempt(versions::update_stale_names))
             }
+            Request::Remedy(Remedy::ForgetPart(id), file) => self.with_project(|project| {
+                if let Ok(scene) = AssetPath::try_from(file) {
+                    project.editor.submit(tree::forget_part(&project.editor, &scene, id));
+                }
+            }),
             Request::Page(page) => self.with_project(|project| {
                 if page.is_some() {
                     project.shared.selected_asset = None;

@@ -129,15 +129,17 @@ impl Editor {
             return live::put_live(self, entities);
         }
         self.world().map_or(Vec::new(), |world| {
-            world.prefabs().fold(self.document(), world.path(), entities, [])
+            world
+                .prefabs()
+                .fold(self.document(), world.path(), world.scene(), entities, [])
         })
     }
 
     /// Patches that take entities, and all under them, out of it.
     pub fn removing(&self, roots: &[Arc<Entity>]) -> Vec<Patch> {
         let Some(world) = self.world() else { return Vec::new() };
+        let all = roots.iter().flat_map(|root| world.scene().branch(root.id));
         if self.is_playing() {
-            let all = roots.iter().flat_map(|root| world.scene().branch(root.id));
             return all
                 .map(|entity| Patch::Entity {
                     scene: world.path().clone(),
@@ -146,16 +148,10 @@ impl Editor {
                 })
                 .collect();
         }
-        let below = roots
-            .iter()
-            .flat_map(|root| world.scene().descendants(Some(root.id)))
-            .filter(|below| below.part.is_none());
-        world.prefabs().fold(
-            self.document(),
-            world.path(),
-            [],
-            roots.iter().chain(below).map(|entity| &**entity),
-        )
+        let gone = all.map(|entity| &**entity);
+        world
+            .prefabs()
+            .fold(self.document(), world.path(), world.scene(), [], gone)
     }
 
     /// Patches that make the same kind of change to several entities.

@@ -7,18 +7,24 @@ use crate::state::play::{self, Play, Step};
 use crate::state::stage::Stage;
 use backlot_document::{AssetKind, Entity, Id, Patch};
 use backlot_sim::{Edit, Runner};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-/// A game holds entities as they are seen, so a new instance comes with its parts.
+/// A game holds entities as they are seen, so a new instance comes with its parts, and what is for those goes under them.
 pub(super) fn put_live(editor: &Editor, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
     let Some(world) = editor.world() else { return Vec::new() };
     let mut patches = Vec::new();
-    for entity in entities {
+    let mut brought = HashSet::new();
+    for mut entity in entities {
+        if let Some(part) = entity.awaited_part().filter(|part| brought.contains(part)) {
+            entity.set_parent(Some(part));
+        }
         let mut parts = Vec::new();
         if entity.part.is_none()
             && world.scene().get(entity.id).is_none()
             && let Some(expanded) = world.prefabs().expand(editor.document(), &entity, true)
         {
+            brought.extend(expanded.parts.iter().map(|part| part.id));
             parts.extend(expanded.parts);
         }
         patches.push(Patch::put(world.path(), entity));

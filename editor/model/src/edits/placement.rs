@@ -27,6 +27,22 @@ pub(crate) fn under_default_parent(editor: &Editor, entity: Entity) -> Entity {
     entity
 }
 
+/// The part of an instance that is all the selection. What is added or pasted goes under it.
+pub(crate) fn selected_part(editor: &Editor) -> Option<Id> {
+    let selected = editor.sole_selected()?;
+    selected.part.map(|_| selected.id)
+}
+
+/// A new entity as the last child of a parent, at its origin. It keeps its size and its heading in the scene.
+pub(crate) fn at_origin_of(scene: &Scene, entity: &Entity, parent: Id) -> Entity {
+    let above = scene.place(Some(parent));
+    let mut place = scene.own_place(entity);
+    place.translation = above.translation;
+    let mut entity = rehomed(scene, entity, place, Some(parent), above);
+    entity.order = last_order(scene, Some(parent));
+    entity
+}
+
 /// A new entity with nothing but a position.
 pub(crate) fn empty_at(scene: &Scene, id: Id, name: impl Into<String>, position: Vec3) -> Entity {
     if scene.is_spatial() {
@@ -73,7 +89,7 @@ pub(crate) fn shifted(scene: &Scene, entity: &Entity, by: Vec3) -> Entity {
 pub(crate) fn rehomed(scene: &Scene, entity: &Entity, place: Affine3A, parent: Option<Id>, above: Affine3A) -> Entity {
     let mut entity = entity.clone();
     let local = above.inverse() * place;
-    entity.parent = parent;
+    entity.set_parent(parent);
     if !local.is_finite() {
         return entity;
     }

@@ -67,7 +67,7 @@ fn differences_between(document: &Document, old: Option<&Arc<Entity>>, new: Opti
         }));
     }
     for (word, differs) in [
-        ("Parent", old.parent != new.parent),
+        ("Parent", old.parent != new.parent || old.parent_part != new.parent_part),
         ("Order", old.order != new.order),
         ("Prefab", old.prefab != new.prefab),
     ] {

@@ -232,6 +232,27 @@ fn distinct_cells(tiles: &Tiles) -> HashSet<Cell> {
     used
 }
 
+/// `scene` has its prefabs expanded. A prefab that cannot be had is reported by itself.
+pub(super) fn check_parent_part(
+    document: &Document,
+    prefabs: &Prefabs,
+    scene: &Scene,
+    entity: &Entity,
+) -> Option<Finding> {
+    if entity.parent_part.is_none() || entity.part.is_some() {
+        return None;
+    }
+    let parent = scene.get(entity.parent?)?;
+    if let Some(instance) = &parent.prefab {
+        prefabs.source(document, &instance.source).ok()?;
+    }
+    let message = format!(
+        "the part of {} that it was under is gone; drag it under another in the Outliner, or leave it where it is now",
+        parent.name
+    );
+    Some(Finding::new(message).at(&entity.name))
+}
+
 /// `scene` and `entity` are as the document holds them.
 pub(super) fn check_instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -251,6 +272,15 @@ pub(super) fn check_instance(document: &Document, prefabs: &Prefabs, scene: &Sce
         && let Some(expanded) = prefabs.expand(document, entity, true)
     {
         for lost in expanded.lost {
+            if lost.moves_entity()
+                && let Some(part) = lost.entity.and_then(|id| source.get(id))
+            {
+                add(format!(
+                    "the part that {} was moved under is gone, or now lies under it; move it again, or revert it in the Inspector",
+                    part.name
+                ));
+                continue;
+            }
             let what = format!("{} {}", lost.component, lost.field);
             let what = what.trim();
             add(format!(

@@ -43,6 +43,8 @@ pub enum Remedy {
     ChooseEncoding,
     MergeAgain,
     UpdateNames,
+    /// This entity stops waiting for the part that it was under.
+    ForgetPart(Id),
 }
 
 impl Problem {

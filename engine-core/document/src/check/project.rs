@@ -1,7 +1,7 @@
 //! Runs every check on a project, and puts the problems in their order.
 
 use super::assets::check_asset;
-use super::entities::{check_entity, check_instance, place_in};
+use super::entities::{check_entity, check_instance, check_parent_part, place_in};
 use super::lookup::{old_names, unknown_names};
 use super::problem::{Finding, Problem, ProblemKind, Remedy};
 use super::values::check_fields;
@@ -106,7 +106,16 @@ fn check_scene(document: &Document, prefabs: &Prefabs, path: &AssetPath, scene: 
             .into_iter()
             .map(|finding| located(document, Some(path), Some(entity.id), finding))
     });
-    problems.collect()
+    let mut problems: Vec<Problem> = problems.collect();
+    for entity in entities {
+        if let Some(finding) = check_parent_part(document, prefabs, &whole, entity) {
+            problems.push(Problem {
+                remedy: Some(Remedy::ForgetPart(entity.id)),
+                ..located(document, Some(path), Some(entity.id), finding)
+            });
+        }
+    }
+    problems
 }
 
 fn unplaceable_prefabs(document: &Document, prefabs: &Prefabs, path: &AssetPath, scene: &Scene) -> Vec<Problem> {

@@ -6,7 +6,7 @@ use super::notes::Reading;
 use super::regions::read_regions;
 use crate::base::{AssetPath, Cause, Error, Id, MIN_SHARE, Order, Result, decode_text, json, limits};
 use crate::project::NewIds;
-use crate::scene::{Component, Entity, FieldKind, Instance, Registry, Scene, SceneKind};
+use crate::scene::{Component, Entity, FieldKind, Instance, Parent, Registry, Scene, SceneKind};
 use crate::storage::Files;
 use crate::tiles::{TilesFile, write_tiles};
 use rayon::prelude::*;
@@ -34,7 +34,7 @@ pub(super) struct EntityFile<'a> {
     id: Id,
     #[serde(default)]
     name: String,
-    parent: Option<Id>,
+    parent: Option<Parent>,
     #[serde(default)]
     order: Order,
     #[serde(default)]
@@ -77,7 +77,7 @@ pub(crate) fn write_entity(entity: &Entity, layout: Option<&LayerLayout>) -> Val
     let mut file = json!({
         "id": entity.id,
         "name": entity.name,
-        "parent": entity.parent,
+        "parent": Parent::of(entity),
         "order": entity.order,
         "hidden": entity.hidden,
         "locked": entity.locked,
@@ -183,7 +183,8 @@ pub(crate) fn entity_of(path: &AssetPath, value: &Value) -> Result<Entity> {
 
 fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result<Entity> {
     let mut entity = Entity::new(file.id, &file.name);
-    entity.parent = file.parent;
+    entity.parent = file.parent.map(|parent| parent.entity);
+    entity.parent_part = file.parent.and_then(|parent| parent.part);
     entity.order = file.order.clone();
     entity.hidden = file.hidden;
     entity.locked = file.locked;

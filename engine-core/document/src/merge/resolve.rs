@@ -130,6 +130,7 @@ fn settle_in_entity(
         if scene.lineage(parent.id).any(|above| above.id == old.id) {
             let mut parent = Entity::clone(parent);
             parent.parent = old.parent;
+            parent.parent_part = old.parent_part;
             scene.swap(parent.id, Some(Arc::new(parent)));
         }
     }

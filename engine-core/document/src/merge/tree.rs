@@ -2,6 +2,7 @@
 
 use super::merger::{Merger, Three};
 use super::values::set_at;
+use crate::scene::Parent;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashSet};
 
@@ -26,6 +27,7 @@ pub(super) fn mend_tree(merger: &mut Merger, scene: &mut Value, three: Three) {
             }
         }
     }
+    follow_unpacked_parts(&mut merged);
     loop {
         if restore_parents(merger, &mut merged, &ours, &theirs) {
             continue;
@@ -39,6 +41,31 @@ pub(super) fn mend_tree(merger: &mut Merger, scene: &mut Value, three: Three) {
     scene["entities"] = merged.into_values().collect();
 }
 
+/// The entity that is its parent, or the instance that has the part which is.
+fn parent_of(entity: &Value) -> Option<&str> {
+    entity["parent"].as_str()?.split('/').next()
+}
+
+/// What one side has put under a part stays under it when the other has unpacked the instance.
+fn follow_unpacked_parts(merged: &mut BTreeMap<String, Value>) {
+    let mut followers = Vec::new();
+    for (id, entity) in &*merged {
+        if let Some(parent) = Parent::in_file(entity)
+            && let Some(part) = parent.part
+        {
+            let unpacked = parent.entity.part(part).to_string();
+            if merged.contains_key(&unpacked) {
+                followers.push((id.clone(), unpacked));
+            }
+        }
+    }
+    for (id, unpacked) in followers {
+        if let Some(entity) = merged.get_mut(&id) {
+            entity["parent"] = unpacked.into();
+        }
+    }
+}
+
 /// Brings back what one side deleted while the other put something under it, or changed that. Returns whether there
 /// was any.
 fn restore_parents(
@@ -48,7 +75,7 @@ fn restore_parents(
     theirs: &Entities,
 ) -> bool {
     let mut lost = Entities::new();
-    for parent in merged.values().filter_map(|entity| entity["parent"].as_str()) {
+    for parent in merged.values().filter_map(parent_of) {
         if !merged.contains_key(parent)
             && let Some((id, entity)) = ours.get_key_value(parent).or(theirs.get_key_value(parent))
         {
@@ -79,7 +106,7 @@ fn moved_into_a_circle(merged: &BTreeMap<String, Value>, ours: &Entities) -> Opt
 fn is_above_itself(merged: &BTreeMap<String, Value>, id: &str) -> bool {
     let mut seen = HashSet::new();
     let mut below = id;
-    while let Some(parent) = merged.get(below).and_then(|entity| entity["parent"].as_str()) {
+    while let Some(parent) = merged.get(below).and_then(parent_of) {
         if parent == id {
             return true;
         }

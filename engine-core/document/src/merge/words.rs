@@ -1,7 +1,9 @@
 //! Tells a designer what each side of a conflict has.
 
 use crate::base::{Id, ORDER};
+use crate::prefab::Prefabs;
 use crate::project::{Conflict, Document, Renamed, Side};
+use crate::scene::Parent;
 use serde_json::Value;
 
 impl Conflict {
@@ -26,7 +28,7 @@ impl Conflict {
                 Some(tile) => format!("tile {tile}"),
                 None => "empty".into(),
             },
-            Value::String(text) => self.entity_name(text, document).unwrap_or(text).to_owned(),
+            Value::String(text) => self.entity_name(text, document).unwrap_or_else(|| text.clone()),
             other => {
                 let mut other = other.clone();
                 remove_ids(&mut other);
@@ -56,10 +58,23 @@ impl Conflict {
         Some(&document.registry().field(component, field)?.default)
     }
 
-    /// `None` unless the text is the id of an entity in its scene.
-    fn entity_name<'a>(&self, text: &str, document: &'a Document) -> Option<&'a str> {
-        let id = Id::try_from(text.to_owned()).ok()?;
-        Some(&document.scene(&self.asset()?)?.get(id)?.name)
+    /// `None` unless the text stands for an entity of its scene, or for a part of one.
+    fn entity_name(&self, text: &str, document: &Document) -> Option<String> {
+        let scene = document.scene(&self.asset()?)?;
+        let part_name = |instance: Id, part: Id| {
+            let instance = scene.get(instance)?;
+            let source = Prefabs::default()
+                .source(document, &instance.prefab.as_ref()?.source)
+                .ok()?;
+            Some(format!("{} of {}", source.get(part)?.name, instance.name))
+        };
+        let named = Parent::try_from(text.to_owned()).ok()?;
+        match (named.part, scene.get(named.entity)) {
+            (Some(part), _) => part_name(named.entity, part),
+            (None, Some(entity)) => Some(entity.name.clone()),
+            // An override names a parent by its id in the prefab.
+            (None, None) => part_name(self.entity()?, named.entity),
+        }
     }
 
     /// That of the component or the field that it is about, if one side has renamed that.

@@ -1,5 +1,6 @@
 //! Makes an instance's entities from its source and its overrides.
 
+use super::arrange::{Move, arrange};
 use crate::assets::Asset;
 use crate::base::{AssetPath, Id, limits};
 use crate::components::{Transform, Transform3d};
@@ -14,7 +15,7 @@ pub struct Expanded {
     pub root: Entity,
     /// Each after its parent.
     pub parts: Vec<Entity>,
-    /// The overrides whose target has gone. They stay in the document.
+    /// The overrides whose target has gone, or that would put a part under itself. They stay in the document.
     pub lost: Vec<Override>,
 }
 
@@ -120,6 +121,11 @@ impl Prefabs {
                 whole.swap(entity.id, Some(Arc::new(entity)));
             }
         }
+        for entity in scene.entities() {
+            if let Some(part) = whole.part_awaited_by(entity) {
+                whole.change(entity.id, |entity| entity.set_parent(Some(part)));
+            }
+        }
         whole
     }
 
@@ -149,6 +155,7 @@ impl Prefabs {
         }
 
         let mut parts = Vec::new();
+        let mut moves = Vec::new();
         let mut removed = BTreeSet::new();
         for original in source.descendants(None) {
             if Some(original.id) == source.properties.root {
@@ -156,11 +163,27 @@ impl Prefabs {
             }
             let mut part = placed(document, &source, entity.id, original);
             let is_kept = overrides.apply(Some(original.id), &mut part);
-            if is_kept && part.parent.is_none_or(|parent| !removed.contains(&parent)) {
-                parts.push(part);
-            } else {
+            let has_lost_parent = part.parent.is_some_and(|parent| removed.contains(&parent));
+            let moved_by = overrides.move_of(original.id);
+            if !is_kept || (has_lost_parent && moved_by.is_none()) {
                 removed.insert(part.id);
+                continue;
             }
+            if has_lost_parent {
+                part.set_parent(Some(entity.id));
+            }
+            if let Some((index, change)) = moved_by {
+                let parent = change.new_parent();
+                moves.push(Move {
+                    part: part.id,
+                    parent: parent.map_or(entity.id, |parent| source.id_in(entity.id, parent)),
+                    override_index: index,
+                });
+            }
+            parts.push(part);
+        }
+        for refused in arrange(entity.id, &mut parts, moves) {
+            overrides.is_used[refused.override_index] = false;
         }
         Some(Expanded {
             root,
@@ -171,6 +194,12 @@ impl Prefabs {
 }
 
 impl Scene {
+    /// The part that a stored entity goes under, if this expanded scene has it.
+    pub fn part_awaited_by(&self, stored: &Entity) -> Option<Id> {
+        let part = self.get(stored.awaited_part()?)?;
+        part.part.map(|_| part.id)
+    }
+
     /// The id that one of this scene's entities has in an instance of it.
     pub fn id_in(&self, instance: Id, id: Id) -> Id {
         if Some(id) == self.properties.root {
@@ -246,9 +275,15 @@ impl<'a> Overrides<'a> {
                 *is_used = true;
                 return false;
             }
-            *is_used = change.apply(entity);
+            *is_used = change.moves_entity() || change.apply(entity);
         }
         true
+    }
+
+    /// The one that gives a part another parent, with its index.
+    fn move_of(&self, id: Id) -> Option<(usize, &'a Override)> {
+        let mut all = self.all.iter().enumerate();
+        all.find(|(_, change)| change.entity == Some(id) && change.moves_entity())
     }
 
     fn unused(&self) -> Vec<Override> {

@@ -145,7 +145,7 @@ pub(crate) fn rewrite_expanded(
         let prefabs = Prefabs::default();
         let scene = prefabs.expand_scene(document, stored);
         let changed = scene.entities().filter_map(|entity| change(&path, &scene, entity));
-        for mut patch in prefabs.fold(document, &path, changed, []) {
+        for mut patch in prefabs.fold(document, &path, &scene, changed, []) {
             document.apply(&mut patch);
         }
     }

@@ -29,6 +29,9 @@ pub struct Entity {
     pub id: Id,
     pub name: String,
     pub parent: Option<Id>,
+    /// If its parent is an instance: the part of that which it goes under, by [`Part::source`]. An expanded scene has that
+    /// part as the parent instead, and keeps this only while the part is gone.
+    pub parent_part: Option<Id>,
     /// Its place among its siblings. Later ones are drawn in front.
     pub order: Order,
     /// Left out of the picture, with everything under it. It still collides.
@@ -51,6 +54,7 @@ impl Entity {
             id,
             name: name.into(),
             parent: None,
+            parent_part: None,
             order: Order::default(),
             hidden: false,
             locked: false,
@@ -125,6 +129,19 @@ impl Entity {
 
     pub fn remove(&mut self, name: &str) {
         self.components.retain(|component| component.name() != name);
+    }
+
+    /// Gives it a parent. With another one than before, it forgets the part that it was to go under.
+    pub fn set_parent(&mut self, parent: Option<Id>) {
+        if self.parent != parent {
+            self.parent = parent;
+            self.parent_part = None;
+        }
+    }
+
+    /// The id of the part that it is to go under, once its parent is expanded.
+    pub fn awaited_part(&self) -> Option<Id> {
+        Some(self.parent?.part(self.parent_part?))
     }
 
     /// What tracks, masks and skins call it.

@@ -2,7 +2,7 @@
 
 use super::entity::Entity;
 use super::registry::Registry;
-use crate::base::{AssetPath, Id, items};
+use crate::base::{AssetPath, Id, Order, items};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,7 +16,7 @@ pub struct Instance {
 }
 
 /// Where an entity that a prefab brought comes from. No file holds such an entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Part {
     /// The instance, which is in the document.
     pub instance: Id,
@@ -31,7 +31,7 @@ pub struct Override {
     /// As [`Part::source`]; `None` is the instance itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entity: Option<Id>,
-    /// Empty for the entity's own `name`, `hidden`, `locked` and `removed`.
+    /// Empty for the entity's own `name`, `hidden`, `locked`, `parent`, `order` and `removed`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub component: String,
     /// Empty for a whole component that is added, or with a null value removed.
@@ -47,6 +47,9 @@ pub struct Override {
 
 impl Override {
     pub(crate) const REMOVED: &str = "removed";
+    /// Its value is the [`Part::source`] of another part, or null for the instance itself.
+    pub(crate) const PARENT: &str = "parent";
+    pub(crate) const ORDER: &str = "order";
 
     pub fn new(entity: Option<Id>, component: &str, field: &str, value: impl Into<Value>) -> Self {
         Self {
@@ -72,12 +75,32 @@ impl Override {
         self.component.is_empty() && self.field == Self::REMOVED && self.value == true
     }
 
-    /// Gives an entity the value. Returns whether it has a place for it.
+    /// Whether it puts a part under another one, or under the instance itself.
+    pub fn moves_entity(&self) -> bool {
+        self.entity.is_some() && self.component.is_empty() && self.field == Self::PARENT
+    }
+
+    /// Whether it gives a part another place among its siblings.
+    pub fn reorders_entity(&self) -> bool {
+        self.component.is_empty() && self.field == Self::ORDER
+    }
+
+    /// The part that it [moves](Self::moves_entity) its entity under, or `None` for the instance itself.
+    pub fn new_parent(&self) -> Option<Id> {
+        Id::deserialize(&self.value).ok()
+    }
+
+    /// Gives an entity the value. Returns whether it has a place for it. A parent takes the whole instance to be found, so
+    /// it has none.
     pub fn apply(&self, entity: &mut Entity) -> bool {
         match (self.component.as_str(), self.field.as_str(), &self.value) {
             ("", "name", Value::String(name)) => entity.name.clone_from(name),
             ("", "hidden", Value::Bool(hidden)) => entity.hidden = *hidden,
             ("", "locked", Value::Bool(locked)) => entity.locked = *locked,
+            ("", Self::ORDER, value) => match Order::deserialize(value) {
+                Ok(order) => entity.order = order,
+                Err(_) => return false,
+            },
             ("", ..) => return false,
             (component, "", Value::Null) => entity.remove(component),
             (component, "", value) => match Registry::built_in().decode(component, value.clone()) {

@@ -6,6 +6,7 @@ mod entity;
 mod form;
 pub(crate) mod id_map;
 mod instance;
+mod parent;
 mod registry;
 mod tree;
 
@@ -14,5 +15,6 @@ pub use custom::{CustomComponent, CustomField, CustomKind};
 pub use entity::{Address, Entity};
 pub use form::{Field, FieldKind, Form, Range};
 pub use instance::{Instance, Override, Part};
+pub(crate) use parent::Parent;
 pub use registry::{Descriptor, Extension, Registry};
 pub use tree::{Scene, SceneKind, SceneProperties};

@@ -54,9 +54,7 @@ impl World {
             self.expand(document, source);
             return None;
         }
-        for id in impact.edited {
-            self.take_from_document(document, id, source.get(id), &mut touched);
-        }
+        self.take_from_document(document, source, &impact.edited, &mut touched);
         if impact.changes_looks {
             self.remake_looks();
             self.generate();
@@ -105,19 +103,51 @@ impl World {
         self.generate();
     }
 
-    /// Takes over one entity of the document, with the parts that it brings if it is an instance.
-    fn take_from_document(&mut self, document: &Document, id: Id, stored: Option<&Arc<Entity>>, touched: &mut Vec<Id>) {
-        let old_instance = self.scene.get(id).and_then(|old| old.prefab.clone());
-        let keeps_parts = old_instance == stored.and_then(|new| new.prefab.clone());
-        if old_instance.is_some() && !keeps_parts {
-            self.remove_parts(id, touched);
+    /// Takes over some entities of the document's scene, with the parts of those that are instances.
+    fn take_from_document(&mut self, document: &Document, source: &Scene, edited: &[Id], touched: &mut Vec<Id>) {
+        // All that goes does so first, since unpacking and its undoing pass ids between parts and stored entities.
+        let mut remade = BTreeSet::new();
+        for &id in edited {
+            let old = self.scene.get(id).filter(|old| old.part.is_none());
+            let was_stored = old.is_some();
+            let new = source.get(id);
+            if old.and_then(|old| old.prefab.as_ref()) != new.and_then(|new| new.prefab.as_ref()) {
+                self.remove_parts(id, touched);
+                remade.insert(id);
+            }
+            if was_stored && new.is_none() {
+                self.put(id, None, touched);
+            }
         }
-        let Some(expanded) = stored.and_then(|stored| self.prefabs.expand(document, stored, !keeps_parts)) else {
-            self.put(id, stored.cloned(), touched);
-            return;
-        };
-        for entity in std::iter::once(expanded.root).chain(expanded.parts) {
-            self.put(entity.id, Some(Arc::new(entity)), touched);
+        for stored in edited.iter().filter_map(|id| source.get(*id)) {
+            let (mut entity, parts) = match self.prefabs.expand(document, stored, remade.contains(&stored.id)) {
+                Some(expanded) => (Arc::new(expanded.root), expanded.parts),
+                None => (stored.clone(), Vec::new()),
+            };
+            if let Some(part) = self.scene.part_awaited_by(stored) {
+                Arc::make_mut(&mut entity).set_parent(Some(part));
+            }
+            self.put(stored.id, Some(entity), touched);
+            for part in parts {
+                self.put(part.id, Some(Arc::new(part)), touched);
+            }
+        }
+        for instance in remade {
+            for child in source.children(Some(instance)) {
+                self.put_under_its_part(child, touched);
+            }
+        }
+    }
+
+    /// Moves a child of an instance to the part that it belongs under, or to the instance if that part is gone.
+    fn put_under_its_part(&mut self, stored: &Entity, touched: &mut Vec<Id>) {
+        let part = self.scene.part_awaited_by(stored);
+        let parent = part.or(stored.parent);
+        if let Some(shown) = self.scene.get(stored.id).filter(|shown| shown.parent != parent) {
+            let mut moved = Entity::clone(shown);
+            moved.parent = parent;
+            moved.parent_part = stored.parent_part.filter(|_| part.is_none());
+            self.put(stored.id, Some(Arc::new(moved)), touched);
         }
     }
 

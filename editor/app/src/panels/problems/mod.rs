@@ -79,6 +79,7 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
             Remedy::ChooseEncoding => "Choose its encoding…",
             Remedy::MergeAgain => "Merge it now",
             Remedy::UpdateNames => "Update the names",
+            Remedy::ForgetPart(_) => "Leave it there",
         };
         if ui.small_button(label).clicked() {
             cx.requests.push(Request::Remedy(remedy, problem.file.clone()));

@@ -115,7 +115,7 @@ fn patches(document: &Document, path: &AssetPath, id: Id, old_name: &str) -> Opt
             return None;
         }
         entity.remove(TrackName::NAME);
-        return Some(prefabs.fold(document, path, [entity], []));
+        return Some(prefabs.fold(document, path, &scene, [entity], []));
     }
 
     let root = entity.parent.and_then(|parent| scene.animator_of(parent));
@@ -149,5 +149,5 @@ fn patches(document: &Document, path: &AssetPath, id: Id, old_name: &str) -> Opt
     entity.set(TrackName {
         name: old_name.to_owned(),
     });
-    Some(prefabs.fold(document, path, [entity], []))
+    Some(prefabs.fold(document, path, &scene, [entity], []))
 }

@@ -5,7 +5,7 @@ use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{self, EditResult, Transaction};
 use crate::editor::{Editor, menus, posing};
 use crate::edits::components::{fields, furnishing};
-use crate::edits::entities::prefabs;
+use crate::edits::entities::tree;
 use crate::edits::placement::{self, empty_at, last_order, rehomed, reparented};
 use crate::viewport::{figures, framing};
 use backlot_document::components::{Bone, HitBox, Ragdoll, Reach, ReachKind, Sprite, Transform};
@@ -48,7 +48,7 @@ pub(crate) fn bone_between(scene: &Scene, mut entity: Entity, parent: Id, ends: 
 }
 
 /// Puts an entity under a bone of a figure, and returns all that this changes. A sprite gets the depth that keeps it where
-/// it was in the drawing order, and lends its name to a bone without one.
+/// it was in the drawing order, and lends its name to a bone without one, unless a prefab names that.
 pub(crate) fn attached(scene: &Scene, entity: &Entity, bone: Id) -> Vec<Entity> {
     let mut entity = reparented(scene, entity, Some(bone));
     let mut changed = Vec::new();
@@ -77,9 +77,10 @@ pub(crate) fn attached(scene: &Scene, entity: &Entity, bone: Id) -> Vec<Entity> 
     if let Some(mut bone) = scene
         .get(bone)
         .filter(|bone| {
-            bone.name
-                .trim_end_matches(|letter: char| letter.is_numeric() || letter == ' ')
-                == BONE_NAME
+            let stem = bone
+                .name
+                .trim_end_matches(|letter: char| letter.is_numeric() || letter == ' ');
+            stem == BONE_NAME && bone.part.is_none()
         })
         .map(|bone| Entity::clone(bone))
     {
@@ -96,7 +97,7 @@ pub(crate) fn attached(scene: &Scene, entity: &Entity, bone: Id) -> Vec<Entity> 
 fn selected_non_bones(editor: &Editor) -> Vec<Arc<Entity>> {
     editor
         .selected()
-        .filter(|entity| !entity.has::<Bone>() && entity.part.is_none())
+        .filter(|entity| !entity.has::<Bone>())
         .cloned()
         .collect()
 }
@@ -123,7 +124,9 @@ fn attach_to_bones(editor: &mut Editor) {
         };
         let middle = flat().unwrap_or(scene.place(Some(entity.id)).translation.into());
         let is_free = |id: Id| {
-            (!chosen || editor.selection().contains(&id)) && scene.lineage(id).all(|above| above.id != entity.id)
+            (!chosen || editor.selection().contains(&id))
+                && !world.is_within(id, entity.id)
+                && tree::can_go_under(editor, entity, Some(id))
         };
         let away = world
             .bones()
@@ -133,20 +136,6 @@ fn attach_to_bones(editor: &mut Editor) {
             continue;
         };
         let Some(entity) = scene.get(entity.id).cloned() else {
-            continue;
-        };
-        if editor.whole(bone) != bone {
-            // A part of a prefab can have no children, so its instance is unpacked first.
-            posing::unpose(editor);
-            if let Some(instance) = editor.scene().and_then(|scene| scene.get(editor.whole(bone))).cloned() {
-                prefabs::unpack_instance(editor, &instance);
-            }
-            editor.tell("The figure was unpacked from its prefab, so that its bones can hold things");
-        }
-        let Some(scene) = editor
-            .scene()
-            .filter(|scene| scene.get(bone).is_some_and(|bone| bone.part.is_none()))
-        else {
             continue;
         };
         editor.preview(
@@ -197,7 +186,7 @@ fn add_reach(editor: &Editor) -> EditResult {
     for (bone, [_, tip]) in editor.selected().filter_map(|bone| Some((bone, world.bone(bone.id)?))) {
         let parent = scene
             .animator_of(bone.id)
-            .map(|root| editor.whole(root.id))
+            .map(|root| root.id)
             .or(placement::default_parent(editor));
         let target = empty_at(
             scene,

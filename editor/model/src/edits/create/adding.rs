@@ -9,6 +9,7 @@ use crate::edits::assets::{art_scale, starters};
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, Drop, shifted};
 use crate::state::picking::is_backdrop;
+use crate::state::play;
 use crate::state::tools::toolbox::Pointer;
 use crate::viewport::framing;
 use backlot_document::components::{Collider3d, Sprite, TileLayer, Traits, Transform, Widget};
@@ -81,14 +82,28 @@ fn win_message(editor: &Editor, entity: &Entity) -> Option<Vec<Entity>> {
 }
 
 /// Puts a new entity into the scene under a free name, and selects it. Those in `also` are added or changed with it.
-pub(crate) fn add_entity(editor: &Editor, entity: Entity, mut also: Vec<Entity>) -> EditResult {
+pub(crate) fn add_entity(editor: &Editor, entity: Entity, also: Vec<Entity>) -> EditResult {
+    add_placed(editor, placement::under_default_parent(editor, entity), also)
+}
+
+/// The same for an entity from the Add menu, which goes under a selected part of an instance, or else to a free spot. A
+/// character, a layer or a backdrop is nothing to be carried.
+pub(super) fn add_from_menu(editor: &Editor, entity: Entity, also: Vec<Entity>) -> EditResult {
+    let scene = editor.scene().ok_or(Refusal::NothingToEdit)?;
+    let can_be_carried = entity.has_trait(Traits::TRANSFORM) && !is_backdrop(&entity) && !play::is_steered(&entity);
+    match placement::selected_part(editor) {
+        Some(part) if can_be_carried => add_placed(editor, placement::at_origin_of(scene, &entity, part), also),
+        _ => add_entity(editor, stepped_aside(editor, entity), also),
+    }
+}
+
+fn add_placed(editor: &Editor, mut entity: Entity, mut also: Vec<Entity>) -> EditResult {
     if let Some(screen) = win_message(editor, &entity)
         && entity.prefab.is_none()
     {
         also.extend(screen);
     }
     let scene = editor.scene().ok_or(Refusal::NothingToEdit)?;
-    let mut entity = placement::under_default_parent(editor, entity);
     furnishing::give_health_if_needed(editor, &mut entity);
     starters::fit_starter(editor, &mut entity);
     // A new layer goes in front of the other layers, and so behind the objects.

@@ -69,8 +69,7 @@ pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
     } else {
         Vec::new()
     };
-    let entity = adding::stepped_aside(editor, entity);
-    editor.submit(adding::add_entity(editor, entity, also));
+    editor.submit(adding::add_from_menu(editor, entity, also));
 }
 
 /// What a ready behaviour is made of.

@@ -34,8 +34,7 @@ pub(super) fn add_flat(editor: &mut Editor, preset: Preset) {
         entity.name = "Character".into();
         also.extend(camera_following(editor, id));
     }
-    let entity = adding::stepped_aside(editor, entity);
-    editor.submit(adding::add_entity(editor, entity, also));
+    editor.submit(adding::add_from_menu(editor, entity, also));
     editor.choose(id);
 }
 

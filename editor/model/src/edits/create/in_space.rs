@@ -55,7 +55,7 @@ pub(super) fn add_in_space(editor: &Editor, preset: Preset) -> EditResult {
         }),
         _ => at("Empty", point),
     };
-    adding::add_entity(editor, adding::stepped_aside(editor, entity), Vec::new())
+    adding::add_from_menu(editor, entity, Vec::new())
 }
 
 fn block(editor: &Editor, id: Id, shape: BlockShape, spot: Spot) -> Entity {

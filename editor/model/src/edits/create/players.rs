@@ -101,7 +101,7 @@ fn add_player(editor: &mut Editor) -> Result<(), Refusal> {
         editor,
         &clipboard::branches_of(editor, &roots),
         Vec3::X * art_scale::metre(editor) * 1.5,
-        true,
+        clipboard::Home::Beside,
     );
     editor.preview(editor.put(copies));
     editor.preview(editor.changed(new_ids.values(), |entity| {

@@ -158,7 +158,6 @@ pub(super) fn add_screen_part(editor: &mut Editor, part: ScreenPart) {
     let selected = if nests { editor.sole_selected() } else { None };
     let panel = selected
         .and_then(|selected| scene.lineage(selected.id).find(is_panel))
-        .filter(|panel| panel.part.is_none())
         .map(|panel| panel.id);
     let id = entity.id;
     let mut widget = entity.get::<Widget>().cloned().unwrap_or_default();

@@ -12,10 +12,20 @@ use crate::state::tools::toolbox::Tool;
 use crate::tiles::area::Area;
 use crate::viewport::{framing, space, surfaces};
 use backlot_document::components::TrackName;
-use backlot_document::{Aabb, AssetPath, ComponentType, Entity, FieldKind, Id, unique_name};
+use backlot_document::{Aabb, AssetPath, ComponentType, Entity, FieldKind, Id, Part, unique_name};
 use glam::Vec3;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
+
+/// Where copies go in the tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Home {
+    /// Each follows its original, if that is still there.
+    Beside,
+    Under(Id),
+    /// With other new entities.
+    Default,
+}
 
 /// Layers and backdrops are copied in place.
 fn holds_backdrop(branches: &[Branch]) -> bool {
@@ -93,13 +103,13 @@ fn paste_entities(editor: &Editor, from: &AssetPath, branches: &[Branch]) -> Edi
         Some(pointer) => framing::snap_point(editor, pointer.at - places.centre().truncate(), false).extend(0.0),
         None => Vec3::ZERO,
     };
-    Ok(add_copies(
-        editor,
-        "Paste",
-        branches,
-        by,
-        editor.scene_path() == Some(from),
-    ))
+    let is_copied = |id: Id| branches.iter().any(|branch| branch.entities[0].id == id);
+    let home = match placement::selected_part(editor) {
+        Some(part) if !is_copied(part) => Home::Under(part),
+        _ if editor.scene_path() == Some(from) => Home::Beside,
+        _ => Home::Default,
+    };
+    Ok(add_copies(editor, "Paste", branches, by, home))
 }
 
 /// Objects are copied to the right, so that the copy shows: by a step of the grid, or in 3D by their own width.
@@ -119,12 +129,17 @@ pub(crate) fn duplicate(editor: &Editor) -> EditResult {
     } else {
         editor.view().grid_size as f32
     };
-    Ok(add_copies(editor, "Duplicate", &branches, Vec3::X * distance, true))
+    Ok(add_copies(
+        editor,
+        "Duplicate",
+        &branches,
+        Vec3::X * distance,
+        Home::Beside,
+    ))
 }
 
-/// With `beside`, each copy follows its original in the tree, if that is still there.
-fn add_copies(editor: &Editor, verb: &str, branches: &[Branch], by: Vec3, beside: bool) -> Transaction {
-    let (copies, new_ids) = make_copies(editor, branches, by, beside);
+fn add_copies(editor: &Editor, verb: &str, branches: &[Branch], by: Vec3, home: Home) -> Transaction {
+    let (copies, new_ids) = make_copies(editor, branches, by, home);
     let roots: Vec<_> = branches.iter().map(|branch| branch.entities[0].clone()).collect();
     Transaction::new(transaction::label(verb, &roots), editor.put(copies))
         .selecting(roots.iter().filter_map(|root| new_ids.get(&root.id).copied()))
@@ -135,20 +150,23 @@ pub(crate) fn make_copies(
     editor: &Editor,
     branches: &[Branch],
     by: Vec3,
-    beside: bool,
+    home: Home,
 ) -> (Vec<Entity>, HashMap<Id, Id>) {
     let all = branches.iter().flat_map(|branch| &branch.entities);
     let mut new_ids: HashMap<Id, Id> = all.clone().map(|entity| (entity.id, editor.fresh_id())).collect();
     // A copied instance brings its parts by itself. A part that is copied alone becomes an ordinary entity.
-    let brought: HashMap<Id, Id> = all
+    let brought: HashMap<Id, Part> = all
         .filter_map(|entity| {
-            Some((
-                entity.id,
-                new_ids.get(&entity.part?.instance)?.part(entity.part?.source),
-            ))
+            let part = entity.part?;
+            let instance = *new_ids.get(&part.instance)?;
+            Some((entity.id, Part { instance, ..part }))
         })
         .collect();
-    new_ids.extend(&brought);
+    new_ids.extend(
+        brought
+            .iter()
+            .map(|(old, part)| (*old, part.instance.part(part.source))),
+    );
     let Some(scene) = editor.scene() else {
         return Default::default();
     };
@@ -157,12 +175,12 @@ pub(crate) fn make_copies(
     let mut last_names = HashMap::<&str, String>::new();
     let mut families = HashMap::<Option<Id>, Vec<&Branch>>::new();
     for branch in branches {
-        let parent = branch.entities[0]
-            .parent
-            .filter(|parent| beside && scene.get(*parent).is_some());
-        let parent = parent
-            .map(|parent| editor.whole(parent))
-            .or(placement::default_parent(editor));
+        let parent = match home {
+            Home::Beside => branch.entities[0].parent.filter(|parent| scene.get(*parent).is_some()),
+            Home::Under(parent) => Some(parent),
+            Home::Default => None,
+        };
+        let parent = parent.or(placement::default_parent(editor));
         families.entry(parent).or_default().push(branch);
     }
     let mut families: Vec<_> = families.into_iter().collect();
@@ -172,7 +190,7 @@ pub(crate) fn make_copies(
     for (parent, family) in families {
         let original = family.last().and_then(|branch| scene.get(branch.entities[0].id));
         let drop = original
-            .filter(|last| beside && last.parent == parent)
+            .filter(|last| home == Home::Beside && last.parent == parent)
             .map_or(Drop::Into(parent), |last| Drop::After(last.id));
         for (branch, order) in family.iter().zip(place(scene, drop, family.len(), &BTreeSet::new()).1) {
             let original = &branch.entities[0];
@@ -194,6 +212,11 @@ pub(crate) fn make_copies(
             copies.extend(branch.entities[1..].iter().map(|below| {
                 let mut copy = Entity::clone(below);
                 copy.parent = below.parent.and_then(|parent| new_ids.get(&parent).copied());
+                // The prefab may have lost that part since the copying.
+                if let Some(part) = below.parent.and_then(|parent| brought.get(&parent)) {
+                    copy.parent = Some(part.instance);
+                    copy.parent_part = Some(part.source);
+                }
                 copy
             }));
         }
@@ -202,6 +225,7 @@ pub(crate) fn make_copies(
     for copy in &mut copies {
         if copy.part.take().is_some() {
             copy.prefab = None;
+            copy.parent_part = None;
         }
         copy.id = new_ids[&copy.id];
         // A reference follows the copy; one to something that this scene lacks is cleared.

@@ -3,6 +3,6 @@
 pub mod arrange;
 pub(crate) mod clipboard;
 pub mod overrides;
-pub(crate) mod prefabs;
+mod prefabs;
 pub mod settling;
 pub mod tree;

@@ -3,9 +3,9 @@
 use crate::editor::command::{Commands, register_commands};
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
-use backlot_document::components::{Transform, Transform3d};
-use backlot_document::{AssetPath, Entity, FieldKind, Id, Override, Patch};
-use std::collections::BTreeMap;
+use backlot_document::components::{Traits, Transform, Transform3d};
+use backlot_document::{AssetPath, Entity, FieldKind, Id, Override, Patch, Scene};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Some of an entity's overrides.
@@ -112,8 +112,27 @@ pub fn revert_overrides(editor: &Editor, which: Overrides) -> EditResult {
 pub fn apply_overrides(editor: &mut Editor, which: Overrides) {
     let label = editor.label("Apply the changes of");
     for (instance, overrides) in selected_overrides(editor, which).into_values() {
+        // Parents come first, from the top down, so that the prefab is a tree after each of them.
+        let (mut moves, others): (Vec<_>, Vec<_>) = overrides.into_iter().partition(Override::moves_entity);
+        moves.sort_by_cached_key(|change| {
+            let part = instance.id.part(change.entity?);
+            Some(editor.scene()?.lineage(part).count())
+        });
         let mut applied = Vec::new();
-        for change in overrides {
+        let mut unmoved = BTreeSet::new();
+        for change in moves {
+            if let Some(patches) = move_patches(editor, &instance, &change) {
+                editor.preview(patches);
+                applied.push(change);
+            } else {
+                unmoved.insert(change.entity);
+            }
+        }
+        for change in others {
+            let is_relative = change.reorders_entity() || Traits::of(&change.component).contains(Traits::TRANSFORM);
+            if is_relative && unmoved.contains(&change.entity) {
+                continue;
+            }
             if let Some(patches) = prefab_patches(editor, &instance, &change) {
                 editor.preview(patches);
                 applied.push(change);
@@ -124,20 +143,51 @@ pub fn apply_overrides(editor: &mut Editor, which: Overrides) {
     editor.commit(label);
 }
 
-/// Patches that put an override into the instance's prefab. `None` if that has no place for it, as for a reference to something
-/// outside the instance.
+/// The path of an instance's prefab, and that with its own instances expanded.
+fn source_of<'a>(editor: &'a Editor, instance: &Entity) -> Option<(&'a AssetPath, Arc<Scene>)> {
+    let document = editor.document();
+    let path = document.locate(&instance.prefab.as_ref()?.source)?.0;
+    Some((path, editor.world()?.prefabs().source(document, path).ok()?))
+}
+
+/// Patches that give a part its new parent in the prefab. `None` if it would be under itself there, or would leave a nested
+/// instance.
+fn move_patches(editor: &Editor, instance: &Entity, change: &Override) -> Option<Vec<Patch>> {
+    let world = editor.world()?;
+    let (path, source) = source_of(editor, instance)?;
+    let mut target = Entity::clone(source.get(change.entity?)?);
+    let parent = change.new_parent().or(source.properties.root);
+    let shown_parent = world.scene().get(source.id_in(instance.id, target.id))?.parent;
+    if shown_parent != Some(parent.map_or(instance.id, |parent| source.id_in(instance.id, parent))) {
+        return None;
+    }
+    if parent.is_some_and(|parent| source.lineage(parent).any(|above| above.id == target.id)) {
+        return None;
+    }
+    if let Some(part) = target.part {
+        let parent = source.get(parent?)?;
+        if parent.part.map_or(parent.id, |other| other.instance) != part.instance {
+            return None;
+        }
+    }
+    target.set_parent(parent);
+    Some(world.prefabs().fold(editor.document(), path, &source, [target], []))
+}
+
+/// Patches that put any other override into the instance's prefab. `None` if that has no place for it, as for a reference to
+/// something outside the instance.
 fn prefab_patches(editor: &Editor, instance: &Entity, change: &Override) -> Option<Vec<Patch>> {
     let world = editor.world()?;
     let document = editor.document();
-    let path = document.locate(&instance.prefab.as_ref()?.source)?.0;
-    let source = world.prefabs().source(document, path).ok()?;
+    let (path, source) = source_of(editor, instance)?;
     let mut target = Entity::clone(source.get(change.entity.or(source.properties.root)?)?);
     if change.removes_entity() {
-        return Some(
-            world
-                .prefabs()
-                .fold(document, path, [], source.branch(target.id).map(|entity| &**entity)),
-        );
+        let gone = || source.branch(target.id).map(|entity| &**entity);
+        // The instance may have moved one of them to safety, in a way that could not be applied.
+        if gone().any(|entity| world.scene().get(source.id_in(instance.id, entity.id)).is_some()) {
+            return None;
+        }
+        return Some(world.prefabs().fold(document, path, &source, [], gone()));
     }
     if !change.apply(&mut target) {
         return None;
@@ -159,7 +209,7 @@ fn prefab_patches(editor: &Editor, instance: &Entity, change: &Override) -> Opti
     if refers_outside.get() {
         return None;
     }
-    Some(world.prefabs().fold(document, path, [target], []))
+    Some(world.prefabs().fold(document, path, &source, [target], []))
 }
 
 fn selection_has_overrides(editor: &Editor) -> bool {

@@ -6,10 +6,10 @@ use crate::editor::{Editor, menus, posing};
 use crate::edits::placement::rehomed;
 use crate::viewport::space;
 use backlot_document::components::{Mesh, Transform, Transform3d};
-use backlot_document::{Asset, AssetKind, Entity, FieldKind, Id, Instance, Order, Part, Patch, Scene};
+use backlot_document::{Asset, AssetKind, Entity, FieldKind, Id, Instance, Order, Part, Patch, Prefabs, Scene};
 use glam::{Vec2, Vec3};
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 fn is_reference(kind: &FieldKind) -> bool {
@@ -67,6 +67,7 @@ fn make_prefab(editor: &mut Editor) {
     patches.push(Patch::put_asset(&source, Asset::Scene(Arc::new(prefab))));
     patches.push(Patch::put(path, instance));
     editor.preview(patches);
+    follow_in_instances(editor, moved.clone());
 
     // References into the prefab follow it, and those out of it become overrides.
     let mut relinked = relinked_entities(editor, &moved);
@@ -85,7 +86,10 @@ fn instance_and_members(
 ) -> (Entity, Vec<Entity>) {
     let is_alone = roots.len() == 1;
     let mut instance = Entity::new(if is_alone { main.id } else { fresh }, &main.name);
-    instance.parent = main.parent;
+    if let Some(main) = stored.get(main.id) {
+        instance.parent = main.parent;
+        instance.parent_part = main.parent_part;
+    }
     instance.order = main.order.clone();
     let mut root = match stored.get(main.id) {
         Some(root) if is_alone => Entity::clone(root),
@@ -108,7 +112,7 @@ fn instance_and_members(
     }
     instance.hidden = std::mem::take(&mut root.hidden);
     instance.locked = std::mem::take(&mut root.locked);
-    root.parent = None;
+    root.set_parent(None);
     root.order = Order::default();
 
     let above = scene.place(main.parent) * scene.own_place(&instance);
@@ -156,6 +160,14 @@ fn relinked_entities(editor: &Editor, moved: &HashMap<Id, Id>) -> Vec<Entity> {
         .collect()
 }
 
+/// The scene in view may be a prefab, whose instances know its entities by their ids.
+fn follow_in_instances(editor: &mut Editor, mut new_ids: HashMap<Id, Id>) {
+    new_ids.retain(|old, new| old != new);
+    if let Some(path) = editor.scene_path().filter(|_| !new_ids.is_empty()) {
+        editor.preview(Prefabs::follow_new_ids(editor.document(), path, &new_ids));
+    }
+}
+
 fn can_unpack(editor: &Editor, entity: &Entity) -> bool {
     let source = |instance: &Instance| {
         editor
@@ -197,12 +209,12 @@ fn model_nodes(editor: &Editor, entity: &Entity) -> Vec<Entity> {
 /// Turns instances into ordinary entities, and whole models into an entity for each of their nodes.
 fn unpack(editor: &mut Editor) {
     let label = editor.label("Unpack");
-    for entity in editor
-        .selected()
-        .filter(|entity| can_unpack(editor, entity))
-        .cloned()
-        .collect::<Vec<_>>()
-    {
+    let chosen = editor.selected().filter(|entity| can_unpack(editor, entity));
+    for id in chosen.map(|entity| entity.id).collect::<Vec<_>>() {
+        // Unpacking another may have given its parent a new id.
+        let Some(entity) = editor.scene().and_then(|scene| scene.get(id)).cloned() else {
+            continue;
+        };
         if entity.prefab.is_some() {
             unpack_instance(editor, &entity);
         } else {
@@ -214,8 +226,8 @@ fn unpack(editor: &mut Editor) {
     editor.commit(label);
 }
 
-/// Prefabs nested in it stay instances.
-pub(crate) fn unpack_instance(editor: &mut Editor, instance: &Entity) {
+/// Prefabs nested in it stay instances, unless a part has been moved out of one.
+fn unpack_instance(editor: &mut Editor, instance: &Entity) {
     let (Some(world), Some(prefab)) = (editor.world(), &instance.prefab) else {
         return;
     };
@@ -223,41 +235,85 @@ pub(crate) fn unpack_instance(editor: &mut Editor, instance: &Entity) {
     let Ok(source) = world.prefabs().source(document, &prefab.source) else {
         return;
     };
-    let mut changed = Vec::new();
+    let scene = world.scene();
+    let broken = broken_instances(scene, instance.id, &source);
+    let mut changed = added_children(scene, instance.id);
     let mut gone = Vec::new();
     let mut moved = HashMap::new();
     let mut root = instance.clone();
-    root.prefab = source.properties.root.and_then(|root| source.get(root)?.prefab.clone());
-    for original in source
-        .entities()
-        .filter(|original| Some(original.id) != source.properties.root)
-    {
+    root.prefab = None;
+    for original in source.entities() {
+        let is_flattened = broken.contains(&original.part.map_or(original.id, |inner| inner.instance));
+        if Some(original.id) == source.properties.root {
+            root.prefab = original.prefab.clone().filter(|_| !is_flattened);
+            continue;
+        }
         let id = source.id_in(instance.id, original.id);
-        let part = original.part.map(|inner| Part {
+        let part = original.part.filter(|_| !is_flattened).map(|inner| Part {
             instance: source.id_in(instance.id, inner.instance),
             source: inner.source,
         });
         moved.extend(part.map(|part| (id, part.instance.part(part.source))));
-        let mut entity = world
-            .scene()
-            .get(id)
-            .map_or(Entity::clone(original), |shown| Entity::clone(shown));
+        let mut entity = Entity::clone(scene.get(id).unwrap_or(original));
         entity.part = part;
-        match world.scene().get(id) {
-            Some(_) => changed.push(entity),
-            None => gone.extend(part.map(|_| entity)),
+        if is_flattened {
+            entity.prefab = None;
+        }
+        if scene.get(id).is_some() {
+            changed.push(entity);
+        } else if part.is_some() {
+            gone.push(entity);
         }
     }
-    editor.preview(
-        world
-            .prefabs()
-            .fold(document, world.path(), [root].into_iter().chain(changed), &gone),
-    );
-    editor.preview(editor.put(if moved.is_empty() {
-        Vec::new()
-    } else {
-        relinked_entities(editor, &moved)
-    }));
+    changed.push(root);
+    editor.preview(world.prefabs().fold(document, world.path(), scene, changed, &gone));
+    if !moved.is_empty() {
+        editor.preview(editor.put(relinked_entities(editor, &moved)));
+        follow_in_instances(editor, moved);
+    }
+}
+
+/// The instances in a source that have lost a part to the rest of it, by an override of this instance of the source.
+fn broken_instances(scene: &Scene, instance: Id, source: &Scene) -> BTreeSet<Id> {
+    let mut broken = BTreeSet::new();
+    for original in source.entities() {
+        let Some(inner) = original.part else { continue };
+        let Some(parent) = scene.get(instance.part(original.id)).and_then(|shown| shown.parent) else {
+            continue;
+        };
+        let parent_in_source = if parent == instance {
+            source.properties.root
+        } else {
+            scene.get(parent).and_then(|parent| Some(parent.part?.source))
+        };
+        let holder = parent_in_source
+            .and_then(|parent| source.get(parent))
+            .map(|parent| parent.part.map_or(parent.id, |other| other.instance));
+        if holder != Some(inner.instance) {
+            broken.insert(inner.instance);
+        }
+    }
+    broken
+}
+
+/// The entities that have been put under an instance's parts, or that wait for one. None of them waits any longer.
+fn added_children(scene: &Scene, instance: Id) -> Vec<Entity> {
+    let is_ours = |id: Id| {
+        scene
+            .get(id)
+            .and_then(|entity| entity.part)
+            .is_some_and(|part| part.instance == instance)
+    };
+    let mut added = Vec::new();
+    for entity in scene.descendants(Some(instance)).filter(|entity| entity.part.is_none()) {
+        let is_waiting = entity.parent == Some(instance) && entity.parent_part.is_some();
+        if is_waiting || entity.parent.is_some_and(is_ours) {
+            let mut entity = Entity::clone(entity);
+            entity.parent_part = None;
+            added.push(entity);
+        }
+    }
+    added
 }
 
 fn open_prefab(editor: &mut Editor) {

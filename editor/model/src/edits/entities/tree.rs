@@ -6,11 +6,11 @@ use crate::editor::transaction::{self, EditResult, Transaction, label};
 use crate::editor::{Editor, menus, posing};
 use crate::edits::placement::{self, Drop, empty_at, rehomed, reparented};
 use backlot_document::components::{Transform, Transform3d};
-use backlot_document::{Aabb, Entity, Id, Order, Patch};
+use backlot_document::{Aabb, AssetPath, Entity, Id, Order, Patch};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Whether the selection must keep its place in the tree, as a part of a prefab does without its instance, and
-/// everything in a game.
+/// Whether the selection cannot be taken from where it is: a part of a prefab stays within its instance, and a game keeps
+/// its tree.
 pub(super) fn is_pinned(editor: &Editor) -> bool {
     editor.is_playing()
         || editor
@@ -18,7 +18,7 @@ pub(super) fn is_pinned(editor: &Editor) -> bool {
             .any(|entity| entity.part.is_some_and(|part| !editor.is_carried(part.instance)))
 }
 
-/// Whether the selection can go there: nothing can go under itself, or under a part of a prefab.
+/// Whether the selection can go there: nothing can go under itself, and a part stays within its instance.
 pub fn can_drop(editor: &Editor, drop: Drop) -> bool {
     let (Drop::Before(id) | Drop::After(id) | Drop::Into(Some(id))) = drop else {
         return !is_pinned(editor);
@@ -31,7 +31,29 @@ pub fn can_drop(editor: &Editor, drop: Drop) -> bool {
     } else {
         target.parent
     };
-    !editor.is_carried(id) && !is_pinned(editor) && parent.is_none_or(|parent| editor.whole(parent) == parent)
+    let is_carried = |entity: &Entity| entity.parent.is_some_and(|parent| editor.is_carried(parent));
+    !editor.is_playing()
+        && !editor.is_carried(id)
+        && editor
+            .selected()
+            .all(|entity| can_go_under(editor, entity, parent) || is_carried(entity))
+}
+
+/// A part can go only under its instance, or under another part of that.
+pub(crate) fn can_go_under(editor: &Editor, entity: &Entity, parent: Option<Id>) -> bool {
+    entity
+        .part
+        .is_none_or(|part| parent.is_some_and(|parent| editor.whole(parent) == part.instance))
+}
+
+/// Leaves an entity under an instance for good, since the part that it was under is gone.
+pub fn forget_part(editor: &Editor, path: &AssetPath, id: Id) -> EditResult {
+    editor.refuse_while_playing()?;
+    let stored = editor.document().scene(path).and_then(|scene| scene.get(id));
+    let mut entity = Entity::clone(stored.ok_or(Refusal::NothingToEdit)?);
+    entity.parent_part = None;
+    let label = format!("Leave {} where it is", entity.name);
+    Ok(Transaction::new(label, vec![Patch::put(path, entity)]))
 }
 
 /// Moves the selection in the tree, keeping it where it is in the scene.
@@ -193,8 +215,12 @@ pub fn set_locked(editor: &Editor, ids: &[Id], locked: bool) -> EditResult {
     ))
 }
 
-fn can_rearrange(editor: &Editor) -> bool {
+fn can_group(editor: &Editor) -> bool {
     editor.has_selection() && !is_pinned(editor)
+}
+
+fn can_reorder(editor: &Editor) -> bool {
+    editor.has_selection() && !editor.is_playing()
 }
 
 fn can_ungroup(editor: &Editor) -> bool {
@@ -222,7 +248,7 @@ fn declare(commands: &mut Commands) {
         .add("Group", "Group")
         .menu(menus::GROUPING, 10)
         .keys(&["Ctrl+G"])
-        .when(can_rearrange)
+        .when(can_group)
         .run(posing::unpose)
         .edit(group);
     commands
@@ -248,24 +274,24 @@ fn declare(commands: &mut Commands) {
         .add("BringToFront", "Bring to front")
         .menu(menus::ORDER, 10)
         .keys(&["End"])
-        .when(can_rearrange)
+        .when(can_reorder)
         .edit(|editor| reorder(editor, true, true));
     commands
         .add("BringForward", "Bring forward")
         .menu(menus::ORDER, 20)
         .keys(&["PageDown"])
-        .when(can_rearrange)
+        .when(can_reorder)
         .edit(|editor| reorder(editor, true, false));
     commands
         .add("SendBackward", "Send backward")
         .menu(menus::ORDER, 30)
         .keys(&["PageUp"])
-        .when(can_rearrange)
+        .when(can_reorder)
         .edit(|editor| reorder(editor, false, false));
     commands
         .add("SendToBack", "Send to back")
         .menu(menus::ORDER, 40)
         .keys(&["Home"])
-        .when(can_rearrange)
+        .when(can_reorder)
         .edit(|editor| reorder(editor, false, true));
 }

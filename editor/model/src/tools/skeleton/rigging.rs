@@ -21,7 +21,7 @@ pub const BONE: Tool = Tool::new("BoneTool", ToolKind::Rigs);
 
 /// The selected bone, and its tip.
 fn last(editor: &Editor) -> Option<(Id, Vec2)> {
-    let bone = editor.sole_selected().filter(|bone| bone.part.is_none())?;
+    let bone = editor.sole_selected()?;
     Some((bone.id, editor.world()?.bone(bone.id)?[1].truncate()))
 }
 
@@ -30,7 +30,7 @@ fn nearest(editor: &Editor, at: Vec2) -> Option<Id> {
     let world = editor.world()?;
     let bones = figures::figure_bones(editor)
         .into_iter()
-        .filter(|bone| bone.part.is_none() && !editor.selection().is_empty());
+        .filter(|_| !editor.selection().is_empty());
     let away = |bone: &Arc<Entity>| {
         let ends = world.bone(bone.id)?.map(|end| end.truncate());
         let is_trunk = bone.parent.and_then(|parent| world.bone(parent)).is_none();
@@ -103,7 +103,7 @@ fn hover(editor: &Editor, overlay: &mut Overlay) {
 }
 
 fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
-    let under = figures::bone_at(editor, pointer.at).filter(|(id, _)| editor.whole(*id) == *id);
+    let under = figures::bone_at(editor, pointer.at);
     let tip = under
         .filter(|(_, on_tip)| *on_tip)
         .and_then(|(id, _)| Some(editor.world()?.bone(id)?[1].truncate()));
@@ -134,19 +134,18 @@ impl Draw {
         } else {
             [last(editor)?.1, self.start.round()]
         };
-        let is_free = |entity: &&Arc<Entity>| entity.part.is_none() && !editor.selection().is_empty();
         let parent = self
             .under
             .or_else(|| if self.dragged { nearest(editor, ends[0]) } else { None })
             .or(last(editor).map(|(id, _)| id))
-            .or(editor.animator().filter(is_free).map(|root| root.id))
+            .or(editor.animator().filter(|_| editor.has_selection()).map(|root| root.id))
             .unwrap_or_else(|| {
                 let root = Entity::new(self.ids.fresh(), editor.free_entity_name("Skeleton"))
                     .with(Transform::at(ends[0]))
                     .with(Animator::default());
                 let holder = editor
                     .sole_selected()
-                    .filter(|entity| entity.part.is_none() && play::is_steered(entity))
+                    .filter(|entity| play::is_steered(entity))
                     .map(|entity| entity.id);
                 let root = holder.map_or_else(
                     || placement::under_default_parent(editor, root.clone()),

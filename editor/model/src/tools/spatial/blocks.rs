@@ -129,9 +129,7 @@ impl Draw {
         if !editor.placing().block.subtract {
             return None;
         }
-        let wall = scene
-            .get(self.spot.entity?)
-            .filter(|wall| wall.has::<Block>() && wall.part.is_none())?;
+        let wall = scene.get(self.spot.entity?).filter(|wall| wall.has::<Block>())?;
         let mut cut = rehomed(
             scene,
             cut,
