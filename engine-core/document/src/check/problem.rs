@@ -45,6 +45,8 @@ pub enum Remedy {
     KeepDropped,
     MergeAgain,
     UpdateNames,
+    /// This entity stops waiting for the part that it was under.
+    ForgetPart(Id),
 }
 
 impl Problem {
