@@ -3,7 +3,7 @@
 use crate::builder::Builder;
 use crate::source;
 use backlot_document::{Reader, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Whether a file is taken when its whole folder is imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +26,22 @@ pub trait Importer: Send + Sync {
     /// Those of its files, in lower case and without the dot.
     fn endings(&self) -> &[&str];
 
+    /// Whether the content of a file is of this format. It decides among the importers that share an ending, such as `json`.
+    fn recognises(&self, _file: &Path) -> bool {
+        true
+    }
+
     /// Adds what `file` holds, and all that this needs. If it fails, nothing that it has added is kept. It may be called
     /// twice for one import.
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()>;
 
     fn role(&self, _file: &Path) -> Role {
         Role::Standalone
+    }
+
+    /// The files that come in with `file`, and that the import of their folder is not to take a second time.
+    fn parts(&self, _file: &Path) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// Whether it is given the files whose endings no importer has.

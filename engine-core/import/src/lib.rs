@@ -5,6 +5,7 @@
 
 mod builder;
 mod formats;
+mod images;
 mod importer;
 mod models;
 mod names;
@@ -29,9 +30,9 @@ pub fn endings() -> Vec<&'static str> {
     BUILT_IN.endings()
 }
 
-/// Whether an importer has a file's ending.
+/// Whether an importer has a file's ending. The file is not read.
 pub fn is_importable(file: &Path) -> bool {
-    BUILT_IN.for_file(file).is_some()
+    BUILT_IN.with_ending_of(file).next().is_some()
 }
 
 /// See [`Importers::files_in`].

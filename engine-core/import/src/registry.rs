@@ -4,8 +4,10 @@ use crate::builder::missing::MissingImages;
 use crate::builder::{Builder, Imported, KnownFormats, Options};
 use crate::importer::{Importer, Role};
 use crate::{formats, source};
-use backlot_document::{AssetKind, Document, Error, IdSource, Result, Store, limits};
+use backlot_document::{AssetKind, Document, Error, IdSource, Result, Store, limits, parse_json};
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ impl Default for Importers {
 }
 
 impl Importers {
-    /// It takes over any ending that an earlier one has too.
+    /// Where an earlier one has an ending too, this one takes over the files that it recognises.
     pub fn add(&mut self, importer: impl Importer + 'static) {
         self.0.push(Arc::new(importer));
     }
@@ -43,11 +45,44 @@ impl Importers {
         all
     }
 
-    /// The one that has a file's ending, in any letter case.
+    /// Those that have a file's ending, in any letter case.
+    pub fn with_ending_of(&self, file: &Path) -> impl DoubleEndedIterator<Item = &dyn Importer> {
+        let name = file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_ascii_lowercase();
+        let is_its_ending = move |ending: &&str| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.'));
+        self.iter()
+            .filter(move |importer| importer.endings().iter().any(&is_its_ending))
+    }
+
+    /// The one that has a file's ending. Where several have it, the one that recognises the content.
     pub fn for_file(&self, file: &Path) -> Option<&dyn Importer> {
-        let name = file.file_name()?.to_string_lossy().to_ascii_lowercase();
-        let has_ending = |ending: &&str| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.'));
-        self.iter().rfind(|importer| importer.endings().iter().any(has_ending))
+        let candidates: Vec<&dyn Importer> = self.with_ending_of(file).collect();
+        match candidates[..] {
+            [only] => Some(only),
+            _ => candidates.into_iter().rfind(|importer| importer.recognises(file)),
+        }
+    }
+
+    /// The importer to give a file to, or the reason why there is none.
+    fn choose(&self, file: &Path, builder: &Builder) -> Result<&dyn Importer> {
+        if let Some(importer) = self.for_file(file) {
+            return Ok(importer);
+        }
+        let names: Vec<&str> = self.with_ending_of(file).map(Importer::name).collect();
+        if names.is_empty() {
+            let fallback = self.iter().rfind(|importer| importer.tries_other_endings());
+            return fallback.ok_or_else(|| builder.unknown_format(file));
+        }
+        // A file that is missing or damaged is not recognised either, and that is then the thing to say.
+        check_syntax(file, &source::read_text(file, builder.options().encoding)?)?;
+        let cause = format!(
+            "this is not a file that Backlot imports; one with this ending must hold one of these formats: {}",
+            names.join(", ")
+        );
+        Err(Error::new(file.display(), cause))
     }
 
     /// Reads `file` and all that it needs, as additions to `document`.
@@ -72,11 +107,7 @@ impl Importers {
             );
             return Err(Error::new(file.display(), cause));
         }
-        let fallback = || self.iter().rfind(|importer| importer.tries_other_endings());
-        let Some(importer) = self.for_file(file).or_else(fallback) else {
-            return Err(builder.unknown_format(file));
-        };
-        importer.import(file, builder)?;
+        self.choose(file, builder)?.import(file, builder)?;
         if builder.has_too_deep_a_scene() {
             let cause = format!("its parts lie deeper than the limit of {} parents", limits::DEPTH);
             return Err(Error::new(file.display(), cause));
@@ -89,10 +120,15 @@ impl Importers {
         let mut taken = Vec::new();
         let mut parts = Vec::new();
         let mut has_wholes = false;
+        let mut brought = HashSet::new();
         for file in visible_files(folder)? {
-            let role = self
-                .for_file(&file)
-                .map_or(Role::Skipped, |importer| importer.role(&file));
+            let Some(importer) = self.for_file(&file) else {
+                continue;
+            };
+            let role = importer.role(&file);
+            if role != Role::Skipped {
+                brought.extend(importer.parts(&file).iter().filter_map(|part| part.canonicalize().ok()));
+            }
             has_wholes |= role == Role::Whole;
             match role {
                 Role::Whole | Role::Standalone => taken.push(file),
@@ -103,6 +139,7 @@ impl Importers {
         if !has_wholes {
             taken.extend(parts);
         }
+        taken.retain(|file| !file.canonicalize().is_ok_and(|file| brought.contains(&file)));
         taken.sort();
         Ok(taken)
     }
@@ -138,6 +175,15 @@ impl KnownFormats for Importers {
             None => source::read(file),
         }
     }
+}
+
+fn check_syntax(file: &Path, text: &str) -> Result<()> {
+    if source::ends_with(file, &["json"]) {
+        parse_json::<IgnoredAny>(file.display(), text.as_bytes())?;
+    } else if source::ends_with(file, &["xml"]) {
+        source::parse_xml(file, text)?;
+    }
+    Ok(())
 }
 
 /// The files under a folder, but for hidden ones and those of Backlot projects.

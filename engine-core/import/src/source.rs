@@ -1,6 +1,6 @@
 //! Finds and reads the files that a foreign file names, however its author's system spelled them.
 
-use backlot_document::{Encoding, Result, decode_text_as, same_name};
+use backlot_document::{Encoding, Error, Result, decode_text_as, same_name};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
@@ -32,6 +32,21 @@ pub static ENCODINGS: [(&str, &Encoding); 18] = [
 /// A text file as UTF-8, if it is in `encoding`, or in the one that its byte-order mark names. With none it must be UTF-8.
 pub(crate) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
     Ok(decode_text_as(file.display(), &read(file)?, encoding.unwrap_or(encoding_rs::UTF_8))?.into_owned())
+}
+
+/// The text of `file` as XML. White space before its first tag is dropped, and is not counted in the document's positions.
+pub(crate) fn parse_xml<'a>(file: &Path, text: &'a str) -> Result<roxmltree::Document<'a>> {
+    let options = roxmltree::ParsingOptions {
+        allow_dtd: true,
+        ..roxmltree::ParsingOptions::default()
+    };
+    roxmltree::Document::parse_with_options(text.trim_start(), options).map_err(|error| match error {
+        roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode | roxmltree::Error::NoRootNode => {
+            Error::new(file.display(), "the file is cut off").at(format!("line {}", text.lines().count()))
+        }
+        _ => Error::new(file.display(), format!("this is not valid XML: {error}"))
+            .at(format!("line {}", error.pos().row)),
+    })
 }
 
 /// A name in a Quake or GoldSrc file. Those formats state no encoding, and this one gives each byte a letter of its own.

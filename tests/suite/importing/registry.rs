@@ -44,8 +44,69 @@ fn an_added_importer_reads_its_files_alone_or_from_a_folder_and_is_named_among_t
     assert_eq!(importers.files_in(folder.path()).unwrap(), [list]);
     assert_eq!(
         import(&importers, &notes).unwrap_err().cause().to_string(),
-        "this is not a file that Backlot imports, whose names end in tmx, tmj, json, tsx, tsj, world, ldtk, ase, \
-         aseprite, png, jpg, jpeg, bmp, tga, gif, glb, gltf, obj, bsp, pk3, mdl, bvh, wav, ogg, ttf, otf, rhai, wgsl, \
-         csv, levels"
+        "this is not a file that Backlot imports, whose names end in tmx, tmj, json, xml, tsx, tsj, world, ldtk, ase, \
+         aseprite, atlas, png, apng, jpg, jpeg, bmp, tga, gif, webp, svg, hdr, glb, gltf, obj, bsp, pk3, mdl, bvh, \
+         wav, ogg, ttf, otf, rhai, wgsl, csv, levels"
+    );
+}
+
+/// Makes a scene of its own name from a file that begins with that.
+struct Claiming(&'static str);
+
+impl Importer for Claiming {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn endings(&self) -> &[&str] {
+        &["data"]
+    }
+
+    fn recognises(&self, file: &Path) -> bool {
+        std::fs::read_to_string(file).is_ok_and(|text| text.starts_with(self.0))
+    }
+
+    fn import(&self, _: &Path, builder: &mut Builder) -> Result<()> {
+        builder.scene(Scene::new(self.0));
+        Ok(())
+    }
+}
+
+#[test]
+fn the_content_chooses_among_importers_that_share_an_ending() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(format!("{name}.data"));
+    for name in ["cave", "tower", "other"] {
+        std::fs::write(file(name), name).unwrap();
+    }
+    let mut importers = Importers::default();
+    importers.add(Claiming("cave"));
+    importers.add(Claiming("tower"));
+    let import = |name| {
+        importers.import(
+            &file(name),
+            &Document::new(""),
+            &mut IdSource::seeded(1),
+            Options::default(),
+        )
+    };
+    for name in ["cave", "tower"] {
+        assert_eq!(import(name).unwrap().scenes[0].stem(), name);
+    }
+    assert!(
+        import("other")
+            .unwrap_err()
+            .to_string()
+            .ends_with("one of these formats: cave, tower")
+    );
+    assert!(
+        import("gone")
+            .unwrap_err()
+            .to_string()
+            .ends_with("no such file or folder")
+    );
+    assert_eq!(
+        importers.files_in(folder.path()).unwrap(),
+        [file("cave"), file("tower")]
     );
 }

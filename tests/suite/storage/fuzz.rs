@@ -509,7 +509,22 @@ fn ldtk() {
 
 #[test]
 fn aseprite() {
-    fuzz_import("aseprite", vec![("a.ase", crate::importing::aseprite::sprite())], &[]);
+    let files = [
+        crate::importing::aseprite::sprite(),
+        crate::importing::aseprite_chunks::sample(),
+    ];
+    fuzz_import("aseprite", files.map(|bytes| ("a.ase", bytes)).into(), &[]);
+}
+
+#[test]
+fn sheets() {
+    let page = crate::importing::sheets::page();
+    fuzz_import("sheets", crate::importing::sheets::samples(), &[("page.png", &page)]);
+}
+
+#[test]
+fn converted_images() {
+    fuzz_import("converted_images", crate::importing::images::samples(), &[]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod bytes;
 pub mod crowd;
 pub mod driver;
 pub mod making;
+pub mod pixel_art;
 pub mod process;
 pub mod repository;
 pub mod rigs;

@@ -85,9 +85,25 @@ pub struct ImageSettings {
 pub struct Clip {
     pub name: String,
     pub frames: Vec<Timed<u32>>,
+    /// How often it plays before it stays on its last frame. With 0 it loops.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub repeat: u32,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl Clip {
+    /// The frame that it shows so many seconds after it began.
+    pub fn frame_at(&self, seconds: f32) -> Option<u32> {
+        if self.repeat > 0 && f64::from(seconds) >= self.seconds() * f64::from(self.repeat) {
+            return self.frames.last().map(|frame| frame.show);
+        }
+        Timed::at(&self.frames, seconds)
+    }
+
+    /// The length of one pass.
     pub fn seconds(&self) -> f64 {
         self.frames.iter().map(|frame| f64::from(frame.ms)).sum::<f64>() / 1e3
     }

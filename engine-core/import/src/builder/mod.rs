@@ -6,6 +6,7 @@ pub(crate) mod missing;
 
 pub use imported::{Imported, Options};
 
+use crate::images::{self, sheet::Sheet};
 use crate::source;
 use backlot_document::components::{Animator, Flipbook, Sprite, Transform, Transform3d};
 use backlot_document::{
@@ -304,13 +305,14 @@ impl<'a> Builder<'a> {
         known.unwrap_or_else(|| self.add(name, ending, Asset::Model(model)))
     }
 
-    /// Copies an image into the project. Fails if it cannot be read or decoded.
+    /// Copies an image into the project, converted if the player could not show it. Fails if it cannot be read or decoded.
     pub fn image(&mut self, file: &Path, settings: ImageSettings) -> Result<AssetPath> {
         self.image_from(file, self.formats.read_picture(file)?, settings)
     }
 
     /// The same for bytes that are already at hand; `file` gives the name.
     pub fn image_from(&mut self, file: &Path, bytes: Vec<u8>, settings: ImageSettings) -> Result<AssetPath> {
+        let bytes = images::to_stored(bytes).map_err(|cause| Error::new(file.display(), cause))?;
         let image = Image::new(bytes, settings);
         let same = |path: &&AssetPath| {
             self.document.image(path).is_some_and(|known| {
@@ -326,6 +328,12 @@ impl<'a> Builder<'a> {
         let path = self.free_image_path(file);
         self.put(&path, Asset::Image(image));
         Ok(path)
+    }
+
+    /// Adds the frames and clips that `file` has become.
+    pub(crate) fn sheet(&mut self, file: &Path, sheet: Sheet) -> Result<AssetPath> {
+        let (png, settings) = sheet.finish().map_err(|cause| Error::new(file.display(), cause))?;
+        self.image_from(&file.with_extension("png"), png, settings)
     }
 
     /// Adds an image that the importer has made.

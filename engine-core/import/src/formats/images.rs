@@ -1,8 +1,10 @@
-//! Images, which are copied as they are.
+//! Images: an animation becomes a sheet with a clip, and any other is one picture.
 
 use crate::builder::Builder;
+use crate::images::{animated, svg};
 use crate::importer::{Importer, Role};
-use backlot_document::{ImageSettings, Result};
+use crate::source;
+use backlot_document::{Error, ImageSettings, Result};
 use std::path::Path;
 
 pub(super) struct Images;
@@ -13,7 +15,7 @@ impl Importer for Images {
     }
 
     fn endings(&self) -> &[&str] {
-        &["png", "jpg", "jpeg", "bmp", "tga", "gif"]
+        &["png", "apng", "jpg", "jpeg", "bmp", "tga", "gif", "webp", "svg", "hdr"]
     }
 
     fn role(&self, _: &Path) -> Role {
@@ -21,8 +23,36 @@ impl Importer for Images {
     }
 
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {
-        let image = builder.image(file, ImageSettings::default())?;
+        let image = if is_drawing(file) {
+            let drawing = draw(file)?;
+            for warning in &drawing.warnings {
+                builder.warn(file, warning);
+            }
+            builder.image_from(file, drawing.png, ImageSettings::default())?
+        } else {
+            let bytes = source::read(file)?;
+            match animated::read(&bytes).map_err(|cause| Error::new(file.display(), cause))? {
+                Some(sheet) => builder.sheet(file, sheet)?,
+                None => builder.image_from(file, bytes, ImageSettings::default())?,
+            }
+        };
         builder.present_picture(file, image);
         Ok(())
     }
+
+    fn read_picture(&self, file: &Path) -> Result<Vec<u8>> {
+        if is_drawing(file) {
+            return Ok(draw(file)?.png);
+        }
+        source::read(file)
+    }
+}
+
+/// Such a file is drawn here, where the place is known that its links start from.
+fn is_drawing(file: &Path) -> bool {
+    source::ends_with(file, &["svg"])
+}
+
+fn draw(file: &Path) -> Result<svg::Drawing> {
+    svg::draw(&source::read(file)?, Some(file)).map_err(|cause| Error::new(file.display(), cause))
 }

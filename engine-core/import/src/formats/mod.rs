@@ -9,6 +9,7 @@ mod images;
 mod ldtk;
 mod obj;
 mod quake;
+mod sheets;
 pub(crate) mod tiled;
 
 use crate::importer::Importer;
@@ -20,6 +21,7 @@ pub(crate) fn built_in() -> Vec<Arc<dyn Importer>> {
         Arc::new(tiled::Tiled),
         Arc::new(ldtk::Ldtk),
         Arc::new(aseprite::Aseprite),
+        Arc::new(sheets::Sheets),
         Arc::new(images::Images),
         Arc::new(gltf::Gltf),
         Arc::new(obj::Obj),

@@ -5,13 +5,24 @@ use super::behaviours::{Patrol, patrol_look};
 use super::characters::{Characters, cycle};
 use crate::state::{Sim, Stage, Step, System};
 use backlot_document::components::{Flipbook, Platformer, Poses, Sprite};
-use backlot_document::{Id, Timed};
+use backlot_document::{Clip, Id};
 use backlot_world::World;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Sprites;
+#[serde(default)]
+pub(crate) struct Sprites {
+    /// For each flipbook whose clip comes to an end. A clip that loops goes by the scene's clock.
+    started: BTreeMap<Id, Start>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Start {
+    clip: String,
+    tick: u64,
+}
 
 impl System for Sprites {
     const NAME: &str = "sprites";
@@ -25,12 +36,38 @@ struct Look {
     flip: Option<bool>,
 }
 
-fn flipbook_frame(world: &World, id: Id, book: &Flipbook, seconds: f32) -> Option<u32> {
-    if book.clip.is_empty() {
-        return Some(cycle(book.frames, book.rate, seconds));
-    }
+fn clip_of<'a>(world: &'a World, id: Id, book: &Flipbook) -> Option<&'a Clip> {
     let sheet = world.assets().image(world.component::<Sprite>(id)?.image.as_ref()?)?;
-    Timed::at(&sheet.clip(&book.clip)?.frames, seconds)
+    sheet.clip(&book.clip)
+}
+
+/// Also notes when each clip that comes to an end began.
+fn flipbook_looks(sim: &mut Sim, seconds: f32) -> Vec<Look> {
+    let world = &sim.world;
+    let now = sim.state.clock;
+    let started = &mut sim.systems.get_mut::<Sprites>().started;
+    let mut earlier = std::mem::take(started);
+    let mut looks = Vec::new();
+    for (entity, book) in world.all::<Flipbook>() {
+        let id = entity.id;
+        let frame = if book.clip.is_empty() {
+            Some(cycle(book.frames, book.rate, seconds))
+        } else {
+            clip_of(world, id, book).and_then(|clip| {
+                if clip.repeat == 0 {
+                    return clip.frame_at(seconds);
+                }
+                let known = earlier.remove(&id).filter(|start| start.clip == book.clip);
+                let start = started.entry(id).or_insert(known.unwrap_or_else(|| Start {
+                    clip: book.clip.clone(),
+                    tick: now,
+                }));
+                clip.frame_at(now.saturating_sub(start.tick) as f32 * world.tick())
+            })
+        };
+        looks.push(Look { id, frame, flip: None });
+    }
+    looks
 }
 
 /// The look of something that faces a way. `along` gives its frame within a row or column of the sheet, and `flip` holds unless
@@ -63,16 +100,9 @@ fn walking(world: &World, id: Id, moves: bool, way: Vec2, seconds: f32) -> Look 
 }
 
 fn choose_frames(sim: &mut Sim) {
+    let seconds = sim.state.clock as f32 * sim.world.tick();
+    let mut looks = flipbook_looks(sim, seconds);
     let world = &sim.world;
-    let seconds = sim.state.clock as f32 * world.tick();
-    let mut looks = Vec::new();
-    for (entity, book) in world.all::<Flipbook>() {
-        looks.push(Look {
-            id: entity.id,
-            frame: flipbook_frame(world, entity.id, book, seconds),
-            flip: None,
-        });
-    }
     for (id, character) in sim.get::<Characters>().iter() {
         let falls = world.component::<Platformer>(id).is_some();
         let along = |poses: &Poses| character.frame(poses, falls, (seconds, world.metre()));

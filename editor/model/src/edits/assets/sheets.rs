@@ -126,6 +126,7 @@ fn joined(document: &Document, frames: &[&AssetPath]) -> Option<Image> {
             None => clips.extend((!pose.is_empty()).then(|| Clip {
                 name: pose.into(),
                 frames: vec![frame],
+                repeat: 0,
             })),
         }
     }

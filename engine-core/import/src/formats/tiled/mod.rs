@@ -27,14 +27,14 @@ impl Importer for Tiled {
     }
 
     fn endings(&self) -> &[&str] {
-        &["tmx", "tmj", "json", "tsx", "tsj", "world"]
+        &["tmx", "tmj", "json", "xml", "tsx", "tsj", "world"]
     }
 
     fn role(&self, file: &Path) -> Role {
         if source::ends_with(file, &["tsx", "tsj"]) {
             Role::Part
-        } else if source::ends_with(file, &["json"]) {
-            // Too many other things are JSON.
+        } else if source::ends_with(file, &["json", "xml"]) {
+            // Too many other things are JSON or XML.
             Role::Skipped
         } else {
             Role::Whole
@@ -46,7 +46,7 @@ impl Importer for Tiled {
     }
 
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {
-        let is_named_so = source::ends_with(file, self.endings()) || source::ends_with(file, &["xml"]);
+        let is_named_so = source::ends_with(file, self.endings());
         let root = match syntax::read(file, builder.options().encoding) {
             Ok(root) => root,
             Err(error) if is_named_so || !file.is_file() => return Err(error),

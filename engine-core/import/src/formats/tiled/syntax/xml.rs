@@ -1,8 +1,7 @@
 //! TMX, TSX and TX files, as a tree of nodes.
 
 use super::node::Node;
-use backlot_document::{Error, Result};
-use roxmltree::ParsingOptions;
+use backlot_document::Result;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,17 +10,7 @@ const DEEPEST: usize = 100;
 
 pub(super) fn read(file: &Arc<Path>, text: &str) -> Result<Node> {
     let start = text.len() - text.trim_start().len();
-    let options = ParsingOptions {
-        allow_dtd: true,
-        ..ParsingOptions::default()
-    };
-    let document = roxmltree::Document::parse_with_options(&text[start..], options).map_err(|error| match error {
-        roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode | roxmltree::Error::NoRootNode => {
-            Error::new(file.display(), "the file is cut off").at(format!("line {}", text.lines().count()))
-        }
-        _ => Error::new(file.display(), format!("this is not valid XML: {error}"))
-            .at(format!("line {}", error.pos().row)),
-    })?;
+    let document = crate::source::parse_xml(file, text)?;
     let mut reader = Reader {
         file,
         text,
