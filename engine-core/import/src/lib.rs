@@ -6,6 +6,7 @@
 mod access;
 mod builder;
 mod formats;
+mod images;
 mod importer;
 mod linking;
 mod models;
@@ -32,9 +33,9 @@ pub fn endings() -> Vec<&'static str> {
     BUILT_IN.endings()
 }
 
-/// Whether an importer has a file's ending.
+/// Whether an importer has a file's ending. The file is not read.
 pub fn is_importable(file: &Path) -> bool {
-    BUILT_IN.for_file(file).is_some()
+    BUILT_IN.with_ending_of(file).next().is_some()
 }
 
 /// With each folder replaced by the files that importing it takes.

@@ -5,6 +5,7 @@ pub mod crowd;
 pub mod driver;
 pub mod library;
 pub mod making;
+pub mod pixel_art;
 pub mod process;
 pub mod repository;
 pub mod rigs;

@@ -7,6 +7,7 @@ pub(crate) mod placing;
 
 pub use imported::{Imported, Options};
 
+use crate::images::{self, sheet::Sheet};
 use crate::{access, source};
 use backlot_document::components::{Animator, Flipbook, Sprite, Transform, Transform3d};
 use backlot_document::{
@@ -328,13 +329,14 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Copies an image into the project. Fails if it cannot be read or decoded.
+    /// Copies an image into the project, converted if the player could not show it. Fails if it cannot be read or decoded.
     pub fn image(&mut self, file: &Path, settings: ImageSettings) -> Result<AssetPath> {
         self.image_from(file, self.formats.read_picture(file)?, settings)
     }
 
     /// The same for bytes that are already at hand; `file` gives the name.
     pub fn image_from(&mut self, file: &Path, bytes: Vec<u8>, settings: ImageSettings) -> Result<AssetPath> {
+        let bytes = images::to_stored(bytes).map_err(|cause| Error::new(file.display(), cause))?;
         let image = Image::new(bytes, settings);
         let same = |path: &&AssetPath| {
             self.document.image(path).is_some_and(|known| {
@@ -354,6 +356,12 @@ impl<'a> Builder<'a> {
             asset: Asset::Image(image),
             equal,
         }))
+    }
+
+    /// Adds the frames and clips that `file` has become.
+    pub(crate) fn sheet(&mut self, file: &Path, sheet: Sheet) -> Result<AssetPath> {
+        let (png, settings) = sheet.finish().map_err(|cause| Error::new(file.display(), cause))?;
+        self.image_from(&file.with_extension("png"), png, settings)
     }
 
     /// Adds an image that the importer has made.
