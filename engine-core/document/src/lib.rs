@@ -22,10 +22,10 @@ mod tiles;
 
 pub use assets::{
     Alpha, Animation, Asset, Blob, Checker, Clip, Collision, Content, Cue, Ease, Grid, Image, ImageError,
-    ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, Marks, Material, Model, ModelError, ModelSettings, Node, Page,
-    PixelRect, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table, TableError, TableFault,
-    Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition, UpAxis, Wrap,
-    slerp,
+    ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, MapKind, MapPlacement, Marks, Material, Model, ModelError,
+    ModelSettings, Node, Page, PixelRect, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table,
+    TableError, TableFault, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track,
+    Transition, UpAxis, Wrap, WrapDown, slerp,
 };
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,

@@ -12,8 +12,9 @@ mod registry;
 mod source;
 mod tmx;
 
-pub use builder::{Builder, Imported, Options};
+pub use builder::{Builder, Imported, Options, UNITS_ENTITY};
 pub use importer::{Importer, Role};
+pub use models::figure_units;
 pub use registry::Importers;
 pub use source::ENCODINGS;
 pub use tmx::{Tmx, to_tmx};

@@ -47,7 +47,7 @@ fn register_projects(commands: &mut WindowCommands) {
         .menu(menus::EXCHANGE, 10)
         .keys(&["Ctrl+I"])
         .keywords(
-            "bvh tiled tmx ldtk aseprite image map model gltf glb obj quake bsp pk3 goldsrc mdl sound wav ogg font csv",
+            "bvh tiled tmx ldtk aseprite image map model gltf glb fbx vox obj quake bsp pk3 goldsrc mdl sound wav ogg font csv",
         )
         .scope(Scope::Always)
         .unless_playing();

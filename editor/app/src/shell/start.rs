@@ -55,7 +55,7 @@ fn own_files(workspace: &mut Workspace, ui: &mut Ui) {
     }
     dim(
         ui,
-        "Or drop a Tiled, LDtk, glTF, OBJ, Quake 3 or GoldSrc file here, or a folder of them.",
+        "Or drop a Tiled, LDtk, glTF, FBX, OBJ, Quake 3 or GoldSrc file here, or a folder of them.",
     );
 }
 

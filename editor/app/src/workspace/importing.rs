@@ -191,8 +191,7 @@ fn add_to_project(workspace: &mut Workspace, project_name: &str, name: &str, mut
         project
     });
     // A motion is for the skeleton in hand, so the scene in view stays.
-    let retargets =
-        name.to_lowercase().ends_with(".bvh") && project.editor.scene().is_some() && project.editor.can("Retarget");
+    let retargets = imported.is_motion && project.editor.scene().is_some() && project.editor.can("Retarget");
     let motion = if retargets { imported.scenes.pop() } else { None };
     library::add_imported(&mut project.editor, name, &imported);
     project.shared.selected_asset.clone_from(&imported.asset);

@@ -2,7 +2,7 @@
 
 use crate::base::{AssetPath, Color};
 use crate::components::{choice, component};
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 choice!(Alpha {
     Opaque,
@@ -11,6 +11,46 @@ choice!(Alpha {
     Add
 });
 choice!(Wrap { Repeat, Clamp, Mirror });
+choice!(WrapDown {
+    Same,
+    Repeat,
+    Clamp,
+    Mirror
+});
+choice!(MapKind {
+    Metal,
+    Normal,
+    Emissive
+});
+
+component! {
+    /// Where one map lies on the surface, if not where the texture does.
+    #[derive(Copy)]
+    #[schemars(title = "Map placement")]
+    MapPlacement {
+        /// The map that it places.
+        map: MapKind = MapKind::Normal,
+        /// How often the map repeats across and down.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
+        tiling: Vec2 = Vec2::ONE,
+        /// Shifts the map; 1 is its whole width or height.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
+        offset: Vec2 = Vec2::ZERO,
+        /// Turns the map clockwise.
+        #[schemars(range(min = -360, max = 360), extend("x-unit" = "°"))]
+        rotation: f32 = 0.0,
+        /// Goes by the model's second set of UVs.
+        #[schemars(title = "Second UVs")]
+        second_uvs: bool = false,
+    }
+}
+
+impl MapPlacement {
+    /// From a vertex's UVs to a place on the picture.
+    pub fn matrix(&self) -> Affine2 {
+        Affine2::from_scale_angle_translation(self.tiling, -self.rotation.to_radians(), self.offset)
+    }
+}
 
 component! {
     /// How a surface takes the light.
@@ -69,14 +109,50 @@ component! {
         /// Shifts the pictures; 1 is their whole width or height.
         #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
         offset: Vec2 = Vec2::ZERO,
+        /// Turns the pictures clockwise.
+        #[schemars(range(min = -360, max = 360), extend("x-unit" = "°"))]
+        rotation: f32 = 0.0,
         /// What shows beyond a picture's edges.
         wrap: Wrap = Wrap::Repeat,
+        /// What shows beyond its top and bottom, if that differs from Wrap.
+        wrap_down: WrapDown = WrapDown::Same,
         /// Keeps the pictures' pixels square when they are seen from near.
         pixel_art: bool = false,
+        /// Gives a map a tiling, an offset or UVs other than the texture's.
+        #[schemars(extend("x-when" = { "unlit": [false] }))]
+        placements: Vec<MapPlacement> = Vec::new(),
     }
 }
 
 impl Material {
+    /// Across, and down.
+    pub fn wraps(&self) -> [Wrap; 2] {
+        let down = match self.wrap_down {
+            WrapDown::Same => self.wrap,
+            WrapDown::Repeat => Wrap::Repeat,
+            WrapDown::Clamp => Wrap::Clamp,
+            WrapDown::Mirror => Wrap::Mirror,
+        };
+        [self.wrap, down]
+    }
+
+    /// That of the texture, which the maps share unless they have their own.
+    pub fn texture_placement(&self) -> MapPlacement {
+        MapPlacement {
+            tiling: self.tiling,
+            offset: self.offset,
+            rotation: self.rotation,
+            ..MapPlacement::default()
+        }
+    }
+
+    pub fn placement(&self, map: MapKind) -> MapPlacement {
+        let listed = self.placements.iter().find(|placement| placement.map == map);
+        listed.copied().unwrap_or(MapPlacement {
+            map,
+            ..self.texture_placement()
+        })
+    }
     /// The texture, and the metal, normal, emissive and light maps.
     pub fn maps(&self) -> [&Option<AssetPath>; 5] {
         [

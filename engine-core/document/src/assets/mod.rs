@@ -17,7 +17,7 @@ pub use animation::{Animation, Cue, Ease, Key, Layer, Machine, Sample, State, St
 pub use asset::Asset;
 pub use blob::Blob;
 pub use declared::MOST_PARAMETERS;
-pub use material::{Alpha, Material, Wrap};
+pub use material::{Alpha, MapKind, MapPlacement, Material, Wrap, WrapDown};
 pub use model::{Content, Model, ModelError, ModelSettings, Node, Reader, UpAxis};
 pub use page::Page;
 pub(crate) use page::{PAGE_SIDE, inflate, texel_bytes};

@@ -31,6 +31,9 @@ component! {
         /// How many flat pieces, each way, stand for each curved piece of a Quake 3 map.
         #[schemars(range(min = 1, max = 32), extend("x-step" = 0.05))]
         curve_steps: u32 = 4,
+        /// Tells nodes of one name apart by their parents, and not by their order in the file. An import sets it.
+        #[schemars(extend("x-row" = false))]
+        names_by_path: bool = false,
         /// The project's material for each of the file's, by its name there.
         #[schemars(extend("x-row" = false))]
         materials: BTreeMap<String, AssetPath> = BTreeMap::new(),
@@ -214,7 +217,7 @@ impl Model {
     /// It is read again if that gives other triangles.
     #[must_use]
     pub fn with_settings(&self, settings: ModelSettings) -> Self {
-        if settings.curve_steps == self.settings.curve_steps {
+        if settings.curve_steps == self.settings.curve_steps && settings.names_by_path == self.settings.names_by_path {
             return Self {
                 file: self.file.clone(),
                 settings: Arc::new(settings),

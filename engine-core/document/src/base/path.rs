@@ -132,7 +132,7 @@ impl AssetKind {
     pub fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Scene => &[".scene.json"],
-            Self::Model => &[".glb", ".gltf", ".obj", ".bsp", ".mdl"],
+            Self::Model => &[".glb", ".gltf", ".fbx", ".obj", ".vox", ".bsp", ".mdl"],
             Self::Material => &[".material.json"],
             Self::TileSet => &[".tileset.json"],
             Self::Clip => &[".clip.json"],

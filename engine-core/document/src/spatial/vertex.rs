@@ -10,7 +10,7 @@ pub struct Vertex {
     pub uv: Vec2,
     /// sRGB, with straight alpha.
     pub color: [u8; 4],
-    /// Its place on a light map, in 65,535ths.
+    /// Its second UVs, such as its place on a light map, in 65,535ths.
     pub light_uv: [u16; 2],
 }
 

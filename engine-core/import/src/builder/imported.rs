@@ -26,6 +26,8 @@ pub struct Imported {
     pub scenes: Vec<AssetPath>,
     /// The asset that the file became, if it is no map.
     pub asset: Option<AssetPath>,
+    /// Whether the file holds only a skeleton and its clips, which are meant for another skeleton.
+    pub is_motion: bool,
     /// What could not be kept.
     pub warnings: Vec<String>,
 }
@@ -45,6 +47,7 @@ impl Imported {
                 self.scenes.retain(|listed| listed != path);
             }
         }
+        self.is_motion = false;
         self.warnings.extend(later.warnings);
         self.asset = self.asset.take().or(later.asset);
     }

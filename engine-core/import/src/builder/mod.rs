@@ -7,7 +7,7 @@ pub(crate) mod missing;
 pub use imported::{Imported, Options};
 
 use crate::source;
-use backlot_document::components::{Animator, Flipbook, Sprite, Transform, Transform3d};
+use backlot_document::components::{Animator, Bone, Flipbook, Mesh, Sprite, Transform, Transform3d};
 use backlot_document::{
     Animation, Asset, AssetKind, AssetPath, Blob, Document, Entity, Error, Id, Image, ImageSettings, Material, Model,
     NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet, limits,
@@ -16,6 +16,9 @@ use missing::MissingImages;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+/// The name of the entity in a figure that takes its nodes to metres with y up.
+pub const UNITS_ENTITY: &str = "File's units";
 
 /// What an import needs to know of all the other formats.
 pub(crate) trait KnownFormats {
@@ -245,14 +248,11 @@ impl<'a> Builder<'a> {
                 .with(Transform3d::default())
                 .with(animator),
         );
-        let mut parent = root;
-        if units != Transform3d::default() {
-            parent = scene.push(
-                Some(root),
-                Entity::new(self.id_for("units"), "File's units").with(units),
-            );
-        }
-        for entity in nodes(parent) {
+        // It is there even where it changes nothing, so that the nodes keep their parent and their ids when the scale changes.
+        let units = Entity::new(self.id_for("units"), UNITS_ENTITY).with(units);
+        let nodes = nodes(scene.push(Some(root), units));
+        self.imported.is_motion = nodes.iter().any(Entity::has::<Bone>) && !nodes.iter().any(Entity::has::<Mesh>);
+        for entity in nodes {
             scene.swap(entity.id, Some(Arc::new(entity)));
         }
         scene.properties.root = Some(root);
@@ -302,6 +302,11 @@ impl<'a> Builder<'a> {
             .find(|path| self.document.model(path) == Some(&model))
             .cloned();
         known.unwrap_or_else(|| self.add(name, ending, Asset::Model(model)))
+    }
+
+    /// The bytes of an image, for an importer that makes another of it.
+    pub(crate) fn read_picture(&self, file: &Path) -> Result<Vec<u8>> {
+        self.formats.read_picture(file)
     }
 
     /// Copies an image into the project. Fails if it cannot be read or decoded.

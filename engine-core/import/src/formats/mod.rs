@@ -3,6 +3,7 @@
 mod aseprite;
 mod blobs;
 mod bvh;
+mod fbx;
 mod gltf;
 mod goldsrc;
 mod images;
@@ -10,6 +11,7 @@ mod ldtk;
 mod obj;
 mod quake;
 pub(crate) mod tiled;
+mod vox;
 
 use crate::importer::Importer;
 use std::sync::Arc;
@@ -22,7 +24,9 @@ pub(crate) fn built_in() -> Vec<Arc<dyn Importer>> {
         Arc::new(aseprite::Aseprite),
         Arc::new(images::Images),
         Arc::new(gltf::Gltf),
+        Arc::new(fbx::Fbx),
         Arc::new(obj::Obj),
+        Arc::new(vox::Vox),
         Arc::new(quake::Quake3),
         Arc::new(goldsrc::GoldSrc),
         Arc::new(bvh::Bvh),

@@ -16,6 +16,8 @@ pub(crate) enum ModelError {
     CutShort,
     #[error("there are {count}; the limit is {limit}")]
     TooMany { count: usize, limit: usize },
+    #[error("its vertices and keys come to more than the limit of {0} values; split it into smaller files")]
+    TooLarge(usize),
 }
 
 #[derive(Debug)]

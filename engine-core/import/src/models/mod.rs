@@ -2,7 +2,11 @@
 //! triangles are read from that copy each time the project opens.
 
 pub(crate) mod binary;
+pub(crate) mod budget;
 pub(crate) mod fault;
+pub(crate) mod lights;
+pub(crate) mod maps;
+pub(crate) mod skeleton;
 pub(crate) mod triangles;
 
 use crate::builder::Builder;
@@ -26,6 +30,8 @@ pub(crate) struct ModelFile {
     /// One for each of the content's slots.
     pub materials: Vec<Material>,
     pub clips: Vec<Animation>,
+    /// The setting of that name, with which the content was read.
+    pub names_by_path: bool,
 }
 
 pub(crate) fn name_of(file: &Path) -> String {
@@ -43,9 +49,24 @@ pub(crate) fn not_empty(content: Content) -> Result<Content, Fault> {
     Ok(content)
 }
 
+/// The transform of the entity that takes a figure's nodes from the units and axes of its model, whose file has this ending.
+pub fn figure_units(settings: &ModelSettings, ending: &str) -> Transform3d {
+    let mut units = settings.transform();
+    // A GoldSrc figure faces along x, and a character along negative z.
+    if ending == ".mdl" && settings.up == UpAxis::Z {
+        units.rotation.y = 90.0;
+    }
+    units
+}
+
 /// The entities of a figure, in the file's own units.
 pub(crate) fn limbs(model: &Model, path: &AssetPath, root: Id) -> Vec<Entity> {
-    let mut entities = model.with_settings(ModelSettings::default()).entities(path, root);
+    let unscaled = ModelSettings {
+        scale: 1.0,
+        up: UpAxis::Y,
+        ..model.settings().clone()
+    };
+    let mut entities = model.with_settings(unscaled).entities(path, root);
     for entity in &mut entities {
         // What a clip moves would leave its collider behind.
         _ = entity.set_field("Mesh", "solid", false.into());
@@ -53,15 +74,25 @@ pub(crate) fn limbs(model: &Model, path: &AssetPath, root: Id) -> Vec<Entity> {
     entities
 }
 
-/// Adds a model and its materials. One that moves gets a prefab too, and so does one with lights or cameras.
+/// Adds a model and its materials. One that moves gets a prefab too, and so does one with lights or cameras. A file with only a
+/// motion gives nothing but that prefab and its clips.
 pub(crate) fn add(file: ModelFile, builder: &mut Builder) {
     let name = file.name.as_str();
     let options = builder.options();
     let mut settings = ModelSettings {
         scale: options.scale.unwrap_or(1.0),
         up: options.up.unwrap_or(UpAxis::Y),
+        names_by_path: file.names_by_path,
         ..ModelSettings::default()
     };
+    let nodes = file.content.nodes();
+    if file.content.part_names().next().is_none() && !file.clips.is_empty() {
+        let units = settings.transform();
+        let model = Model::new(file.bytes, settings).holding(file.content, file.reader);
+        // No entity has a Mesh, so none names this path.
+        let path = AssetPath::for_name("", name, file.ending);
+        return builder.figure(name, units, file.clips, |root| limbs(&model, &path, root));
+    }
     for (slot, mut material) in file.content.slots().iter().zip(file.materials) {
         material.name = if slot.starts_with("Material") {
             format!("{name} {slot}")
@@ -70,18 +101,20 @@ pub(crate) fn add(file: ModelFile, builder: &mut Builder) {
         };
         settings.materials.insert(slot.clone(), builder.material(material));
     }
-    let nodes = file.content.nodes();
     let moves = !file.clips.is_empty() || nodes.iter().any(|node| node.bone.is_some() || !node.weights.is_empty());
     let is_a_set = nodes.iter().any(|node| node.light.is_some() || node.camera.is_some());
     let model = Model::new(file.bytes, settings).holding(file.content, file.reader);
     let path = builder.model(name, file.ending, model.clone());
     if moves {
-        builder.figure(name, model.settings().transform(), file.clips, |root| {
+        builder.figure(name, figure_units(model.settings(), file.ending), file.clips, |root| {
             limbs(&model, &path, root)
         });
     } else if options.scene_for_asset || is_a_set {
         let mut scene = Scene::spatial(name);
-        let root = scene.push(None, Entity::new(builder.fresh_id(), name).with(Transform3d::default()));
+        let root = scene.push(
+            None,
+            Entity::new(builder.id_for("root"), name).with(Transform3d::default()),
+        );
         scene.properties.root = Some(root);
         for entity in model.entities(&path, root) {
             scene.swap(entity.id, Some(Arc::new(entity)));

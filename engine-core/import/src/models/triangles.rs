@@ -17,7 +17,7 @@ const MOST_STRAY: f32 = 0.15;
 #[derive(Default)]
 pub(crate) struct Triangles {
     vertices: Vec<Vertex>,
-    known: HashMap<[u32; 10], u32>,
+    known: HashMap<[u32; 11], u32>,
     /// For each vertex, the number that it was added with.
     pub sources: Vec<u32>,
     /// By material slot.
@@ -60,6 +60,7 @@ impl Triangles {
                     vertex.uv.x.to_bits(),
                     vertex.uv.y.to_bits(),
                     u32::from_le_bytes(vertex.color),
+                    u32::from(vertex.light_uv[0]) << 16 | u32::from(vertex.light_uv[1]),
                     number,
                 ];
                 *self.known.entry(key).or_insert_with(|| {
@@ -97,10 +98,9 @@ impl Triangles {
 fn seams(vertices: &[Vertex]) -> Vec<u8> {
     let mut places = HashMap::new();
     for vertex in vertices {
-        let (first, torn) = places
-            .entry(bits(vertex.position))
-            .or_insert(((vertex.uv, vertex.color), false));
-        *torn |= *first != (vertex.uv, vertex.color);
+        let paint = (vertex.uv, vertex.light_uv, vertex.color);
+        let (first, torn) = places.entry(bits(vertex.position)).or_insert((paint, false));
+        *torn |= *first != paint;
     }
     vertices
         .iter()

@@ -57,7 +57,7 @@ impl SpatialRenderer {
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()
             }),
-            panorama_sampler: resources::materials::sampler(device, Wrap::Mirror, false),
+            panorama_sampler: resources::materials::sampler(device, [Wrap::Mirror; 2], false),
         }
     }
 

@@ -5,7 +5,7 @@ use crate::theme;
 use crate::theme::icons::ICON_EDIT;
 use crate::widgets::{self, FormCx, IconButton, WHOLE, dim};
 use backlot_document::{Asset, AssetKind, AssetPath, Form, Material, Model, ModelSettings};
-use backlot_model::edits::assets::library;
+use backlot_model::edits::assets::{library, models};
 use backlot_model::{Orbit, showcase};
 use backlot_world::{World, frame};
 use egui::{Role, Sense, Ui, vec2};
@@ -136,8 +136,7 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
     }
     if settings != *model.settings() {
         let edited = path.clone();
-        let asset = Asset::Model(model.with_settings(settings));
-        cx.edit(move |editor| library::preview_asset(editor, &edited, asset));
+        cx.edit(move |editor| models::preview_settings(editor, &edited, settings));
         cx.editing(ui, format!("Change {}", path.file_name()));
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod art_scale;
 pub mod library;
 pub mod materials;
+pub mod models;
 pub(crate) mod previews;
 pub mod scenes;
 pub mod sheets;

@@ -3,6 +3,7 @@
 use super::error::GltfError;
 use super::file::File;
 use crate::models::fault::Fault;
+use crate::names::Names;
 use backlot_document::components::{Morph, Transform3d};
 use backlot_document::{Animation, ComponentType, Ease, Key, Track};
 use glam::Vec4;
@@ -11,9 +12,9 @@ use std::sync::Arc;
 
 /// `names` are the nodes', and `kept` tells those that the scene has.
 pub(super) fn clips(file: &File, names: &[String], kept: impl Fn(&str) -> bool) -> Result<Vec<Animation>, Fault> {
+    let mut clip_names = Names::default();
     let clip = |source: gltf::Animation| {
-        let name = source.name().map(str::trim).filter(|name| !name.is_empty());
-        let name = name.map_or_else(|| format!("Clip {}", source.index() + 1), str::to_owned);
+        let name = clip_names.claim(source.name(), &format!("Clip {}", source.index() + 1), 1);
         let mut clip = Animation {
             name,
             length: 0.0,

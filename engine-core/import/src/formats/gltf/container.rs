@@ -1,5 +1,6 @@
 //! The two forms of a glTF file, and the buffers that it holds or names.
 
+use super::compression::{MESHOPT, meshopt};
 use super::error::GltfError;
 use crate::models::fault::Fault;
 use crate::source;
@@ -29,6 +30,11 @@ pub(super) fn reference(from: &Path, uri: &str) -> String {
     } else {
         decoded.into_owned()
     }
+}
+
+/// Whether a buffer is only for programs that cannot unpack meshopt.
+fn is_fallback(buffer: &Value) -> bool {
+    meshopt(buffer).is_some_and(|extension| extension["fallback"] == true)
 }
 
 impl Container {
@@ -73,6 +79,7 @@ impl Container {
     ) -> Result<Vec<Vec<u8>>, Fault> {
         let read = |(index, buffer): (usize, &Value)| {
             let bytes = match buffer["uri"].as_str() {
+                _ if is_fallback(buffer) => Ok(Vec::new()),
                 Some(uri) => embedded(uri).unwrap_or_else(|| outside(uri)),
                 None => Ok(self.binary.take().unwrap_or_default()),
             };
@@ -88,6 +95,12 @@ impl Container {
     }
 }
 
+/// Where in its buffer a view begins and ends.
+fn ends_of(view: &Value) -> (u64, u64) {
+    let [offset, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0));
+    (offset, offset.saturating_add(length))
+}
+
 /// The file as it is, or if its buffers are files of their own, a GLB that holds them.
 pub(super) fn self_contained(file: &Path, bytes: Vec<u8>) -> backlot_document::Result<Vec<u8>> {
     let mut container = Container::open(&bytes).map_err(|fault| fault.in_file(file))?;
@@ -95,6 +108,7 @@ pub(super) fn self_contained(file: &Path, bytes: Vec<u8>) -> backlot_document::R
         .as_array()
         .into_iter()
         .flatten()
+        .filter(|buffer| !is_fallback(buffer))
         .filter_map(|buffer| buffer["uri"].as_str());
     if uris.all(|uri| uri.starts_with("data:")) {
         return Ok(bytes);
@@ -114,16 +128,31 @@ pub(super) fn self_contained(file: &Path, bytes: Vec<u8>) -> backlot_document::R
         .and_then(Value::as_array_mut)
         .into_iter()
         .flatten();
+    let mut fallback = None::<u64>;
     for (index, view) in views.enumerate() {
-        let [offset, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0));
-        let span = view["buffer"].as_u64().and_then(|buffer| spans.get(buffer as usize));
-        let Some((start, _)) = span.filter(|(_, size)| offset.saturating_add(length) <= *size) else {
+        let packed = MESHOPT.into_iter().find(|name| view["extensions"].get(name).is_some());
+        let span = match packed {
+            Some(name) => {
+                let (_, end) = ends_of(view);
+                fallback = fallback.max(Some(end));
+                view["buffer"] = 1.into();
+                &mut view["extensions"][name]
+            }
+            None => view,
+        };
+        let (offset, end) = ends_of(span);
+        let buffer = span["buffer"].as_u64().and_then(|buffer| spans.get(buffer as usize));
+        let Some((start, _)) = buffer.filter(|(_, size)| end <= *size) else {
             return Err(Fault::at(format!("bufferViews[{index}]"), GltfError::BufferCutOff).in_file(file));
         };
-        view["buffer"] = 0.into();
-        view["byteOffset"] = (start + offset).into();
+        span["buffer"] = 0.into();
+        span["byteOffset"] = (start + offset).into();
     }
-    json["buffers"] = json!([{ "byteLength": binary.len() }]);
+    let mut buffers = vec![json!({ "byteLength": binary.len() })];
+    buffers.extend(
+        fallback.map(|length| json!({ "byteLength": length, "extensions": { MESHOPT[0]: { "fallback": true } } })),
+    );
+    json["buffers"] = buffers.into();
     let mut text = json.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();

@@ -34,4 +34,8 @@ pub(super) enum GltfError {
     BadVertex(usize),
     #[error("its times and values do not match, or are not numbers")]
     BadKeys,
+    #[error("its Draco data cannot be unpacked: {0}")]
+    Draco(draco_core::DracoError),
+    #[error("its meshopt data is damaged")]
+    Meshopt,
 }

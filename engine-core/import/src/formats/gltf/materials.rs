@@ -3,10 +3,11 @@
 use super::container::{embedded, reference};
 use super::file::{File, without_panics};
 use crate::builder::Builder;
-use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result, Wrap};
+use crate::models::maps::Picture;
+use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result};
 use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;
-use gltf::texture::{MagFilter, WrappingMode};
+use gltf::texture::MagFilter;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -33,10 +34,12 @@ impl Images<'_, '_> {
         let image = document.as_json().images.get(index)?;
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) if !uri.starts_with("data:") => {
-                return Some(
-                    self.builder
-                        .image_or_placeholder(self.file, &reference(self.file, uri), settings),
-                );
+                let picture = Picture {
+                    from: self.file,
+                    reference: &reference(self.file, uri),
+                    embedded: None,
+                };
+                return picture.copy(self.builder);
             }
             (Some(uri), _) => embedded(uri).and_then(std::result::Result::ok),
             (None, view) => {
@@ -82,17 +85,19 @@ impl Images<'_, '_> {
                 metal.roughness_factor(),
             ),
         };
-        let sampler = picture.as_ref().map(|info| info.texture().sampler());
-        let moved = picture.as_ref().and_then(|info| info.texture_transform());
+        let shown = picture.clone().or(source.emissive_texture());
+        let filter = shown.and_then(|info| info.texture().sampler().mag_filter());
         if source.occlusion_texture().is_some() {
             self.builder.warn(self.file, "its occlusion maps are left out");
         }
-        if moved.as_ref().is_some_and(|moved| moved.rotation() != 0.0) {
-            self.builder.warn(self.file, "its turns of textures are left out");
+        if glossy
+            .as_ref()
+            .is_some_and(|glossy| glossy.specular_glossiness_texture().is_some())
+        {
+            self.builder.warn(self.file, "its specular maps are left out");
         }
         let usual = Material::default();
-        let within = |value: f32, limit: f32| value.clamp(-limit, limit);
-        Material {
+        let mut material = Material {
             color: Color::from_linear(Vec4::from(color)),
             texture: self.of(picture.as_ref().map(|info| info.texture())),
             unlit: source.unlit(),
@@ -100,7 +105,9 @@ impl Images<'_, '_> {
             roughness: roughness.clamp(0.0, 1.0),
             metal_map: self.of(metal.metallic_roughness_texture().map(|info| info.texture())),
             normal_map: self.of(source.normal_texture().map(|info| info.texture())),
-            bumpiness: source.normal_texture().map_or(1.0, |info| within(info.scale(), 10.0)),
+            bumpiness: source
+                .normal_texture()
+                .map_or(1.0, |info| info.scale().clamp(-10.0, 10.0)),
             emissive: Color::from_linear(Vec3::from(source.emissive_factor()).extend(1.0)),
             emissive_strength: source.emissive_strength().unwrap_or(1.0).clamp(0.0, 1000.0),
             emissive_map: self.of(source.emissive_texture().map(|info| info.texture())),
@@ -111,29 +118,21 @@ impl Images<'_, '_> {
             },
             cutoff: source.alpha_cutoff().unwrap_or(usual.cutoff).clamp(0.0, 1.0),
             two_sided: source.double_sided(),
-            tiling: moved.as_ref().map_or(usual.tiling, |moved| {
-                moved.scale().map(|value| within(value, 1e7)).into()
-            }),
-            offset: moved.as_ref().map_or(usual.offset, |moved| {
-                moved.offset().map(|value| within(value, 1e7)).into()
-            }),
-            wrap: match sampler.as_ref().map(|sampler| (sampler.wrap_s(), sampler.wrap_t())) {
-                Some((WrappingMode::ClampToEdge, WrappingMode::ClampToEdge)) => Wrap::Clamp,
-                Some((WrappingMode::MirroredRepeat, _) | (_, WrappingMode::MirroredRepeat)) => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            },
-            pixel_art: sampler.and_then(|sampler| sampler.mag_filter()) == Some(MagFilter::Nearest),
+            pixel_art: filter == Some(MagFilter::Nearest),
             ..usual
+        };
+        if let Some(mappings) = source.index().and_then(|index| self.source.mappings.get(index)) {
+            mappings.apply(&mut material, self.file, self.builder);
         }
+        material
     }
 }
 
 /// In the file's order.
-pub(super) fn materials(file: &Path, bytes: &[u8], name: &str, builder: &mut Builder) -> Result<Vec<Material>> {
+pub(super) fn materials(file: &Path, source: &File, name: &str, builder: &mut Builder) -> Result<Vec<Material>> {
     let work = || {
-        let source = File::parse(bytes, &mut Vec::new())?;
         let mut images = Images {
-            source: &source,
+            source,
             file,
             name,
             builder,

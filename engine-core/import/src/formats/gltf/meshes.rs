@@ -3,15 +3,14 @@
 use super::error::GltfError;
 use super::file::File;
 use crate::models::fault::Fault;
+use crate::models::maps::second_uv;
+use crate::models::skeleton::{Pulls, pulled, strongest};
 use crate::models::triangles::Triangles;
 use backlot_document::{Color, Deformation, Geometry, Vertex};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use gltf::accessor::{DataType, sparse::IndexType};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Semantic};
-
-/// Four joints, and their shares.
-type Pulls = ([u16; 4], [f32; 4]);
 
 /// For an accessor that has no data to bear its count out.
 const MOST_ELEMENTS: usize = 1 << 24;
@@ -80,7 +79,13 @@ impl File {
             }
             Some(all)
         };
-        read().ok_or_else(|| Fault::at(format!("accessors[{}]", accessor.index()), GltfError::AccessorCutOff))
+        let place = || format!("accessors[{}]", accessor.index());
+        // A count that its data does not bear out is a fault of another kind.
+        let room = accessor.view().map_or(MOST_ELEMENTS, |view| view.length());
+        self.budget
+            .spend(accessor.count().min(room))
+            .map_err(|fault| fault.or_at(place()))?;
+        read().ok_or_else(|| Fault::at(place(), GltfError::AccessorCutOff))
     }
 
     /// Empty without an accessor.
@@ -122,7 +127,7 @@ impl File {
                 );
             }
         }
-        let strongest = |(vertex, mut influences): (usize, Vec<(f32, f32)>)| {
+        let of_vertex = |(vertex, influences): (usize, Vec<(f32, f32)>)| {
             if let Some((bone, _)) = influences
                 .iter()
                 .find(|(bone, _)| *bone as usize >= joints.min(1 << 16))
@@ -133,19 +138,10 @@ impl File {
                     joints,
                 }));
             }
-            influences.sort_by(|a, b| b.1.total_cmp(&a.1));
-            // One that no joint pulls goes with the first.
-            if influences.is_empty() {
-                influences.push((0.0, 1.0));
-            }
-            influences.resize(4, (0.0, 0.0));
-            let total: f32 = influences.iter().map(|(_, share)| share).sum();
-            Ok((
-                std::array::from_fn(|at| influences[at].0 as u16),
-                std::array::from_fn(|at| influences[at].1 / total),
-            ))
+            let influences = influences.into_iter().map(|(bone, share)| (bone as u16, share));
+            Ok(strongest(influences.collect(), 0))
         };
-        all.into_iter().enumerate().map(strongest).collect()
+        all.into_iter().enumerate().map(of_vertex).collect()
     }
 
     /// Its vertices in the stored pose. Their plain state is added to `moving`, whose joints `posed` places.
@@ -155,10 +151,12 @@ impl File {
         weights: &[f32],
         posed: &[Affine3A],
         moving: &mut Deformation,
+        warnings: &mut Vec<String>,
     ) -> Result<Vec<Vertex>, Fault> {
         let mut positions: Vec<Vec3> = self.vectors::<3, _>(primitive.get(&Semantic::Positions))?;
         let first = moving.plain.len();
         let count = positions.len();
+        self.budget.spend(count.saturating_mul(2 + moving.targets.len()))?;
         let padded = |accessor| {
             self.vectors::<3, Vec3>(accessor).map(|all| {
                 all.into_iter()
@@ -192,12 +190,14 @@ impl File {
         if !posed.is_empty() {
             moving.pulls.extend(self.pulls(primitive, count, posed.len())?);
         }
-        let set = primitive
-            .material()
-            .pbr_metallic_roughness()
-            .base_color_texture()
-            .map_or(0, |texture| texture.tex_coord());
-        let uvs: Vec<Vec2> = self.vectors::<2, _>(primitive.get(&Semantic::TexCoords(set)))?;
+        let material = primitive.material().index();
+        let mappings = material
+            .and_then(|index| self.mappings.get(index))
+            .copied()
+            .unwrap_or_default();
+        let uvs_of = |set| primitive.get(&Semantic::TexCoords(set));
+        let uvs: Vec<Vec2> = self.vectors::<2, _>(uvs_of(mappings.first_set()))?;
+        let second_uvs: Vec<Vec2> = self.vectors::<2, _>(mappings.second_set().and_then(uvs_of))?;
         let colors: Vec<Vec4> = self.vectors::<4, _>(primitive.get(&Semantic::Colors(0)))?;
         let vertex = |(index, position): (usize, Vec3)| {
             let mut vertex = Vertex::new(
@@ -208,17 +208,11 @@ impl File {
             vertex.color = colors
                 .get(index)
                 .map_or(vertex.color, |color| Color::from_linear(*color).0);
-            let skin = |(joints, shares): &([u16; 4], [f32; 4])| {
-                let pulls = joints
-                    .iter()
-                    .zip(shares)
-                    .map(|(joint, share)| Mat4::from(posed[usize::from(*joint)]) * *share);
-                Affine3A::from_mat4(pulls.sum())
-            };
-            moving
-                .pulls
-                .get(first + index)
-                .map_or(vertex, |pulls| Vertex::mover(skin(pulls))(&vertex))
+            if let Some(uv) = second_uvs.get(index) {
+                vertex.light_uv = second_uv(*uv, warnings);
+            }
+            let pulls = moving.pulls.get(first + index);
+            pulls.map_or(vertex, |pulls| pulled(&vertex, pulls, posed))
         };
         Ok(positions.into_iter().enumerate().map(vertex).collect())
     }
@@ -264,7 +258,7 @@ impl File {
             };
             let first = moving.plain.len();
             let weights = node.weights().or(mesh.weights()).unwrap_or_default();
-            let vertices = self.vertices(&primitive, weights, &posed, &mut moving);
+            let vertices = self.vertices(&primitive, weights, &posed, &mut moving, warnings);
             let vertices = vertices.map_err(|fault| fault.or_at(format!("nodes[{}]", node.index())))?;
             let indices = match primitive.indices() {
                 Some(indices) => self.elements(&indices, |[index]: [f64; 1]| index as usize)?,

@@ -1,11 +1,14 @@
 //! glTF 2 and GLB.
 
 mod clips;
+mod compression;
 mod container;
 mod error;
 mod file;
+mod mappings;
 mod materials;
 mod meshes;
+mod names;
 mod nodes;
 
 use crate::builder::Builder;
@@ -18,7 +21,10 @@ use file::{File, without_panics};
 use std::collections::HashSet;
 use std::path::Path;
 
-const READER: Reader = |bytes, _| read(bytes, &mut Vec::new()).map_err(Into::into);
+const READER: Reader = |bytes, settings| {
+    let source = without_panics(|| File::parse(bytes, &mut Vec::new()))?;
+    Ok(read(&source, settings.names_by_path, &mut Vec::new())?)
+};
 
 pub(super) struct Gltf;
 
@@ -42,14 +48,18 @@ impl Importer for Gltf {
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {
         let bytes = container::self_contained(file, source::read(file)?)?;
         let mut warnings = Vec::new();
-        let content = read(&bytes, &mut warnings).map_err(|fault| fault.in_file(file))?;
+        let fail = |fault: Fault| fault.in_file(file);
+        let source = without_panics(|| File::parse(&bytes, &mut warnings)).map_err(fail)?;
+        let names_by_path = without_panics(|| Ok(names::repeats_names(&source.document))).map_err(fail)?;
+        let content = read(&source, names_by_path, &mut warnings).map_err(fail)?;
         for warning in warnings {
             builder.warn(file, warning);
         }
         let name = models::name_of(file);
         let model = ModelFile {
-            materials: materials::materials(file, &bytes, &name, builder)?,
-            clips: read_clips(&bytes, &content).map_err(|fault| fault.in_file(file))?,
+            materials: materials::materials(file, &source, &name, builder)?,
+            clips: read_clips(&source, names_by_path, &content).map_err(fail)?,
+            names_by_path,
             ending: if bytes.starts_with(b"glTF") { ".glb" } else { ".gltf" },
             reader: READER,
             name,
@@ -61,14 +71,15 @@ impl Importer for Gltf {
     }
 }
 
-fn read(bytes: &[u8], warnings: &mut Vec<String>) -> std::result::Result<Content, Fault> {
-    without_panics(|| nodes::content(&File::parse(bytes, warnings)?, warnings)).and_then(models::not_empty)
+fn read(source: &File, by_path: bool, warnings: &mut Vec<String>) -> std::result::Result<Content, Fault> {
+    without_panics(|| nodes::content(source, by_path, warnings)).and_then(models::not_empty)
 }
 
-fn read_clips(bytes: &[u8], content: &Content) -> std::result::Result<Vec<Animation>, Fault> {
+fn read_clips(source: &File, by_path: bool, content: &Content) -> std::result::Result<Vec<Animation>, Fault> {
     let kept: HashSet<&str> = content.nodes().iter().map(|node| node.name.as_str()).collect();
     without_panics(|| {
-        let file = File::parse(bytes, &mut Vec::new())?;
-        clips::clips(&file, &nodes::names(&file.document), |name| kept.contains(name))
+        clips::clips(source, &names::node_names(&source.document, by_path), |name| {
+            kept.contains(name)
+        })
     })
 }

@@ -2,15 +2,19 @@
 
 use super::error::GltfError;
 use super::file::File;
+use super::names::{PartKey, joints, node_names, part_names_by_path};
 use crate::models::fault::Fault;
+use crate::models::{lights, skeleton};
 use crate::names::Names;
-use backlot_document::components::{Camera3d, Light, LightKind, Projection, Transform3d};
-use backlot_document::{Color, Content, Node};
+use backlot_document::components::{Camera3d, Light, Projection, Transform3d};
+use backlot_document::{Content, Node};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::khr_lights_punctual::Kind;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::f32::consts::PI;
 use std::sync::Arc;
+
+const LUMENS_PER_WATT: f32 = 683.0;
 
 /// Each node after its parent, with that one's place in the list.
 fn tree<'a>(roots: Vec<gltf::Node<'a>>, count: usize) -> Result<Vec<(gltf::Node<'a>, Option<usize>)>, Fault> {
@@ -31,37 +35,6 @@ fn tree<'a>(roots: Vec<gltf::Node<'a>>, count: usize) -> Result<Vec<(gltf::Node<
         listed.push((node, parent));
     }
     Ok(listed)
-}
-
-/// A name for each node, which no other has.
-pub(super) fn names(document: &gltf::Document) -> Vec<String> {
-    let mut names = Names::default();
-    let name = |node: gltf::Node| {
-        let mesh = node
-            .mesh()
-            .map(|mesh| mesh.name().filter(|name| !name.trim().is_empty()).unwrap_or("Mesh"));
-        let kind = mesh
-            .or(node.light().and(Some("Light")))
-            .or(node.camera().and(Some("Camera")));
-        names.claim(node.name(), kind.unwrap_or("Node"), node.index())
-    };
-    document.nodes().map(name).collect()
-}
-
-/// A bone ends amid its children, or without any goes on as it came.
-fn tip(node: &gltf::Node, is_joint: &HashSet<usize>) -> Vec3 {
-    let position_of = |node: &gltf::Node| transform(node).unwrap_or_default();
-    let ends: Vec<_> = node
-        .children()
-        .filter(|child| is_joint.contains(&child.index()))
-        .map(|child| position_of(&child).position)
-        .collect();
-    let onwards = position_of(node).turn().inverse() * position_of(node).position / 2.0;
-    if ends.is_empty() {
-        onwards
-    } else {
-        ends.iter().sum::<Vec3>() / ends.len() as f32
-    }
 }
 
 /// The nodes that have no parent, in any scene or in none.
@@ -89,10 +62,15 @@ fn world_matrices(document: &gltf::Document) -> Result<Vec<Mat4>, Fault> {
     Ok(matrices)
 }
 
-/// Those of the default scene, and those that hold joints of its skins, which may lie outside it.
+fn filled_scenes(document: &gltf::Document) -> impl Iterator<Item = gltf::Scene<'_>> {
+    document.scenes().filter(|scene| scene.nodes().len() > 0)
+}
+
+/// Those of the default scene, or if that is empty of the first that is not, and those that hold joints of its skins, which may lie outside it.
 fn roots(document: &gltf::Document) -> Result<Vec<gltf::Node<'_>>, Fault> {
     let count = document.nodes().len();
-    let Some(scene) = document.default_scene().or(document.scenes().next()) else {
+    let default = document.default_scene().filter(|scene| scene.nodes().len() > 0);
+    let Some(scene) = default.or(filled_scenes(document).next()) else {
         return Ok(top_nodes(document));
     };
     let mut roots: Vec<_> = scene.nodes().collect();
@@ -121,42 +99,43 @@ fn roots(document: &gltf::Document) -> Result<Vec<gltf::Node<'_>>, Fault> {
     Ok(roots)
 }
 
-pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content, Fault> {
+pub(super) fn content(file: &File, by_path: bool, warnings: &mut Vec<String>) -> Result<Content, Fault> {
     let document = &file.document;
     let count = document.nodes().len();
     let places = world_matrices(document)?;
     let roots = roots(document)?;
-    if document.scenes().len() > 1 {
+    if filled_scenes(document).count() > 1 {
         warnings.push("only its default scene is read".into());
     }
     let mut nodes = Vec::new();
     let mut parts = BTreeMap::<String, Arc<backlot_document::Geometry>>::new();
     let mut made = HashMap::<_, Option<String>>::new();
-    let names = names(document);
-    let mut part_names = Names::default();
-    let is_joint: HashSet<usize> = document
-        .skins()
-        .flat_map(|skin| skin.joints().collect::<Vec<_>>())
-        .map(|joint| joint.index())
-        .collect();
+    let names = node_names(document, by_path);
+    let mut part_names = if by_path {
+        part_names_by_path(document, &names)
+    } else {
+        HashMap::new()
+    };
+    let mut numbered = Names::default();
+    let joints = joints(document);
+    let unit = light_unit(document);
     for (node, parent) in tree(roots, count)? {
         let mut part = None;
         if let Some(mesh) = node.mesh() {
-            let key = (
-                mesh.index(),
-                (node.skin().is_some() || node.weights().is_some()).then_some(node.index()),
-            );
+            let key = PartKey::of(&node, &mesh);
             part = match made.get(&key) {
                 Some(known) => known.clone(),
                 None => file.geometry(&node, &mesh, &places, &names, warnings)?.map(|geometry| {
-                    let name = part_names.claim(mesh.name().or(node.name()), "Mesh", mesh.index());
+                    let name = part_names
+                        .remove(&key)
+                        .unwrap_or_else(|| numbered.claim(mesh.name().or(node.name()), "Mesh", mesh.index()));
                     parts.insert(name.clone(), Arc::new(geometry));
                     name
                 }),
             };
             made.insert(key, part.clone());
         }
-        let light = node.light().map(light);
+        let light = node.light().map(|source| light(&source, unit));
         let camera = node.camera().map(camera);
         let targets = part
             .as_ref()
@@ -167,9 +146,10 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
             .or(node.mesh().and_then(|mesh| mesh.weights()))
             .unwrap_or_default()
             .to_vec();
+        file.budget.spend(targets)?;
         weights.resize(targets, 0.0);
         let name = names[node.index()].clone();
-        let bone = is_joint.contains(&node.index()).then(|| tip(&node, &is_joint));
+        let bone = joints.contains(&node.index()).then_some(Vec3::ZERO);
         let transform =
             transform(&node).ok_or_else(|| Fault::at(format!("nodes[{}]", node.index()), GltfError::BadTransform))?;
         nodes.push(Node {
@@ -183,6 +163,10 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
             weights,
         });
     }
+    if document.animations().len() > 0 {
+        skeleton::find_bones_of_motion(&mut nodes);
+    }
+    skeleton::set_tips(&mut nodes);
     Content::new(nodes, parts, file.slots()).map_err(Fault::of_content)
 }
 
@@ -231,34 +215,34 @@ fn camera(camera: gltf::Camera) -> Camera3d {
     }
 }
 
-/// The format's lux and candelas span far more than a picture without automatic exposure can show. Large values are
-/// taken as Blender writes them, 683 to the watt, and a lamp is made as bright a quarter of the way to its range.
-fn light(source: gltf::khr_lights_punctual::Light) -> Light {
-    let power = source.intensity().max(0.0) / PI / if source.intensity() > 100.0 { 683.0 } else { 1.0 };
-    let range = source.range().unwrap_or((power / 0.02).sqrt()).clamp(0.1, 1e4);
-    let hundredths = |value: f32| (value.min(1000.0) * 100.0).round() / 100.0;
-    let lamp = Light {
-        color: Color::from_linear(Vec3::from(source.color()).extend(1.0)),
-        intensity: hundredths(power / (range / 4.0).powi(2) / 0.586),
-        range: hundredths(range),
-        ..Light::default()
+/// How much of a light's intensity counts as 1. The format asks for lux and candelas, which Blender writes at 683 to the watt,
+/// but many files have small numbers without a unit. All the lights of a file are taken alike, so the stronger stays so.
+fn light_unit(document: &gltf::Document) -> f32 {
+    let is_physical = |light: gltf::khr_lights_punctual::Light| match light.kind() {
+        Kind::Directional => light.intensity() > 20.0,
+        Kind::Point | Kind::Spot { .. } => light.intensity() > 50.0,
     };
+    if document.lights().into_iter().flatten().any(is_physical) {
+        LUMENS_PER_WATT
+    } else {
+        1.0
+    }
+}
+
+fn light(source: &gltf::khr_lights_punctual::Light, unit: f32) -> Light {
+    let color = Vec3::from(source.color());
+    let power = source.intensity() / PI / unit;
+    let lamp = lights::lamp(color, power, source.range());
     match source.kind() {
-        Kind::Directional => Light {
-            kind: LightKind::Directional,
-            intensity: hundredths(power.min(2.0)),
-            range: 8.0,
-            ..lamp
-        },
+        Kind::Directional => lights::sun(color, power),
         Kind::Point => lamp,
         Kind::Spot {
             inner_cone_angle,
             outer_cone_angle,
-        } => Light {
-            kind: LightKind::Spot,
-            angle: hundredths((2.0 * outer_cone_angle.to_degrees()).clamp(1.0, 179.0)),
-            softness: hundredths((1.0 - inner_cone_angle / outer_cone_angle.max(1e-3)).clamp(0.0, 1.0)),
-            ..lamp
-        },
+        } => lights::spot(
+            lamp,
+            2.0 * inner_cone_angle.to_degrees(),
+            2.0 * outer_cone_angle.to_degrees(),
+        ),
     }
 }

@@ -1,10 +1,11 @@
 //! What hangs on a model's bones besides its meshes.
 
 use super::file::File;
+use crate::builder::Builder;
 use crate::models::fault::Fault;
 use crate::names::Names;
 use backlot_document::components::{BoneMotion, BoneSlider, HitBox, Transform3d};
-use backlot_document::{Content, Entity, Id};
+use backlot_document::{Content, Entity};
 
 const BODY_PARTS: [&str; 8] = [
     "body",
@@ -18,14 +19,15 @@ const BODY_PARTS: [&str; 8] = [
 ];
 
 /// The hit boxes and the controllers, each as an entity with the number of its bone.
-pub(super) fn fittings(file: File, root: Id, content: &Content) -> Result<Vec<(usize, Entity)>, Fault> {
+pub(super) fn fittings(file: File, content: &Content, builder: &mut Builder) -> Result<Vec<(usize, Entity)>, Fault> {
     let mut names = Names::default();
     for node in content.nodes() {
         names.claim(Some(&node.name), "", 0);
     }
-    let mut entity = |name: String, at| {
-        let name = names.claim(Some(&name), "", at);
-        Entity::new(root.named(&name), name).with(Transform3d::default())
+    let mut on_bone = |bone: usize, name: String, at| {
+        let bone_name = content.nodes().get(bone).map_or("", |node| &node.name);
+        let id = builder.id_for(&format!("{name} on {bone_name}"));
+        Entity::new(id, names.claim(Some(&name), "", at)).with(Transform3d::default())
     };
     let mut all = Vec::new();
     let round = |vector: glam::Vec3| (vector * 1e3).round() / 1e3;
@@ -38,7 +40,8 @@ pub(super) fn fittings(file: File, root: Id, content: &Content) -> Result<Vec<(u
             offset: round(min.midpoint(max)),
             ..HitBox::default()
         };
-        all.push((record.index(0), entity(format!("Hit box: {part}"), at).with(hit)));
+        let bone = record.index(0);
+        all.push((bone, on_bone(bone, format!("Hit box: {part}"), at).with(hit)));
     }
     for (at, record) in file.table("the bone controllers", 148, 24)?.into_iter().enumerate() {
         use BoneMotion::*;
@@ -63,7 +66,8 @@ pub(super) fn fittings(file: File, root: Id, content: &Content) -> Result<Vec<(u
             from,
             to,
         };
-        all.push((record.index(0), entity(name, at).with(slider)));
+        let bone = record.index(0);
+        all.push((bone, on_bone(bone, name, at).with(slider)));
     }
     all.retain(|(bone, _)| content.nodes().get(*bone).is_some_and(|node| node.bone.is_some()));
     Ok(all)

@@ -132,10 +132,8 @@ fn add_model(path: &Path, bytes: &[u8], builder: &mut Builder) -> Result<()> {
     };
     let bones = file.bones(&mut Names::default()).map_err(fail)?;
     let clips = sequences::clips(file, &bones, content.nodes(), settings.scale, group).map_err(fail)?;
-    let fittings = fittings::fittings(file, builder.fresh_id(), &content).map_err(fail)?;
-    // It faces along x, and a character along negative z.
-    let mut units = settings.transform();
-    units.rotation.y = if settings.up == UpAxis::Z { 90.0 } else { 0.0 };
+    let fittings = fittings::fittings(file, &content, builder).map_err(fail)?;
+    let units = models::figure_units(&settings, ".mdl");
     let model = Model::new(bytes, settings).holding(content, READER);
     let asset = builder.model(&name, ".mdl", model.clone());
     builder.figure(&name, units, clips, |root| {

@@ -2,11 +2,57 @@
 
 use super::syntax::{number, read_text, statements, text};
 use crate::builder::Builder;
+use crate::models::maps::{self, Channel, GreyMap, Mapping, Mappings, Picture};
 use crate::source;
-use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result, Wrap};
-use glam::{Vec2, Vec3, vec2};
+use backlot_document::{Color, Material, Result, Wrap};
+use glam::{Affine2, Vec2, Vec3};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+/// The maps that a material has a place for.
+const KEPT_MAPS: [&str; 6] = ["map_kd", "map_d", "map_ke", "map_bump", "map_pr", "map_pm"];
+/// Those that it has none for, besides any other whose keyword begins with `map_`.
+const OTHER_MAPS: [&str; 3] = ["refl", "disp", "decal"];
+
+/// A line that names a picture.
+struct Map<'a> {
+    picture: Picture<'a>,
+    /// Each with its values.
+    options: HashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> Map<'a> {
+    fn word(&self, option: &str, at: usize) -> Option<&str> {
+        self.options.get(option)?.get(at).copied()
+    }
+
+    fn mapping(&self) -> Mapping {
+        let pair = |option, usual| Vec2::from([0, 1].map(|at| self.word(option, at).and_then(number).unwrap_or(usual)));
+        let matrix = Affine2::from_scale_angle_translation(pair("-s", 1.0), 0.0, pair("-o", 0.0));
+        let wrap = if self.word("-clamp", 0) == Some("on") {
+            Wrap::Clamp
+        } else {
+            Wrap::Repeat
+        };
+        Mapping::from_bottom(matrix, [wrap; 2], 0)
+    }
+
+    /// `usual` is the channel that it is read by unless it names one.
+    fn grey(&self, usual: Channel) -> GreyMap<'a> {
+        let channel = match self.word("-imfchan", 0) {
+            Some("r") => Channel::One(0),
+            Some("g") => Channel::One(1),
+            Some("b") => Channel::One(2),
+            Some("m") => Channel::One(3),
+            Some("l") => Channel::Brightness,
+            _ => usual,
+        };
+        GreyMap {
+            picture: self.picture,
+            channel,
+        }
+    }
+}
 
 /// One `newmtl`.
 #[derive(Default)]
@@ -36,13 +82,27 @@ impl Definition {
         }
     }
 
-    /// Copies the image of the first of these keywords that it has.
-    fn image(&self, keys: &[&str], builder: &mut Builder) -> Option<AssetPath> {
-        let (_, reference) = split_map(keys.iter().find_map(|key| self.lines.get(*key))?);
-        if reference.is_empty() {
-            return None;
-        }
-        Some(builder.image_or_placeholder(&self.library, reference, ImageSettings::default()))
+    fn map(&self, key: &str) -> Option<Map<'_>> {
+        let (options, reference) = split_map(self.lines.get(key)?);
+        let picture = Picture {
+            from: &self.library,
+            reference,
+            embedded: None,
+        };
+        (!reference.is_empty()).then_some(Map { picture, options })
+    }
+
+    /// The keywords of the maps that are left out.
+    fn dropped_maps(&self) -> Vec<&str> {
+        let picture = |key| self.map(key).map(|map| map.picture);
+        let is_dropped = |key: &&str| match *key {
+            // Ambient light already falls on the texture.
+            "map_ka" => picture("map_ka") != picture("map_kd"),
+            key => OTHER_MAPS.contains(&key) || (key.starts_with("map_") && !KEPT_MAPS.contains(&key)),
+        };
+        let mut keys: Vec<_> = self.lines.keys().map(String::as_str).filter(is_dropped).collect();
+        keys.sort_unstable();
+        keys
     }
 
     /// Some exporters write `Tr 1` for opaque, and nobody means an invisible material by it.
@@ -165,82 +225,51 @@ fn color(rgb: Vec3, alpha: f32) -> Color {
 }
 
 fn convert(definition: &Definition, builder: &mut Builder) -> Material {
-    let Definition { library, lines, .. } = definition;
-    let texture = definition.image(&["map_kd"], builder);
-    let emissive_map = definition.image(&["map_ke"], builder);
-    let bumps = definition.image(&["norm", "map_bump", "bump"], builder);
-    let pixels = |path: &Option<AssetPath>| builder.document().image(path.as_ref()?)?.pixels().ok();
-    // `bump` is meant for heights, and is as often a normal map, which is mostly blue.
-    let is_normal_map = pixels(&bumps).is_some_and(|image| {
-        image.pixels().filter(|pixel| pixel[2] > pixel[0].max(pixel[1])).count() * 2 > image.pixels().len()
-    });
-    let has_holes = pixels(&texture)
-        .is_some_and(|image| image.pixels().any(|pixel| pixel[3] < 128) && image.pixels().any(|pixel| pixel[3] >= 128));
-    let mut dropped: Vec<_> = ["map_ks", "map_ns", "map_pr", "map_pm", "disp"]
-        .into_iter()
-        .filter(|key| lines.contains_key(*key))
-        .collect();
-    if bumps.is_some() && !is_normal_map {
-        dropped.push("bump");
-    }
-    if lines.contains_key("map_d") && !has_holes {
-        dropped.push("map_d");
-    }
-    for key in dropped {
+    let library = &definition.library;
+    for key in definition.dropped_maps() {
         builder.warn(library, format!("its {key} maps are left out"));
     }
-
-    let opacity = definition.opacity();
-    let (options, _) = split_map(lines.get("map_kd").map_or("", String::as_str));
-    let pair = |option: &str, usual: f32| {
-        Vec2::from([0, 1].map(|at| {
-            options
-                .get(option)
-                .and_then(|values| number(values.get(at)?))
-                .unwrap_or(usual)
-        }))
+    let [colors, opacity, emissive, bumps, roughness, metallic] = KEPT_MAPS.map(|key| definition.map(key));
+    let normals = definition.map("norm").or(bumps).or(definition.map("bump"));
+    // Exporters leave any `Kd` beside a texture, black included.
+    let tint = match colors {
+        Some(_) => Vec3::ONE,
+        None => definition.rgb("kd").unwrap_or(Vec3::splat(0.8)),
     };
-    let tiling = pair("-s", 1.0);
-    let shift = pair("-o", 0.0);
     let glow = definition
         .rgb("ke")
         .filter(|glow| glow.max_element() > 0.0)
-        .or(emissive_map.as_ref().map(|_| Vec3::ONE))
+        .or(emissive.as_ref().map(|_| Vec3::ONE))
         .unwrap_or_default();
-    Material {
-        // Exporters leave any `Kd` beside a texture, black included.
-        color: color(
-            if texture.is_some() {
-                Vec3::ONE
-            } else {
-                definition.rgb("kd").unwrap_or(Vec3::splat(0.8))
-            },
-            opacity,
-        ),
+    let mut material = Material {
+        color: color(tint, definition.opacity()),
         unlit: definition.scalar("illum") == Some(0.0),
         metallic: definition.scalar("pm").unwrap_or(0.0).clamp(0.0, 1.0),
         roughness: definition.roughness(),
-        normal_map: if is_normal_map { bumps } else { None },
         emissive: color(glow / glow.max_element().max(1.0), 1.0),
         emissive_strength: glow.max_element().clamp(1.0, 1000.0),
-        alpha: if opacity < 1.0 {
-            Alpha::Blend
-        } else if has_holes {
-            Alpha::CutOut
-        } else {
-            Alpha::Opaque
-        },
         // The format does not say which side of a face is its front.
         two_sided: true,
-        offset: vec2(shift.x, 1.0 - tiling.y - shift.y),
-        wrap: if options.get("-clamp").is_some_and(|values| values == &["on"]) {
-            Wrap::Clamp
-        } else {
-            Wrap::Repeat
-        },
-        texture,
-        emissive_map,
-        tiling,
         ..Material::default()
+    };
+    let mask = opacity.as_ref().map(|map| map.grey(Channel::Coverage));
+    maps::set_texture(&mut material, colors.as_ref().map(|map| map.picture), mask, builder);
+    material.emissive_map = emissive.as_ref().and_then(|map| map.picture.copy(builder));
+    material.normal_map = normals.as_ref().and_then(|map| map.picture.copy_normal_map(builder));
+    let normals = normals.filter(|_| material.normal_map.is_some());
+    if let Some(strength) = normals.as_ref().and_then(|map| number(map.word("-bm", 0)?)) {
+        material.bumpiness = strength.clamp(-10.0, 10.0);
     }
+    let [rough, metal] = [&roughness, &metallic].map(|map| Some(map.as_ref()?.grey(Channel::Brightness)));
+    maps::set_metal_map(&mut material, rough, metal, builder);
+
+    let mapping = |map: &Option<Map>| map.as_ref().map(Map::mapping);
+    let mappings = Mappings {
+        texture: maps::joint_mapping([mapping(&colors), mapping(&opacity)], library, builder),
+        emissive: mapping(&emissive),
+        normal: mapping(&normals),
+        metal: maps::joint_mapping([mapping(&roughness), mapping(&metallic)], library, builder),
+    };
+    mappings.apply(&mut material, library, builder);
+    material
 }

@@ -1,10 +1,10 @@
 //! Wavefront OBJ: its faces, grouped into named parts.
 
-use super::syntax::{number, statements, text, words};
+use super::syntax::{number, statements, words};
 use crate::models::fault::Fault;
 use crate::models::not_empty;
 use crate::models::triangles::Triangles;
-use crate::names::Names;
+use crate::names::{NamedNode, Names, has_namesakes, name_or, names_by_path};
 use backlot_document::{Content, Node, Vertex};
 use glam::{Vec2, Vec3, vec2};
 use std::collections::{BTreeMap, HashMap};
@@ -44,7 +44,7 @@ struct Face {
 }
 
 #[derive(Default)]
-struct File {
+pub(super) struct File {
     positions: Vec<(Vec3, [u8; 4])>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
@@ -73,7 +73,7 @@ impl File {
         })
     }
 
-    fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Self, Fault> {
+    pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Self, Fault> {
         let mut file = Self::default();
         let mut names = <[String; 2]>::default();
         let mut known = HashMap::new();
@@ -223,49 +223,90 @@ impl File {
         }
         Ok(triangles)
     }
+
+    /// Each group that has a face is a node. Those of an object that has several stand under a node for that.
+    fn tree(&self) -> Vec<Branch<'_>> {
+        let mut counts = HashMap::<&str, usize>::new();
+        for ([object, _], _) in &self.groups {
+            *counts.entry(object).or_default() += 1;
+        }
+        let mut tree = Vec::new();
+        let mut objects = HashMap::new();
+        for ([object, group], faces) in &self.groups {
+            if faces.iter().all(|face| face.corners.len() < 3) {
+                continue;
+            }
+            let mut parent = None;
+            if counts[object.as_str()] > 1 && !object.is_empty() {
+                parent = Some(*objects.entry(object).or_insert_with(|| {
+                    tree.push(Branch {
+                        name: object,
+                        parent: None,
+                        faces: &[],
+                    });
+                    tree.len() - 1
+                }));
+            }
+            let name = if group.is_empty() || (parent.is_none() && !object.is_empty()) {
+                object
+            } else {
+                group
+            };
+            tree.push(Branch {
+                name: name_or(Some(name), "Mesh"),
+                parent,
+                faces,
+            });
+        }
+        tree
+    }
+
+    pub(super) fn repeats_names(&self) -> bool {
+        has_namesakes(self.tree().iter().map(|branch| branch.name))
+    }
+
+    /// Unless `by_path`, nodes of one name are numbered by their places in the file.
+    pub(super) fn content(&self, by_path: bool) -> Result<Content, Fault> {
+        let tree = self.tree();
+        let names = if by_path {
+            let named = tree.iter().map(|branch| NamedNode {
+                name: branch.name,
+                parent: branch.parent,
+                is_bone: false,
+            });
+            names_by_path(&Vec::from_iter(named))
+        } else {
+            let mut names = Names::default();
+            let numbered = tree
+                .iter()
+                .enumerate()
+                .map(|(at, branch)| names.claim(Some(branch.name), "", at));
+            numbered.collect()
+        };
+        let mut nodes = Vec::new();
+        let mut parts = BTreeMap::new();
+        for (branch, name) in tree.iter().zip(names) {
+            let mut part = None;
+            if let Some(geometry) = self.triangles(branch.faces)?.finish(true) {
+                parts.insert(name.clone(), Arc::new(geometry));
+                part = Some(name.clone());
+            }
+            nodes.push(Node {
+                name,
+                parent: branch.parent,
+                part,
+                ..Node::default()
+            });
+        }
+        Content::new(nodes, parts, self.slots.clone())
+            .map_err(Fault::of_content)
+            .and_then(not_empty)
+    }
 }
 
-/// Each group is a node. Those of an object that has several stand under a node for that.
-pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Content, Fault> {
-    let file = File::parse(&text(bytes), warnings)?;
-    let mut nodes = Vec::new();
-    let mut parts = BTreeMap::new();
-    let mut names = Names::default();
-    let mut objects = HashMap::new();
-    for ([object, _], _) in file.groups.iter() {
-        objects.entry(object).or_insert((0, None)).0 += 1;
-    }
-    for ([object, group], faces) in &file.groups {
-        let Some(geometry) = file.triangles(faces)?.finish(true) else {
-            continue;
-        };
-        let parent = objects
-            .get_mut(object)
-            .filter(|(groups, _)| *groups > 1 && !object.is_empty())
-            .map(|(_, node)| {
-                *node.get_or_insert_with(|| {
-                    nodes.push(Node {
-                        name: names.claim(Some(object), "Object", nodes.len()),
-                        ..Node::default()
-                    });
-                    nodes.len() - 1
-                })
-            });
-        let wanted = if group.is_empty() || (parent.is_none() && !object.is_empty()) {
-            object
-        } else {
-            group
-        };
-        let name = names.claim(Some(wanted), "Mesh", nodes.len());
-        parts.insert(name.clone(), Arc::new(geometry));
-        nodes.push(Node {
-            part: Some(name.clone()),
-            name,
-            parent,
-            ..Node::default()
-        });
-    }
-    Content::new(nodes, parts, file.slots)
-        .map_err(Fault::of_content)
-        .and_then(not_empty)
+/// An object or a group, by the name that the file gives it.
+struct Branch<'a> {
+    name: &'a str,
+    parent: Option<usize>,
+    faces: &'a [Face],
 }

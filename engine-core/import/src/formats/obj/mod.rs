@@ -6,11 +6,15 @@ mod syntax;
 
 use crate::builder::Builder;
 use crate::importer::{Importer, Role};
+use crate::models::fault::Fault;
 use crate::models::{self, ModelFile};
 use backlot_document::{Reader, Result};
 use std::path::Path;
 
-const READER: Reader = |bytes, _| meshes::read(bytes, &mut Vec::new()).map_err(Into::into);
+const READER: Reader = |bytes, settings| {
+    let file = meshes::File::parse(&syntax::text(bytes), &mut Vec::new())?;
+    Ok(file.content(settings.names_by_path)?)
+};
 
 pub(super) struct Obj;
 
@@ -34,7 +38,10 @@ impl Importer for Obj {
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {
         let bytes = syntax::read_text(file, builder.options().encoding)?.into_bytes();
         let mut warnings = Vec::new();
-        let content = meshes::read(&bytes, &mut warnings).map_err(|fault| fault.in_file(file))?;
+        let fail = |fault: Fault| fault.in_file(file);
+        let source = meshes::File::parse(&syntax::text(&bytes), &mut warnings).map_err(fail)?;
+        let names_by_path = source.repeats_names();
+        let content = source.content(names_by_path).map_err(fail)?;
         for warning in warnings {
             builder.warn(file, warning);
         }
@@ -42,6 +49,7 @@ impl Importer for Obj {
             name: models::name_of(file),
             materials: materials::materials(file, &bytes, content.slots(), builder)?,
             clips: Vec::new(),
+            names_by_path,
             ending: ".obj",
             reader: READER,
             bytes,

@@ -182,6 +182,14 @@ fn sky_and_light(id: Id) -> Entity {
     Entity::new(id, "Sky and light").with(transform).with(sky).with(light)
 }
 
+/// A map gives its entities no ids, so one is known by its class and its name, or without a name by where it is.
+fn identity(keys: &Keys, map: &Map) -> String {
+    match keys.text("targetname") {
+        "" => format!("{} at {:.2}", keys.class(), place(keys, map, Id::of("")).position),
+        named => format!("{} named {named}", keys.class()),
+    }
+}
+
 pub(super) fn scene(
     name: &str,
     map: &Map,
@@ -190,7 +198,11 @@ pub(super) fn scene(
     content: &Content,
     builder: &mut Builder,
 ) -> Scene {
-    let all: Vec<Placed> = all.iter().map(|keys| place(keys, map, builder.fresh_id())).collect();
+    let mut id_for = |key: &str| builder.id_for(&format!("{name}: {key}"));
+    let all: Vec<Placed> = all
+        .iter()
+        .map(|keys| place(keys, map, id_for(&identity(keys, map))))
+        .collect();
     let targets: BTreeMap<_, _> = all
         .iter()
         .rev()
@@ -213,7 +225,7 @@ pub(super) fn scene(
 
     let mut scene = Scene::spatial(name);
     let mut groups = BTreeMap::<&str, Vec<Entity>>::new();
-    let mut world = Entity::new(builder.fresh_id(), WORLD)
+    let mut world = Entity::new(id_for("world"), WORLD)
         .with(Transform3d::default())
         .with(mesh(WORLD.into()));
     for listed in &all {
@@ -277,9 +289,10 @@ pub(super) fn scene(
     // A click on a wall should find the entities before it, and not take up the whole map.
     world.locked = true;
     scene.push(None, world);
-    scene.push(None, sky_and_light(builder.fresh_id()));
-    for (name, entities) in groups {
-        let group = scene.push(None, Entity::new(builder.fresh_id(), name).with(Transform3d::default()));
+    scene.push(None, sky_and_light(builder.id_for(&format!("{name}: sky"))));
+    for (title, entities) in groups {
+        let id = builder.id_for(&format!("{name}: group {title}"));
+        let group = scene.push(None, Entity::new(id, title).with(Transform3d::default()));
         for entity in entities {
             scene.push(Some(group), entity);
         }

@@ -1,7 +1,7 @@
 //! A material's numbers and maps on the GPU, and what it asks of a pipeline.
 
 use crate::gpu::helpers::{bind_group, buffer_of};
-use backlot_document::{Alpha, Material, Wrap};
+use backlot_document::{Alpha, MapKind, MapPlacement, Material, Wrap};
 use glam::Vec4;
 use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};
@@ -20,6 +20,8 @@ pub(crate) struct Features {
     /// Whether it has a metal or an emissive map.
     pub mapped: bool,
     pub bumpy: bool,
+    /// Whether a map lies otherwise than the texture.
+    pub apart: bool,
     /// Whether it is smooth or metallic enough to mirror the sky.
     pub glossy: bool,
     pub greybox: bool,
@@ -42,6 +44,7 @@ impl Features {
             textured: material.texture.is_some(),
             mapped: material.metal_map.is_some() || material.emissive_map.is_some(),
             bumpy: material.normal_map.is_some(),
+            apart: !material.placements.is_empty(),
             glossy: material.roughness < 0.7 || material.metal_map.is_some(),
             greybox: is_greybox,
             lit: !material.unlit,
@@ -62,6 +65,7 @@ impl Features {
             ("TEXTURED", self.textured),
             ("MAPPED", self.mapped),
             ("BUMPY", self.bumpy),
+            ("APART", self.apart),
             ("GLOSSY", self.glossy),
             ("GREYBOX", self.greybox),
             ("LIT", self.lit),
@@ -97,10 +101,17 @@ impl GpuMaterial {
                 material.bumpiness,
                 0.0,
             ),
-            Vec4::from((material.tiling, material.offset)),
         ];
-        let uniform = buffer_of(device, BufferUsages::UNIFORM, &numbers.map(|row| row.to_array()));
-        let sampler = sampler(device, material.wrap, material.pixel_art);
+        let placements = [
+            material.texture_placement(),
+            material.placement(MapKind::Metal),
+            material.placement(MapKind::Normal),
+            material.placement(MapKind::Emissive),
+        ];
+        let rows = numbers.into_iter().chain(placements.iter().flat_map(placement_rows));
+        let rows: Vec<_> = rows.map(|row| row.to_array()).collect();
+        let uniform = buffer_of(device, BufferUsages::UNIFORM, &rows);
+        let sampler = sampler(device, material.wraps(), material.pixel_art);
         let mut resources = vec![uniform.as_entire_binding(), BindingResource::Sampler(&sampler)];
         resources.extend(maps.iter().map(BindingResource::TextureView));
         Self {
@@ -111,15 +122,25 @@ impl GpuMaterial {
     }
 }
 
-pub(crate) fn sampler(device: &wgpu::Device, wrap: Wrap, pixel_art: bool) -> wgpu::Sampler {
-    let mode = match wrap {
+/// A `Placement` of `objects.wgsl`.
+fn placement_rows(placement: &MapPlacement) -> [Vec4; 2] {
+    let matrix = placement.matrix();
+    [
+        Vec4::from_array(matrix.matrix2.to_cols_array()),
+        Vec4::from((matrix.translation, f32::from(placement.second_uvs), 0.0)),
+    ]
+}
+
+/// `wraps` are across and down.
+pub(crate) fn sampler(device: &wgpu::Device, wraps: [Wrap; 2], pixel_art: bool) -> wgpu::Sampler {
+    let [across, down] = wraps.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-    };
+    });
     device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: mode,
-        address_mode_v: mode,
+        address_mode_u: across,
+        address_mode_v: down,
         mag_filter: if pixel_art {
             wgpu::FilterMode::Nearest
         } else {

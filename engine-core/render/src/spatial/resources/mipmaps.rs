@@ -18,18 +18,31 @@ static CURVES: LazyLock<(Vec<f32>, Vec<u8>)> = LazyLock::new(|| {
     )
 });
 
-/// Averages as light if the image holds colours, and gives little weight to what is transparent.
-fn halved(image: &RgbaImage, colors: bool) -> RgbaImage {
+/// What an image holds, which decides how its pixels are averaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Texels {
+    Numbers,
+    /// Colours whose alpha is not looked at.
+    Colors,
+    /// Colours that count for little where they are transparent.
+    ColorsWithAlpha,
+}
+
+/// Colours are averaged as light.
+fn halved(image: &RgbaImage, texels: Texels) -> RgbaImage {
     let last_x = image.width() - 1;
     let last_y = image.height() - 1;
     let (decoded, encoded) = &*CURVES;
     RgbaImage::from_fn((image.width() / 2).max(1), (image.height() / 2).max(1), |x, y| {
         let pixel = |dx: u32, dy: u32| image.get_pixel((2 * x + dx).min(last_x), (2 * y + dy).min(last_y)).0;
         let pixels = [pixel(0, 0), pixel(1, 0), pixel(0, 1), pixel(1, 1)];
-        let weights = pixels.map(|pixel| f32::from(pixel[3]) + 0.01);
+        let weights = match texels {
+            Texels::ColorsWithAlpha => pixels.map(|pixel| f32::from(pixel[3]) + 0.01),
+            Texels::Colors | Texels::Numbers => [1.0; 4],
+        };
         let scale = STEPS / weights.iter().sum::<f32>();
         Rgba(std::array::from_fn(|channel| {
-            if colors && channel < 3 {
+            if texels != Texels::Numbers && channel < 3 {
                 let light: f32 = pixels
                     .iter()
                     .zip(weights)
@@ -44,12 +57,12 @@ fn halved(image: &RgbaImage, colors: bool) -> RgbaImage {
 }
 
 /// `shrink` is the image's pixels along each texel. One that is still larger than the device allows is shrunk to fit.
-pub(crate) fn upload(
+pub(super) fn upload(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     image: &RgbaImage,
     shrink: u32,
-    colors: bool,
+    texels: Texels,
 ) -> wgpu::TextureView {
     let side = |length: u32| length.div_ceil(shrink).min(device.limits().max_texture_dimension_2d);
     let mut level = match (side(image.width()), side(image.height())) {
@@ -63,10 +76,9 @@ pub(crate) fn upload(
         mip_level_count: levels,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: if colors {
-            wgpu::TextureFormat::Rgba8UnormSrgb
-        } else {
-            wgpu::TextureFormat::Rgba8Unorm
+        format: match texels {
+            Texels::Numbers => wgpu::TextureFormat::Rgba8Unorm,
+            Texels::Colors | Texels::ColorsWithAlpha => wgpu::TextureFormat::Rgba8UnormSrgb,
         },
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
@@ -77,7 +89,7 @@ pub(crate) fn upload(
             ..texture.as_image_copy()
         };
         write_texels(queue, to, uvec2(level.width(), level.height()), 4, &level);
-        level = Cow::Owned(halved(&level, colors));
+        level = Cow::Owned(halved(&level, texels));
     }
     texture.create_view(&Default::default())
 }

@@ -8,12 +8,13 @@ pub(super) mod objects;
 
 use crate::gpu::helpers::create_texture;
 use crate::quads::textures::{KEPT_FRAMES, PLACEHOLDER_COLOR};
-use backlot_document::{AssetPath, Document, Geometry, Quality};
+use backlot_document::{Alpha, AssetPath, Document, Geometry, Quality};
 use backlot_world::Finish;
 use glam::UVec2;
 use image::{Rgba, RgbaImage};
 use materials::GpuMaterial;
 use meshes::GpuMesh;
+use mipmaps::Texels;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
@@ -33,13 +34,13 @@ enum Map {
 
 /// What a map is for.
 #[derive(Clone, Copy)]
-struct MapKind {
-    holds_colors: bool,
+struct MapUse {
+    texels: Texels,
     /// What it shows if its image is missing.
     stand_in: [u8; 4],
 }
 
-impl MapKind {
+impl MapUse {
     const PICTURE: Self = Self::colors(PLACEHOLDER_COLOR);
     /// In the order of `Material::maps`: texture, metal, normal, emissive and light.
     const OF_MATERIAL: [Self; 5] = [
@@ -52,14 +53,14 @@ impl MapKind {
 
     const fn colors(stand_in: [u8; 4]) -> Self {
         Self {
-            holds_colors: true,
+            texels: Texels::Colors,
             stand_in,
         }
     }
 
     const fn numbers(stand_in: [u8; 4]) -> Self {
         Self {
-            holds_colors: false,
+            texels: Texels::Numbers,
             stand_in,
         }
     }
@@ -96,7 +97,7 @@ struct MaterialKey {
 #[derive(PartialEq, Eq, Hash)]
 struct MapKey {
     map: Map,
-    holds_colors: bool,
+    texels: Texels,
 }
 
 pub(super) struct Resources {
@@ -158,8 +159,8 @@ impl Resources {
     }
 
     pub(super) fn panorama(&mut self, path: Option<&AssetPath>, assets: &Document) -> wgpu::TextureView {
-        let map = self.choose_map(path, MapKind::PICTURE, assets);
-        self.map_texture(map, MapKind::PICTURE, path, assets)
+        let map = self.choose_map(path, MapUse::PICTURE, assets);
+        self.map_texture(map, MapUse::PICTURE, path, assets)
     }
 
     pub(super) fn material(
@@ -170,7 +171,10 @@ impl Resources {
     ) -> Arc<GpuMaterial> {
         let material = finish.material(assets);
         let paths = material.maps().map(Option::as_ref);
-        let kinds = MapKind::OF_MATERIAL;
+        let mut kinds = MapUse::OF_MATERIAL;
+        if material.alpha != Alpha::Opaque {
+            kinds[0].texels = Texels::ColorsWithAlpha;
+        }
         let maps: [Map; 5] = std::array::from_fn(|at| match self.choose_map(paths[at], kinds[at], assets) {
             Map::Image { key, .. } if self.live.contains_key(&key) => Map::Live(key),
             map => map,
@@ -185,7 +189,7 @@ impl Resources {
         self.materials.get_or_make(key, self.frame, upload)
     }
 
-    fn choose_map(&self, path: Option<&AssetPath>, kind: MapKind, assets: &Document) -> Map {
+    fn choose_map(&self, path: Option<&AssetPath>, kind: MapUse, assets: &Document) -> Map {
         let Some(path) = path else { return Map::Plain([255; 4]) };
         let Some(image) = assets.image(path).filter(|image| image.fault().is_none()) else {
             return Map::Plain(kind.stand_in);
@@ -204,19 +208,19 @@ impl Resources {
     fn map_texture(
         &mut self,
         map: Map,
-        kind: MapKind,
+        kind: MapUse,
         path: Option<&AssetPath>,
         assets: &Document,
     ) -> wgpu::TextureView {
         if let Map::Live(image) = map {
             return self.live[&image].clone();
         }
-        let holds_colors = kind.holds_colors;
-        self.maps.get_or_make(MapKey { map, holds_colors }, self.frame, || {
+        let texels = kind.texels;
+        self.maps.get_or_make(MapKey { map, texels }, self.frame, || {
             if let Map::Image { shrink, .. } = map
                 && let Some(pixels) = path.and_then(|path| assets.image(path)?.decode().ok())
             {
-                return mipmaps::upload(&self.device, &self.queue, &pixels, shrink, holds_colors);
+                return mipmaps::upload(&self.device, &self.queue, &pixels, shrink, texels);
             }
             let color = if let Map::Plain(color) = map { color } else { [0; 4] };
             mipmaps::upload(
@@ -224,7 +228,7 @@ impl Resources {
                 &self.queue,
                 &RgbaImage::from_pixel(1, 1, Rgba(color)),
                 1,
-                holds_colors,
+                texels,
             )
         })
     }

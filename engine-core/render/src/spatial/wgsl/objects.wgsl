@@ -9,9 +9,18 @@ override SKY: bool = false;
 override TEXTURED: bool = false;
 override MAPPED: bool = false;
 override BUMPY: bool = false;
+override APART: bool = false;
 override GLOSSY: bool = false;
 override GREYBOX: bool = false;
 override LIT: bool = false;
+
+// Where a map lies.
+struct Placement {
+    // The columns of a matrix for the UVs.
+    axes: vec4f,
+    // The offset, then 1 for the second set of UVs.
+    shift: vec4f,
+}
 
 struct Material {
     color: vec4f,
@@ -19,8 +28,10 @@ struct Material {
     emissive: vec4f,
     // Metallic, roughness and bumpiness.
     surface: vec4f,
-    // Tiling, then offset.
-    uv: vec4f,
+    on_texture: Placement,
+    on_metal: Placement,
+    on_normal: Placement,
+    on_emissive: Placement,
 }
 
 @group(1) @binding(0) var<uniform> material: Material;
@@ -142,6 +153,10 @@ struct Place {
 }
 
 fn place(in: Varyings) -> Place {
+    return place_by(in, material.on_texture);
+}
+
+fn place_by(in: Varyings, placement: Placement) -> Place {
     // The uneven weights settle which way a face at 45° goes.
     let lean = abs(in.normal) * vec3f(1.0, 1.02, 1.01);
     var u = vec3f(sign(in.normal.z), 0.0, 0.0);
@@ -155,7 +170,8 @@ fn place(in: Varyings) -> Place {
     let fixed = in.uv.z > 0.0;
     let size = select(in.uv.z, 1.0, GREYBOX || !fixed);
     let onto = mat2x3f(u / size, v / size);
-    let uv = select(in.uv.xy, in.position * onto, fixed) * material.uv.xy + material.uv.zw;
+    let plain = select(select(in.uv.xy, in.light_uv, APART && placement.shift.z > 0.0), in.position * onto, fixed);
+    let uv = placement.axes.xy * plain.x + placement.axes.zw * plain.y + placement.shift.xy;
     return Place(uv, dpdx(uv), dpdy(uv));
 }
 
@@ -280,12 +296,20 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
         var normal = smooth_normal;
         var surface = material.surface.xy;
         var glow = material.emissive.rgb;
+        var on_metal = at.uv;
+        var on_emissive = at.uv;
+        var on_normal = at;
+        if APART {
+            on_metal = place_by(in, material.on_metal).uv;
+            on_emissive = place_by(in, material.on_emissive).uv;
+            on_normal = place_by(in, material.on_normal);
+        }
         if MAPPED {
-            surface *= textureSample(metal_map, maps, at.uv).bg;
-            glow *= textureSample(emissive_map, maps, at.uv).rgb;
+            surface *= textureSample(metal_map, maps, on_metal).bg;
+            glow *= textureSample(emissive_map, maps, on_emissive).rgb;
         }
         if BUMPY {
-            normal = bumped(normal, in.position, at);
+            normal = bumped(normal, in.position, on_normal);
         }
         light = tone((shine(in, smooth_normal, normal, light, surface.x, surface.y) + glow) * scene.forward.w);
     }
