@@ -23,10 +23,10 @@ mod tiles;
 
 pub use assets::{
     Alpha, Animation, Asset, Blob, Checker, Clip, Collision, Content, Cue, Ease, Grid, Image, ImageError,
-    ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, Marks, Material, Model, ModelError, ModelSettings, Node, Page,
-    PixelRect, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table, TableError, TableFault,
-    Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition, UpAxis, Wrap,
-    slerp,
+    ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, MapKind, MapPlacement, Marks, Material, Model, ModelError,
+    ModelSettings, Node, Page, PixelRect, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table,
+    TableError, TableFault, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track,
+    Transition, UpAxis, Wrap, WrapDown, slerp,
 };
 pub use assets::{Link, LinkOptions, LinkedAsset};
 pub use base::{

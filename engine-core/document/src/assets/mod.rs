@@ -19,7 +19,7 @@ pub use asset::Asset;
 pub use blob::Blob;
 pub use declared::MOST_PARAMETERS;
 pub use link::{Link, LinkOptions, LinkedAsset};
-pub use material::{Alpha, Material, Wrap};
+pub use material::{Alpha, MapKind, MapPlacement, Material, Wrap, WrapDown};
 pub use model::{Content, Model, ModelError, ModelSettings, Node, Reader, UpAxis};
 pub use page::Page;
 pub(crate) use page::{PAGE_SIDE, inflate, texel_bytes};

@@ -3,6 +3,7 @@
 mod aseprite;
 mod blobs;
 mod bvh;
+mod fbx;
 mod gltf;
 mod goldsrc;
 mod images;
@@ -11,6 +12,7 @@ mod obj;
 mod quake;
 mod sheets;
 pub(crate) mod tiled;
+mod vox;
 
 use crate::importer::Importer;
 use std::sync::Arc;
@@ -24,7 +26,9 @@ pub(crate) fn built_in() -> Vec<Arc<dyn Importer>> {
         Arc::new(sheets::Sheets),
         Arc::new(images::Images),
         Arc::new(gltf::Gltf),
+        Arc::new(fbx::Fbx),
         Arc::new(obj::Obj),
+        Arc::new(vox::Vox),
         Arc::new(quake::Quake3),
         Arc::new(goldsrc::GoldSrc),
         Arc::new(bvh::Bvh),
