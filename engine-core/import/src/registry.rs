@@ -43,11 +43,20 @@ impl Importers {
         all
     }
 
-    /// The one that has a file's ending, in any letter case.
+    /// The one that has a file's ending, in any letter case. Of several, it is the last that recognises the file; if none
+    /// does, the first is left to say what is wrong with it.
     pub fn for_file(&self, file: &Path) -> Option<&dyn Importer> {
         let name = file.file_name()?.to_string_lossy().to_ascii_lowercase();
         let has_ending = |ending: &&str| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.'));
-        self.iter().rfind(|importer| importer.endings().iter().any(has_ending))
+        let candidates: Vec<&dyn Importer> = self
+            .iter()
+            .filter(|importer| importer.endings().iter().any(has_ending))
+            .collect();
+        if let [only] = candidates[..] {
+            return Some(only);
+        }
+        let recognising = candidates.iter().rfind(|importer| importer.recognises(file));
+        recognising.or(candidates.first()).copied()
     }
 
     /// Reads `file` and all that it needs, as additions to `document`.
