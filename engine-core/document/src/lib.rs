@@ -24,9 +24,10 @@ pub use assets::{
     Alpha, Animation, Asset, Blob, Checker, Clip, Collision, Content, Cue, Ease, Grid, Image, ImageError,
     ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, Marks, Material, Model, ModelError, ModelSettings, Node, Page,
     PixelRect, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table, TableError, TableFault,
-    Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition, UpAxis, Wrap,
-    slerp,
+    Terrain, TerrainKind, TerrainSet, Tile, TileFit, TileRule, TileSet, TileValue, Timed, Track, Transition, UpAxis,
+    Wrap, slerp,
 };
+pub use assets::{BitmapFont, BitmapGlyph, SoundHeader, WavData};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,

@@ -9,6 +9,7 @@ mod importer;
 mod models;
 mod names;
 mod registry;
+mod sniff;
 mod source;
 mod tmx;
 

@@ -6,13 +6,14 @@ mod console;
 mod desktop;
 mod error;
 mod gamepads;
-mod mixer;
+
 #[cfg(not(target_family = "wasm"))]
 mod net;
 mod painter;
 mod saves;
 mod session;
 mod settings;
+mod sound;
 #[cfg(target_family = "wasm")]
 mod web;
 
@@ -20,6 +21,6 @@ mod web;
 pub use desktop::{PlayOptions, Report, play};
 pub use error::PlayError;
 pub use gamepads::Pads;
-pub use mixer::{Mixer, SoundError, waveform_peaks};
 #[cfg(not(target_family = "wasm"))]
 pub use net::{Conditions, NetError, Rehearsal, Seat};
+pub use sound::{Mixer, SoundError, check_sound, peak, waveform_peaks};

@@ -1,5 +1,6 @@
 //! How much room sprites and tile layers take.
 
+use crate::tile_shapes::TilePlacement;
 use backlot_document::components::Sprite;
 use backlot_document::{AssetKind, Bounds, Component, Document, Entity, Image, PixelRect, TileSet, Tiles};
 use glam::{UVec2, Vec2, vec2};
@@ -31,15 +32,18 @@ pub fn tile_reach(tiles: &Tiles, cell: Vec2, assets: &Document) -> Bounds {
             .keys()
             .filter_map(|id| set.picture(*id, assets))
             .map(|(_, rect)| rect.size);
-        let size = pictures
+        let covered = |picture: UVec2| {
+            let TilePlacement { size, foot, inset } = TilePlacement::of(set, picture.as_vec2(), cell);
+            let room = size + 2.0 * inset;
+            Bounds::spanning(foot, foot + vec2(room.x, -room.y))
+        };
+        pictures
             .chain(set.image.as_ref().map(|_| set.grid.size))
-            .fold(UVec2::ZERO, UVec2::max)
-            .as_vec2();
-        let foot = vec2(0.0, cell.y) + set.offset.as_vec2();
-        Bounds::spanning(foot, foot + vec2(size.x, -size.y))
+            .map(covered)
+            .reduce(Bounds::union)
     };
     let sets = tiles.sets().iter().filter_map(|path| assets.tile_set(path));
-    sets.map(|set| reach(set))
+    sets.filter_map(|set| reach(set))
         .fold(Bounds::spanning(Vec2::ZERO, cell), Bounds::union)
         .grown(tiles.stack_reach())
 }

@@ -20,5 +20,5 @@ pub use frame::{
 pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,
 };
-pub use tile_shapes::{tile_corners, tile_shapes};
+pub use tile_shapes::{TilePlacement, tile_corners, tile_shapes};
 pub use world::{Destroyed, Ids, World};

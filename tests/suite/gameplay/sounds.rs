@@ -53,7 +53,7 @@ pub fn wav(parts: &[(f32, f32)]) -> Vec<u8> {
 }
 
 /// The left and the right channel of so many ticks.
-fn listen(game: &mut Game, ticks: usize) -> [Vec<f32>; 2] {
+pub fn listen(game: &mut Game, ticks: usize) -> [Vec<f32>; 2] {
     let shared = Shared::default();
     let settings = AudioManagerSettings::<Offline> {
         backend_settings: shared.clone(),

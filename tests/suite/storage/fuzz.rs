@@ -674,6 +674,31 @@ fn wav() {
 }
 
 #[test]
+fn sounds() {
+    let seeds = crate::importing::sounds::samples().into_iter().map(|sample| sample.1);
+    blobs("flac", seeds.collect(), |sound| {
+        backlot_player::waveform_peaks(sound, 16).is_ok()
+    });
+}
+
+#[test]
+fn fnt() {
+    fuzz_import("fnt", crate::importing::fonts::every_form(), &[]);
+}
+
+#[test]
+fn tiled_project() {
+    use crate::importing::tiled_objects::{guard_map, project};
+    let [map, project] = [guard_map(), project()].map(String::into_bytes);
+    let seeds = vec![("a.tmx", map.clone()), ("a.tmx+a.tiled-project", project.clone())];
+    fuzz_import(
+        "tiled_project",
+        seeds,
+        &[("a.tmx", &map), ("a.tiled-project", &project)],
+    );
+}
+
+#[test]
 fn ogg() {
     blobs("ogg", vec![sample_file("village/sounds/defeat.ogg")], |sound| {
         backlot_player::waveform_peaks(sound, 16).is_ok()

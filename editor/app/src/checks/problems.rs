@@ -1,4 +1,5 @@
-//! All that is wrong with a project: what the document finds, and what compiling its scripts, shaders and fonts does.
+//! All that is wrong with a project: what the document finds, and what compiling its scripts and shaders and
+//! decoding its fonts and sounds does.
 
 use backlot_document::{Asset, AssetKind, Blob, Document, Fit, Problem};
 
@@ -17,13 +18,20 @@ pub fn fault(text: &Blob) -> Option<(usize, String)> {
     }
 }
 
+/// What only a decoder finds in a font or a sound. The document checks bitmap fonts, and the headers of sounds.
+fn decoding_fault(file: &Blob) -> Option<String> {
+    match file.kind() {
+        AssetKind::Font if file.bitmap_font().is_none() => Some(backlot_render::check_font(file).err()?.to_string()),
+        AssetKind::Sound if file.sound().is_ok() => Some(backlot_player::check_sound(file).err()?.to_string()),
+        _ => None,
+    }
+}
+
 pub fn check(document: &Document) -> Vec<Problem> {
     let compiled = document.assets().filter_map(|(path, asset)| match asset {
-        Asset::Blob(blob) if blob.kind() == AssetKind::Font => Some(Problem::at(
-            path,
-            None,
-            backlot_render::check_font(blob).err()?.to_string(),
-        )),
+        Asset::Blob(blob) if !blob.kind().is_text() => {
+            Some(Problem::at(path, None, blob.decoding_fault(decoding_fault)?.to_owned()))
+        }
         Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_error().is_none() => {
             fault(blob).map(|(line, cause)| Problem::at(path, Some(line), cause))
         }

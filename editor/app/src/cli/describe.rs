@@ -1,12 +1,20 @@
 //! `backlot info`.
 
 use super::{Outcome, open};
-use backlot_document::Aabb;
 use backlot_document::components::Sprite;
+use backlot_document::{Aabb, AssetKind, AssetPath, Blob};
 use backlot_player::Report;
 use backlot_world::World;
 use serde_json::json;
 use std::path::Path;
+
+/// One that cannot be played has no length and no peak, and says why.
+fn sound(path: &AssetPath, file: &Blob) -> serde_json::Value {
+    match backlot_player::peak(file) {
+        Ok(peak) => json!({ "path": path, "seconds": file.seconds().unwrap_or(0.0), "peak": peak }),
+        Err(why) => json!({ "path": path, "seconds": 0.0, "peak": 0.0, "error": why.to_string() }),
+    }
+}
 
 pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::Posing) -> Outcome {
     let document = open(project)?;
@@ -57,12 +65,17 @@ pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::
         Some(json!({ "name": entity.name, "position": world.bone(entity.id)?[0].to_array()[..min.len()] }))
     };
     let bones: Vec<_> = world.scene().descendants(None).filter_map(bone).collect();
+    let sounds: Vec<_> = document
+        .paths(AssetKind::Sound)
+        .filter_map(|path| Some(sound(path, document.blob(path)?)))
+        .collect();
     Ok(Report {
         text: format!(
-            "Scene     {name}\nEntities  {}\nTiles     {cells}\nTriangles {triangles}\nBounds    {min:?} to {max:?}\nBones     {}\nClips     {}\nScenes    {}",
+            "Scene     {name}\nEntities  {}\nTiles     {cells}\nTriangles {triangles}\nBounds    {min:?} to {max:?}\nBones     {}\nClips     {}\nSounds    {}\nScenes    {}",
             entities().len(),
             bones.len(),
             names.join(", "),
+            sounds.len(),
             scenes.join(", ")
         ),
         json: json!({
@@ -75,6 +88,7 @@ pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::
             "bounds": { "min": min, "max": max },
             "bones": bones,
             "clips": clips,
+            "sounds": sounds,
         }),
     })
 }

@@ -15,7 +15,7 @@ pub use focus::{focus_all, focus_on, hold_game_keys, hold_keyboard, is_covered, 
 pub use form::{FormCx, Overridden, edit_struct, form, override_menu, rewritten, swatch, without};
 pub use script_reference::script_reference;
 pub use settings::{edit_settings, grid_rows};
-pub use sheet::Sheet;
+pub use sheet::{Sheet, collision_color};
 pub use strips::{separator, strip, strip_end, tool_strip};
 
 use crate::theme::icons::{self, Icon};

@@ -20,6 +20,14 @@ pub struct Sheet {
     listed: Option<Vec<TileId>>,
 }
 
+pub fn collision_color(collision: Collision) -> egui::Color32 {
+    theme::ink(if collision == Collision::Sensor {
+        Ink::Sensor
+    } else {
+        Ink::Solid
+    })
+}
+
 impl Sheet {
     /// The zoom at which a tile set fits in some room: whole where it enlarges, and never so small that tiles are lost.
     pub fn fitting_zoom(set: &TileSet, document: &Document, room: Vec2) -> f32 {
@@ -185,11 +193,7 @@ impl Sheet {
         {
             let tile = set.tile(id);
             let rect = self.rect(at);
-            let color = theme::ink(if tile.collision == Collision::Sensor {
-                Ink::Sensor
-            } else {
-                Ink::Solid
-            });
+            let color = collision_color(tile.collision);
             let size = set
                 .picture(id, document)
                 .map_or(glam::Vec2::ONE, |(_, part)| part.size.as_vec2());
@@ -199,11 +203,10 @@ impl Sheet {
                     .map(|corner| rect.lerp_inside((*corner / size).to_array()))
                     .collect()
             };
-            self.painter.extend(
-                tile.shapes
-                    .iter()
-                    .map(|shape| egui::Shape::closed_line(outline(shape), (2.0, color))),
-            );
+            self.painter
+                .extend(tile.shapes.iter().enumerate().map(|(index, shape)| {
+                    egui::Shape::closed_line(outline(shape), (2.0, collision_color(tile.collision_of(index))))
+                }));
             if tile.shapes.is_empty() {
                 let rect = if tile.collision == Collision::OneWay {
                     rect.with_max_y(rect.top() + rect.height() / 4.0)

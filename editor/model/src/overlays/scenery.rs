@@ -164,7 +164,8 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
                 whole[usize::from(sensor)].push(at);
             } else if tile.collision != Collision::None {
                 let shapes = backlot_world::tile_shapes(at, cell, &canvas.lattice, set, assets).into_iter();
-                overlay.shapes.extend(shapes.map(|shape| {
+                overlay.shapes.extend(shapes.enumerate().map(|(index, shape)| {
+                    let sensor = tile.collision_of(index) == Collision::Sensor;
                     Shape::Outline(
                         transformed(shape, canvas.matrix),
                         if sensor { Ink::Sensor } else { Ink::Solid },

@@ -1,8 +1,9 @@
 //! Sounds, fonts, scripts, shaders and tables: files that are kept as their authors saved them.
 
-use super::sound::{SoundError, sound_seconds};
+use super::bitmap_font::BitmapFont;
+use super::sound::{SoundError, SoundHeader, read_header};
 use super::table::{Table, TableError, TableFault};
-use crate::base::{AssetKind, EncodingError, decode};
+use crate::base::{AssetKind, EncodingError, Error, decode, parse_json, to_canonical_json};
 use std::sync::{Arc, OnceLock};
 
 /// Cheap to clone. What is in it is read when it is first needed.
@@ -15,7 +16,9 @@ struct Shared {
     key: u64,
     text: OnceLock<String>,
     table: OnceLock<Result<Table, TableError>>,
-    seconds: OnceLock<Result<f32, SoundError>>,
+    sound: OnceLock<Result<SoundHeader, SoundError>>,
+    font: OnceLock<Result<BitmapFont, Error>>,
+    fault: OnceLock<Option<String>>,
 }
 
 impl Blob {
@@ -27,8 +30,14 @@ impl Blob {
             bytes,
             text: OnceLock::new(),
             table: OnceLock::new(),
-            seconds: OnceLock::new(),
+            sound: OnceLock::new(),
+            font: OnceLock::new(),
+            fault: OnceLock::new(),
         }))
+    }
+
+    pub fn of_font(font: &BitmapFont) -> Self {
+        Self::new(AssetKind::Font, to_canonical_json(font).into_bytes())
     }
 
     pub fn kind(&self) -> AssetKind {
@@ -64,9 +73,29 @@ impl Blob {
         self.0.table.get_or_init(read).as_ref()
     }
 
+    /// `None` if it is another kind of font, or no font.
+    pub fn bitmap_font(&self) -> Option<Result<&BitmapFont, &Error>> {
+        let bytes = &self.0.bytes;
+        let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        if self.0.kind != AssetKind::Font || !start.trim_ascii_start().starts_with(b"{") {
+            return None;
+        }
+        Some(self.0.font.get_or_init(|| parse_json("", bytes)).as_ref())
+    }
+
+    pub fn sound(&self) -> Result<&SoundHeader, SoundError> {
+        let header = self.0.sound.get_or_init(|| read_header(&self.0.bytes));
+        header.as_ref().map_err(|error| *error)
+    }
+
     /// How long a sound is.
     pub fn seconds(&self) -> Result<f32, SoundError> {
-        *self.0.seconds.get_or_init(|| sound_seconds(&self.0.bytes))
+        self.sound().map(SoundHeader::seconds)
+    }
+
+    /// What its decoder, which is in another crate, finds wrong with it. `find` is called only the first time.
+    pub fn decoding_fault(&self, find: impl FnOnce(&Self) -> Option<String>) -> Option<&str> {
+        self.0.fault.get_or_init(|| find(self)).as_deref()
     }
 }
 

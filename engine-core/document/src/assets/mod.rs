@@ -2,6 +2,7 @@
 
 mod animation;
 mod asset;
+mod bitmap_font;
 mod blob;
 mod declared;
 mod material;
@@ -15,6 +16,7 @@ mod tile_sets;
 
 pub use animation::{Animation, Cue, Ease, Key, Layer, Machine, Sample, State, Stretch, Track, Transition, slerp};
 pub use asset::Asset;
+pub use bitmap_font::{BitmapFont, BitmapGlyph};
 pub use blob::Blob;
 pub use declared::MOST_PARAMETERS;
 pub use material::{Alpha, Material, Wrap};
@@ -23,9 +25,9 @@ pub use page::Page;
 pub(crate) use page::{PAGE_SIDE, inflate, texel_bytes};
 pub use picture::{Image, ImageError};
 pub use slicing::{Clip, Grid, ImageSettings, PixelRect, Timed};
-pub use sound::SoundError;
+pub use sound::{SoundError, SoundHeader, WavData};
 pub use table::{Table, TableError, TableFault};
 pub use tile_sets::{
-    Checker, Collision, Marks, RuleRunner, SheetLayout, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet,
-    TileValue,
+    Checker, Collision, Marks, RuleRunner, SheetLayout, Terrain, TerrainKind, TerrainSet, Tile, TileFit, TileRule,
+    TileSet, TileValue,
 };

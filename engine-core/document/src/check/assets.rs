@@ -14,6 +14,7 @@ pub(super) fn check_asset(document: &Document, asset: &Asset) -> Vec<Finding> {
         Asset::Clip(clip) => check_fields::<Animation>(document, clip),
         Asset::Machine(machine) => check_machine(document, machine),
         Asset::TileSet(set) => check_tile_set(document, set),
+        Asset::Blob(blob) if blob.kind() == AssetKind::Font => check_bitmap_font(document, blob),
         Asset::Blob(blob) => check_blob(blob).into_iter().collect(),
         Asset::Image(image) => image.fault().map(Finding::new).into_iter().collect(),
     }
@@ -30,6 +31,20 @@ fn check_model(document: &Document, model: &Model) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Fonts of outlines are checked by what draws them.
+fn check_bitmap_font(document: &Document, file: &Blob) -> Vec<Finding> {
+    match file.bitmap_font() {
+        None => Vec::new(),
+        Some(Err(error)) => vec![Finding::new(error.cause()).at(error.place.clone().unwrap_or_default())],
+        Some(Ok(font)) => font
+            .pages
+            .iter()
+            .filter_map(|page| check_asset_exists(document, AssetKind::Image, page))
+            .map(|finding| finding.at("Pages"))
+            .collect(),
+    }
 }
 
 /// Scripts and shaders are checked by what compiles them.

@@ -205,14 +205,16 @@ pub(super) fn unknown_names(document: &Document, prefabs: &Prefabs) -> Vec<Probl
             Asset::Scene(scene) if prefabs.excess(document, scene).is_none() => {
                 lookup.of_scene(path, scene, &mut problems);
             }
-            Asset::Blob(_) => each_reference(document, asset, is_checked_in_scripts, |reference| {
-                if let Some(message) = lookup.fault(reference) {
-                    problems.push(Problem {
-                        breaks: false,
-                        ..Problem::at(path, reference.scope.line, message)
-                    });
-                }
-            }),
+            Asset::Blob(blob) if blob.kind().is_code() => {
+                each_reference(document, asset, is_checked_in_scripts, |reference| {
+                    if let Some(message) = lookup.fault(reference) {
+                        problems.push(Problem {
+                            breaks: false,
+                            ..Problem::at(path, reference.scope.line, message)
+                        });
+                    }
+                })
+            }
             _ => {}
         }
     }

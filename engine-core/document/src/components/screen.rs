@@ -112,7 +112,7 @@ component! {
         /// Letters a second at which a new text appears; 0 shows it at once.
         #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.2))]
         typewriter: f32 = 0.0,
-        /// A TrueType or OpenType font. With none, and no sheet, it is the built-in pixel font.
+        /// A TrueType, OpenType or bitmap font. With none, and no sheet, it is the built-in pixel font.
         #[schemars(with = "Option<String>", extend("x-kind" = "font"))]
         font: Option<AssetPath> = None,
         /// A sliced image with a letter in each frame.

@@ -2,7 +2,7 @@
 
 use super::scene_file::EntityFile;
 use super::writing::FORMAT;
-use crate::assets::{Animation, ImageSettings, Machine, Material, ModelSettings, TileSet};
+use crate::assets::{Animation, BitmapFont, ImageSettings, Machine, Material, ModelSettings, TileSet};
 use crate::base::{json, to_value};
 use crate::project::{Conflict, Settings};
 use crate::scene::{SceneKind, SceneProperties};
@@ -27,7 +27,7 @@ fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Val
 
 /// Each kind of file by its name, with its schema.
 #[doc(hidden)]
-pub fn schemas() -> [(&'static str, Value); 9] {
+pub fn schemas() -> [(&'static str, Value); 10] {
     let plain = |_: &mut SchemaGenerator| json!({});
     let scene = |generator: &mut SchemaGenerator| {
         let kind = generator.subschema_for::<SceneKind>();
@@ -48,6 +48,7 @@ pub fn schemas() -> [(&'static str, Value); 9] {
         ("clip", of::<Animation>("A clip", plain)),
         ("states", of::<Machine>("A state machine", plain)),
         ("material", of::<Material>("A material", plain)),
+        ("font", of::<BitmapFont>("A bitmap font", plain)),
         ("image", of::<ImageSettings>("The settings of an image", plain)),
         ("model", of::<ModelSettings>("The settings of a model", plain)),
     ]

@@ -421,6 +421,18 @@ impl<'a> Visitor<'a> {
             Asset::Blob(blob) if blob.kind() == AssetKind::Script => {
                 *blob = Blob::new(AssetKind::Script, self.script(blob.text())?.into_bytes());
             }
+            Asset::Blob(blob) if blob.kind() == AssetKind::Font => {
+                let font = blob.bitmap_font()?.ok()?;
+                let mut pages = font.pages.clone();
+                for page in &mut pages {
+                    self.path(AssetKind::Image, page);
+                }
+                if pages != font.pages {
+                    let mut font = font.clone();
+                    font.pages = pages;
+                    *blob = Blob::of_font(&font);
+                }
+            }
             Asset::Image(_) | Asset::Blob(_) => {}
         }
         (asset != *old).then_some(asset)

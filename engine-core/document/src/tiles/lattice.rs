@@ -28,13 +28,16 @@ impl TileLayer {
             Orientation::Orthogonal => Mat2::from_diagonal(size),
             Orientation::Isometric => Mat2::from_cols(size / 2.0, vec2(-size.x, size.y) / 2.0),
             Orientation::Staggered | Orientation::Hexagonal => {
-                size = ((size / 2.0).floor() * 2.0).max(Vec2::splat(2.0));
+                size = size.max(Vec2::splat(2.0));
                 let columns = matches!(self.stagger, Stagger::OddColumns | Stagger::EvenColumns);
                 let axis = if columns { Vec2::X } else { Vec2::Y };
                 if self.orientation == Orientation::Hexagonal {
                     side = (axis * self.hex_side as f32).min(size);
                 }
-                let half = ((size - side) / 2.0).floor() + side;
+                // The slopes on both sides of a cell are equally many whole pixels long.
+                let slope = ((size - side) / 2.0).floor();
+                size = side + 2.0 * slope;
+                let half = slope + side;
                 shift = half * (1.0 - axis);
                 Mat2::from_diagonal(half * axis + size * (1.0 - axis))
             }

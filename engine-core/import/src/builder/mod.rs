@@ -3,6 +3,7 @@
 pub(crate) mod fields;
 mod imported;
 pub(crate) mod missing;
+mod tile_images;
 
 pub use imported::{Imported, Options};
 

@@ -14,7 +14,7 @@ impl Importer for Blobs {
     }
 
     fn endings(&self) -> &[&str] {
-        &["wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv"]
+        &["wav", "ogg", "mp3", "flac", "ttf", "otf", "rhai", "wgsl", "csv"]
     }
 
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {

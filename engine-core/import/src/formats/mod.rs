@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod blobs;
+mod bmfont;
 mod bvh;
 mod gltf;
 mod goldsrc;
@@ -26,6 +27,7 @@ pub(crate) fn built_in() -> Vec<Arc<dyn Importer>> {
         Arc::new(quake::Quake3),
         Arc::new(goldsrc::GoldSrc),
         Arc::new(bvh::Bvh),
+        Arc::new(bmfont::BmFont),
         Arc::new(blobs::Blobs),
     ]
 }

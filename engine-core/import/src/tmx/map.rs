@@ -161,9 +161,15 @@ impl Map<'_> {
 
     fn branch(&mut self, entity: &Arc<Entity>) -> Element {
         let scene = self.world.scene();
-        let is_object = !is_layer(entity) && objects::shows_or_acts(entity, self.world.assets());
+        let assets = self.world.assets();
+        let is_object =
+            !is_layer(entity) && objects::shows_or_acts(entity, assets) && !objects::only_labels(entity, assets);
         if !scene.branch(entity.id).any(|entity| is_layer(entity)) {
-            let layer = self.objects(&entity.name, scene.branch(entity.id).skip(usize::from(!is_object)));
+            let mut layer = self.objects(&entity.name, scene.branch(entity.id).skip(usize::from(!is_object)));
+            if !is_object {
+                let inside = std::mem::take(&mut layer.children);
+                layer = properties(layer, objects::custom(entity, assets), assets, &self.object_ids).holding(inside);
+            }
             return self.styled(layer, entity);
         }
         let mut parts = if entity.has::<TileLayer>() {

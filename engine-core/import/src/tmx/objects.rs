@@ -3,7 +3,7 @@
 use super::context::Map;
 use super::properties::properties;
 use super::xml::{self, Element};
-use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite, Traits};
+use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite, Tint, Traits, Transform};
 use backlot_document::{Document, Entity, Flips, PixelRect, Tile, TileId, TileSet};
 use backlot_world::sprite_rect;
 use glam::{Affine2, Vec2, uvec2, vec2};
@@ -27,6 +27,31 @@ pub(super) fn shows_or_acts(entity: &Entity, assets: &Document) -> bool {
     entity.has::<Sprite>() || entity.has::<Shape>() || !custom(entity, assets).is_empty()
 }
 
+/// Whether it has no place or look, and only the designer's own components: an object layer with a class, if it has children.
+pub(super) fn only_labels(entity: &Entity, assets: &Document) -> bool {
+    let is_own = |name: &str| assets.registry().get(name).is_some_and(|descriptor| descriptor.custom);
+    !entity.has::<Sprite>()
+        && !entity.has::<Shape>()
+        && entity.transform() == Transform::default()
+        && custom(entity, assets).iter().all(|(name, _)| is_own(name))
+}
+
+/// An object with all but its place and its shape.
+fn labelled(map: &Map, entity: &Entity) -> Element {
+    let assets = map.world.assets();
+    let mut object = Element::new("object")
+        .with("id", map.object_ids[&entity.id])
+        .with("name", &entity.name);
+    object = properties(object, custom(entity, assets), assets, &map.object_ids);
+    // One with children gives its opacity to their layer.
+    if let Some(tint) = entity.get::<Tint>()
+        && !map.world.scene().has_children(entity.id)
+    {
+        object = object.unless("opacity", tint.opacity, 1.0);
+    }
+    object.unless("visible", u8::from(!entity.hidden), 1)
+}
+
 pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
     let assets = map.world.assets();
     let scene = map.world.scene();
@@ -37,14 +62,7 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
     } else {
         (Vec2::ONE, 0.0)
     };
-    let mut object = Element::new("object")
-        .with("id", map.object_ids[&entity.id])
-        .with("name", &entity.name);
-    object = properties(object, custom(entity, assets), assets, &map.object_ids).unless(
-        "visible",
-        u8::from(!entity.hidden),
-        1,
-    );
+    let mut object = labelled(map, entity);
     let gid = entity
         .get::<Sprite>()
         .and_then(|sprite| Some((sprite, frame_gid(map, sprite)?)));

@@ -21,7 +21,12 @@ pub(super) fn properties(
         let plain = index == 0 && descriptor.custom;
         let value = descriptor.complete(value);
         if plain && name != "Properties" {
-            owner = owner.with("type", name.trim_end_matches(CLASH_SUFFIX));
+            let attribute = if matches!(owner.tag, "object" | "tile") {
+                "type"
+            } else {
+                "class"
+            };
+            owner = owner.with(attribute, name.trim_end_matches(CLASH_SUFFIX));
         }
         for (field, value) in descriptor
             .form

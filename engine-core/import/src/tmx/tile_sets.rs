@@ -3,7 +3,7 @@
 use super::output::Tmx;
 use super::properties::properties;
 use super::xml::{self, Element};
-use backlot_document::{AssetPath, Bounds, Collision, Document, Marks, TerrainSet, Tile, TileId, TileSet};
+use backlot_document::{AssetPath, Bounds, Collision, Document, Marks, TerrainSet, Tile, TileFit, TileId, TileSet};
 use glam::{UVec2, Vec2};
 use serde_json::json;
 use std::collections::HashMap;
@@ -103,6 +103,12 @@ fn tile_set(set: &TileSet, numbering: Numbering, assets: &Document, tmx: &mut Tm
             numbering.columns.map_or(set.tiles.len() as u32, |_| numbering.count),
         )
         .with("columns", numbering.columns.unwrap_or(0));
+    if set.fit != TileFit::Natural {
+        file = file.with("tilerendersize", "grid");
+    }
+    if set.fit == TileFit::Contain {
+        file = file.with("fillmode", "preserve-aspect-fit");
+    }
     if set.offset != glam::IVec2::ZERO {
         file.children.push({
             Element::new("tileoffset")
@@ -153,7 +159,11 @@ fn tile(id: TileId, tile: &Tile, size: Vec2, numbering: Numbering, assets: &Docu
             })
             .map(|(id, shape)| {
                 let object = Element::new("object").with("id", id).with("x", 0).with("y", 0);
-                let object = object.unless("type", json!(tile.collision).as_str().unwrap_or_default(), "solid");
+                let object = object.unless(
+                    "type",
+                    json!(tile.collision_of(id - 1)).as_str().unwrap_or_default(),
+                    "solid",
+                );
                 object.holding([Element::new("polygon").with("points", xml::points(shape))])
             });
         element

@@ -4,7 +4,7 @@ use backlot_document::Color;
 use std::fmt::{Display, Write};
 
 pub(super) struct Element {
-    tag: &'static str,
+    pub tag: &'static str,
     attributes: String,
     pub children: Vec<Element>,
     /// Needs no escaping.

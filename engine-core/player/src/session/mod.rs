@@ -14,10 +14,10 @@ pub(crate) mod online;
 mod tests;
 
 use crate::gamepads::Pads;
-use crate::mixer::Mixer;
 use crate::painter::{Align, Painter};
 use crate::saves::files::SaveFiles;
 use crate::settings::menu::{self, Menu};
+use crate::sound::Mixer;
 use backlot_document::{Document, Fit, Outcome, Profile, Quality, Result, Settings, Speakers};
 use backlot_sim::{Heard, Replay, Runner};
 use backlot_world::Frame;

@@ -95,7 +95,14 @@ pub(super) fn of_chunk(world: &World, entity: &Entity, origin: IVec2) -> Vec<(So
                 whole[index].1[(at.y - origin.y) as usize] |= 1 << (at.x - origin.x);
                 continue;
             }
-            for shape in tile_shapes(at, cell, &lattice, set, assets) {
+            for (index, shape) in tile_shapes(at, cell, &lattice, set, assets).into_iter().enumerate() {
+                let surface = Surface {
+                    collision: tile.collision_of(index),
+                    ..surface.clone()
+                };
+                if surface.collision == Collision::None {
+                    continue;
+                }
                 let points = Vec::from_iter(
                     shape
                         .iter()

@@ -5,7 +5,7 @@ use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
 use backlot_document::components::{Action, Rules};
-use backlot_document::{AssetKind, Collision, Document};
+use backlot_document::{AssetKind, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -71,9 +71,7 @@ pub(crate) fn sensor_variables(assets: &Document) -> BTreeSet<String> {
     let sets = assets
         .paths(AssetKind::TileSet)
         .filter_map(|path| assets.tile_set(path));
-    let sensors = sets
-        .flat_map(|set| set.tiles.values())
-        .filter(|tile| tile.collision == Collision::Sensor);
+    let sensors = sets.flat_map(|set| set.tiles.values()).filter(|tile| tile.senses());
     sensors
         .map(|tile| tile.variable.clone())
         .filter(|name| !name.is_empty())

@@ -104,6 +104,8 @@ pub enum Font<'a> {
     Pixels,
     /// With the letter of each frame; none stands for ASCII.
     Sheet(&'a Image, String),
+    /// With the images of its pages, where the project has them.
+    Bitmap(&'a backlot_document::BitmapFont, Vec<Option<&'a Image>>),
     Outlines(&'a Blob),
 }
 

@@ -273,8 +273,12 @@ pub fn text_piece<'a>(
     opacity: f32,
 ) -> Text<'a> {
     let assets = world.assets();
-    let font = if let Some(outlines) = settings.font.as_ref().and_then(|path| assets.blob(path)) {
-        Font::Outlines(outlines)
+    let font = if let Some(file) = settings.font.as_ref().and_then(|path| assets.blob(path)) {
+        match file.bitmap_font() {
+            Some(Ok(font)) => Font::Bitmap(font, font.pages.iter().map(|page| assets.image(page)).collect()),
+            Some(Err(_)) => Font::Pixels,
+            None => Font::Outlines(file),
+        }
     } else if let Some(sheet) = settings.sheet.as_ref().and_then(|path| assets.image(path)) {
         Font::Sheet(sheet, settings.letters.clone())
     } else {

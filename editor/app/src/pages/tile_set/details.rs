@@ -5,12 +5,18 @@ use crate::context::Cx;
 use crate::theme;
 use crate::theme::icons::ICON_CLOSE;
 use crate::widgets::{self, FormCx, IconButton, dim, grid_rows, heading, number, row};
-use backlot_document::{AssetKind, Descriptor, Form, Tile, TileId, TileSet, Timed};
+use backlot_document::{AssetKind, Descriptor, Form, Tile, TileFit, TileId, TileSet, Timed};
 use egui::Ui;
 use serde_json::json;
 use std::sync::LazyLock;
 
 pub(super) const FRAME_MS: u32 = 150;
+
+const FITS: [(TileFit, &str); 3] = [
+    (TileFit::Natural, "Its own size"),
+    (TileFit::Stretch, "Stretched to the cell"),
+    (TileFit::Contain, "Fitted in the cell"),
+];
 
 static TILE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<Tile>);
 
@@ -223,6 +229,14 @@ impl TileSetPage {
                 self.edit_selected(ui, cx, "Remove tiles", move |tile| *tile = Tile::default());
                 self.selected.clear();
             }
+        }
+        let current = FITS.iter().find(|(fit, _)| *fit == set.fit);
+        let fits = || FITS.iter().map(|(fit, label)| (*fit, (*label).to_owned())).collect();
+        let chosen = row(ui, "Drawn at", "The size of a tile in a cell of another size.", |ui| {
+            widgets::choice(ui, "Drawn at", current.map_or("", |(_, label)| label), fits)
+        });
+        if let Some(fit) = chosen {
+            edit(ui, cx, &self.path, "Change how tiles fit", move |set| set.fit = fit);
         }
         row(ui, "Offset", "Shifts every tile from its cell, in pixels.", |ui| {
             widgets::vector(

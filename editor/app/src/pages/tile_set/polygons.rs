@@ -3,8 +3,8 @@
 use super::edit;
 use crate::context::Cx;
 use crate::theme::{self, HALO, colors};
-use crate::widgets::{self, dim};
-use backlot_document::{AssetPath, Collision, TileId, TileSet};
+use crate::widgets::{self, collision_color, dim};
+use backlot_document::{AssetPath, Collision, Tile, TileId, TileSet};
 use backlot_model::Ink;
 use egui::{Key, Pos2, Rect, Role, Sense, Stroke, Ui};
 use glam::{Vec2, vec2};
@@ -20,6 +20,29 @@ const PRESETS: [(&str, &[[f32; 2]]); 5] = [
     ("Top half", &[[0.0, 0.0], [1.0, 0.0], [1.0, 0.5], [0.0, 0.5]]),
     ("Bottom half", &[[0.0, 0.5], [1.0, 0.5], [1.0, 1.0], [0.0, 1.0]]),
 ];
+
+/// How one polygon of several may collide.
+const KINDS: [(Option<Collision>, &str); 5] = [
+    (None, "As the tile"),
+    (Some(Collision::Solid), "Solid"),
+    (Some(Collision::OneWay), "One way"),
+    (Some(Collision::Ladder), "Ladder"),
+    (Some(Collision::Sensor), "Sensor"),
+];
+
+fn kind_rows(ui: &mut Ui, tile: &mut Tile) {
+    for index in 0..tile.shapes.len() {
+        let name = format!("Polygon {}", index + 1);
+        let current = KINDS.iter().find(|(kind, _)| *kind == tile.shape_collision(index));
+        let options = || KINDS.iter().map(|(kind, label)| (*kind, (*label).to_owned())).collect();
+        let chosen = widgets::row(ui, &name, "How this polygon collides.", |ui| {
+            widgets::choice(ui, &name, current.map_or("None", |(_, label)| label), options)
+        });
+        if let Some(kind) = chosen {
+            tile.set_shape_collision(index, kind);
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Polygons {
@@ -96,29 +119,36 @@ impl Polygons {
         );
 
         let canvas = Canvas { picture, size };
-        let mut shapes = set.tile(id).shapes.clone();
-        self.use_pointer(ui, &response, &canvas, &mut shapes);
-        self.paint(&painter, &canvas, &shapes, set.tile(id).collision, response.hover_pos());
-        let mut changed = shapes != set.tile(id).shapes;
+        let mut drawn = set.tile(id).clone();
+        self.use_pointer(ui, &response, &canvas, &mut drawn);
+        self.paint(&painter, &canvas, &drawn, response.hover_pos());
+        let mut changed = false;
         ui.horizontal_wrapped(|ui| {
             for (_, corners) in PRESETS.iter().filter(|(label, _)| ui.button(*label).clicked()) {
-                shapes.clear();
+                drawn.shapes.clear();
+                drawn.shape_collisions.clear();
                 if !corners.is_empty() {
-                    shapes.push(corners.iter().map(|corner| Vec2::from(*corner) * size).collect());
+                    drawn
+                        .shapes
+                        .push(corners.iter().map(|corner| Vec2::from(*corner) * size).collect());
                 }
                 changed = true;
             }
         });
+        if drawn.shapes.len() > 1 || !drawn.shape_collisions.is_empty() {
+            egui::ScrollArea::vertical().show(ui, |ui| kind_rows(ui, &mut drawn));
+        }
         dim(
             ui,
             "Click corners to draw a polygon, and the first again to close it. Drag a corner to move it; right-click to remove it.",
         );
-        if changed {
+        if changed || drawn != *set.tile(id) {
             let selected = selected.to_vec();
             edit(ui, cx, path, "Change tile collision", move |set| {
                 for id in selected {
                     set.edit_tile(id, |tile| {
-                        tile.shapes.clone_from(&shapes);
+                        tile.shapes.clone_from(&drawn.shapes);
+                        tile.shape_collisions.clone_from(&drawn.shape_collisions);
                         if tile.collision == Collision::None {
                             tile.collision = Collision::Solid;
                         }
@@ -128,7 +158,8 @@ impl Polygons {
         }
     }
 
-    fn use_pointer(&mut self, ui: &Ui, response: &egui::Response, canvas: &Canvas, shapes: &mut Vec<Vec<Vec2>>) {
+    fn use_pointer(&mut self, ui: &Ui, response: &egui::Response, canvas: &Canvas, tile: &mut Tile) {
+        let shapes = &mut tile.shapes;
         let Some(at) = response.interact_pointer_pos() else {
             self.held = None;
             return;
@@ -151,7 +182,9 @@ impl Polygons {
         } else if response.secondary_clicked() {
             if let (None, Some((shape, corner))) = (self.draft.pop(), canvas.near(shapes, at, false)) {
                 shapes[shape].remove(corner);
-                shapes.retain(|shape| shape.len() > 2);
+                if shapes[shape].len() < 3 {
+                    tile.remove_shape(shape);
+                }
             }
         } else if response.clicked() {
             let on = |corner: Option<&Vec2>| {
@@ -166,31 +199,34 @@ impl Polygons {
         }
     }
 
-    fn paint(
-        &self,
-        painter: &egui::Painter,
-        canvas: &Canvas,
-        shapes: &[Vec<Vec2>],
-        collision: Collision,
-        pointer: Option<Pos2>,
-    ) {
-        let color = theme::ink(if collision == Collision::Sensor {
-            Ink::Sensor
-        } else {
-            Ink::Solid
-        });
-        let strokes = [Stroke::new(4.0, HALO), Stroke::new(2.0, color)];
+    fn paint(&self, painter: &egui::Painter, canvas: &Canvas, tile: &Tile, pointer: Option<Pos2>) {
         let on_screen = |shape: &[Vec2]| shape.iter().map(|corner| canvas.on_screen(*corner)).collect::<Vec<_>>();
-        if shapes.is_empty() && collision != Collision::None {
+        if tile.shapes.is_empty() && tile.collision != Collision::None {
+            let color = collision_color(tile.collision);
             painter.rect(
                 canvas.picture,
                 0,
                 color.gamma_multiply(0.2),
-                strokes[1],
+                Stroke::new(2.0, color),
                 egui::StrokeKind::Middle,
             );
         }
-        for corners in shapes.iter().map(|shape| on_screen(shape)) {
+        for (index, corners) in tile.shapes.iter().map(|shape| on_screen(shape)).enumerate() {
+            let color = collision_color(tile.collision_of(index));
+            let strokes = [Stroke::new(4.0, HALO), Stroke::new(2.0, color)];
+            if let [first, ..] = corners[..]
+                && tile.shapes.len() > 1
+            {
+                let label = Rect::from_min_size(first + egui::Vec2::splat(GRIP), egui::Vec2::splat(theme::ICON));
+                painter.rect_filled(label, theme::RADIUS, HALO);
+                painter.text(
+                    label.center(),
+                    egui::Align2::CENTER_CENTER,
+                    index + 1,
+                    theme::bold(theme::TEXT),
+                    color,
+                );
+            }
             painter.extend(strokes.map(|stroke| egui::Shape::closed_line(corners.clone(), stroke)));
             for (corner, next) in corners.iter().zip(corners.iter().cycle().skip(1)) {
                 painter.circle(corner.lerp(*next, 0.5), 3.0, color, (1.0, HALO));

@@ -7,5 +7,5 @@ mod terrain;
 
 pub use rule::{Checker, TileRule};
 pub use runner::RuleRunner;
-pub use set::{Collision, Tile, TileSet, TileValue};
+pub use set::{Collision, Tile, TileFit, TileSet, TileValue};
 pub use terrain::{Marks, SheetLayout, Terrain, TerrainKind, TerrainSet};

@@ -22,6 +22,19 @@ choice!(Collision {
     Sensor
 });
 
+/// The size at which a set's tiles are drawn in their cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TileFit {
+    /// That of its picture.
+    #[default]
+    Natural,
+    /// That of the cell.
+    Stretch,
+    /// The largest that fits in the cell with the picture's proportions, in its middle.
+    Contain,
+}
+
 component! {
     /// What a tile set knows about one tile.
     Tile {
@@ -42,6 +55,9 @@ component! {
         /// The polygons that collide, in the tile's pixels. With none, the whole cell does.
         #[schemars(with = "Vec<Vec<[f32; 2]>>", extend("x-row" = false))]
         shapes: Vec<Vec<Vec2>> = Vec::new(),
+        /// How each polygon collides, in their order. One that has none here collides as the tile does.
+        #[schemars(extend("x-row" = false))]
+        shape_collisions: Vec<Option<Collision>> = Vec::new(),
         #[schemars(extend("x-row" = false))]
         animation: Vec<Timed<TileId>> = Vec::new(),
         /// The values of the designer's own components, by their names.
@@ -56,6 +72,39 @@ component! {
         /// Makes it a value rather than a picture.
         #[schemars(extend("x-row" = false))]
         value: Option<TileValue> = None,
+    }
+}
+
+impl Tile {
+    /// How one of its polygons collides.
+    pub fn collision_of(&self, shape: usize) -> Collision {
+        self.shape_collision(shape).unwrap_or(self.collision)
+    }
+
+    /// The same, if that is set for the polygon itself.
+    pub fn shape_collision(&self, shape: usize) -> Option<Collision> {
+        let chosen = self.shape_collisions.get(shape).copied().flatten();
+        chosen.filter(|_| shape < self.shapes.len())
+    }
+
+    pub fn set_shape_collision(&mut self, shape: usize, collision: Option<Collision>) {
+        let all = &mut self.shape_collisions;
+        all.resize(all.len().max(shape + 1), None);
+        all[shape] = collision;
+        while all.pop_if(|last| last.is_none()).is_some() {}
+    }
+
+    pub fn remove_shape(&mut self, shape: usize) {
+        self.set_shape_collision(shape, None);
+        if shape < self.shape_collisions.len() {
+            self.shape_collisions.remove(shape);
+        }
+        self.shapes.remove(shape);
+    }
+
+    /// Whether the tile, or one of its polygons, is a sensor.
+    pub fn senses(&self) -> bool {
+        self.collision == Collision::Sensor || self.shape_collisions.contains(&Some(Collision::Sensor))
     }
 }
 
@@ -82,6 +131,7 @@ pub struct TileSet {
     /// Shifts every tile from its cell when drawn, in pixels.
     #[schemars(with = "[i32; 2]")]
     pub offset: IVec2,
+    pub fit: TileFit,
     /// Only tiles that differ from the default are listed.
     pub tiles: BTreeMap<TileId, Tile>,
     pub terrains: Vec<TerrainSet>,

@@ -4,7 +4,7 @@ use super::atlas;
 use super::atlas::PageIndex;
 use super::format::{PAGE, PackedFile, Trailer, VERSION};
 use crate::assets::{Asset, Blob, Image};
-use crate::base::{AssetKind, AssetPath, Cause, limits, owner};
+use crate::base::{AssetPath, Cause, limits, owner};
 use crate::files::writing::to_files;
 use crate::project::{Document, Settings};
 use crate::references::used_part;
@@ -162,7 +162,7 @@ pub fn fingerprint(document: &Document) -> u64 {
         match asset {
             Asset::Model(model) => *model = model.baked(),
             Asset::Image(image) => *image = Image::new(image.key().to_le_bytes(), image.settings().clone()),
-            Asset::Blob(blob) if blob.kind().is_code() || blob.kind() == AssetKind::Table => {
+            Asset::Blob(blob) if blob.kind().is_text() || blob.bitmap_font().is_some() => {
                 *blob = Blob::new(blob.kind(), blob.text().as_bytes());
             }
             _ => {}

@@ -10,6 +10,9 @@ use serde_json::Value;
 use std::collections::HashMap;
 use std::path::Path;
 
+/// Of a sheet that is given room for its cut-off tiles.
+const LONGEST_PADDED: u32 = 8192;
+
 pub(super) struct Sheet {
     pub path: AssetPath,
     pub image: AssetPath,
@@ -140,15 +143,20 @@ fn sheet(file: &Path, listed: &Value, builder: &mut Builder) -> Option<Sheet> {
         margin: count("padding"),
         spacing: count("spacing"),
     };
-    let image = builder.image_or_placeholder(file, reference, ImageSettings::default());
-    // LDtk counts a column that is cut off at the image's edge.
-    let measured = count("pxWid")
-        .saturating_sub(2 * grid.margin)
-        .div_ceil(grid.size.x + grid.spacing);
+    // LDtk counts a column or a row that is cut off at the image's edge.
+    let stated = uvec2(count("pxWid"), count("pxHei"));
+    let stride = grid.size + grid.spacing;
+    let measured = (stated.saturating_sub(UVec2::splat(2 * grid.margin)) + stride - 1) / stride;
     let columns = Some(count("__cWid"))
         .filter(|columns| *columns > 0)
-        .unwrap_or(measured)
+        .unwrap_or(measured.x)
         .max(1);
+    let whole_tiles = (measured * stride + grid.margin).saturating_sub(UVec2::splat(grid.spacing));
+    let mut padded = None;
+    if whole_tiles.cmpgt(stated).any() && whole_tiles.max_element() <= LONGEST_PADDED {
+        padded = builder.padded_image(file, reference, whole_tiles);
+    }
+    let image = padded.unwrap_or_else(|| builder.image_or_placeholder(file, reference, ImageSettings::default()));
     let mut sheet = Sheet {
         path: image.clone(),
         image: image.clone(),

@@ -2,9 +2,10 @@
 
 use super::context::Level;
 use super::loose::Loose;
-use backlot_document::components::{Shape, ShapeKind, Sprite, Transform};
-use backlot_document::{Component, CustomField, CustomKind, Entity, Id, PixelRect};
-use glam::Vec2;
+use super::patterns::Pattern;
+use backlot_document::components::{Shape, ShapeKind, Sprite, Tint, Transform};
+use backlot_document::{AssetPath, Component, CustomField, CustomKind, Entity, Id, PixelRect};
+use glam::{Vec2, uvec2};
 use serde_json::{Value, json};
 
 pub(super) fn add(level: &mut Level, placed: &Value, parent: Id, grid: f32) {
@@ -15,7 +16,7 @@ pub(super) fn add(level: &mut Level, placed: &Value, parent: Id, grid: f32) {
         .get(placed.text("iid"))
         .copied()
         .filter(|id| level.scene.get(*id).is_none());
-    let mut entity = Entity::new(id.unwrap_or_else(|| level.builder.fresh_id()), name);
+    let mut entity = Entity::new(id.unwrap_or_else(|| level.id_for(&format!("entity {name}"))), name);
     let size = placed.pair("width", "height");
     let pivot = placed.point("__pivot");
     let tile = &placed["__tile"];
@@ -26,19 +27,16 @@ pub(super) fn add(level: &mut Level, placed: &Value, parent: Id, grid: f32) {
     };
     match level.definitions.sheet(tile, "tilesetUid") {
         Some(sheet) if rect.size.min_element() > 0 && size.min_element() > 0.0 => {
-            let fit = size / rect.size.as_vec2();
-            transform.scale = match definition.text("tileRenderMode") {
-                "FitInside" => Vec2::splat(fit.min_element()),
-                "FullSizeCropped" | "FullSizeUncropped" => Vec2::ONE,
-                _ => fit,
-            };
-            let frame = level.builder.frame(&sheet.image, rect);
-            entity.set(Sprite {
-                image: Some(sheet.image.clone()),
-                frame,
-                anchor: pivot,
-                ..Sprite::default()
-            });
+            let (sprite, scale) = sprite(level, placed, definition, &sheet.image, rect);
+            transform.scale = scale;
+            entity.set(sprite);
+            let opacity = definition.number("tileOpacity", 1.0).clamp(0.0, 1.0);
+            if opacity < 1.0 {
+                entity.set(Tint {
+                    opacity,
+                    ..Tint::default()
+                });
+            }
         }
         _ => {
             transform.position -= pivot * size;
@@ -63,13 +61,64 @@ pub(super) fn add(level: &mut Level, placed: &Value, parent: Id, grid: f32) {
     level.scene.push(Some(parent), entity);
 }
 
+/// What fills an entity's box with `rect` of an image, in its kind's render mode, and the scale for that.
+fn sprite(level: &mut Level, placed: &Value, definition: &Value, image: &AssetPath, rect: PixelRect) -> (Sprite, Vec2) {
+    let name = placed.text("__identifier");
+    let size = placed.pair("width", "height");
+    let pivot = placed.point("__pivot");
+    let tile = rect.size.as_vec2();
+    let fit = size / tile;
+    // The pivot says which part of the tile stays.
+    let cropped = |most: Vec2| {
+        let kept = most.round().clamp(Vec2::ONE, tile);
+        PixelRect {
+            position: rect.position + ((tile - kept) * pivot.clamp(Vec2::ZERO, Vec2::ONE)).as_uvec2(),
+            size: kept.as_uvec2(),
+        }
+    };
+    let mut image = image.clone();
+    let (rect, scale) = match definition.text("tileRenderMode") {
+        "FitInside" => (rect, Vec2::splat(fit.min_element())),
+        "FullSizeUncropped" => (rect, Vec2::ONE),
+        "FullSizeCropped" => (cropped(size), Vec2::ONE),
+        "Cover" => {
+            let part = cropped(size / fit.max_element());
+            (part, size / part.size.as_vec2())
+        }
+        mode @ ("Repeat" | "NineSlice") if size != tile => {
+            let mut pattern = Pattern::repeating(&image, rect, size.as_uvec2());
+            if let ("NineSlice", [top, right, bottom, left]) = (mode, definition.list("nineSliceBorders")) {
+                let width = |border: &Value| border.as_f64().unwrap_or_default() as u32;
+                pattern.before = uvec2(width(left), width(top));
+                pattern.after = uvec2(width(right), width(bottom));
+            }
+            if let Some(filled) = level.patterns.image(name, pattern, level.builder) {
+                image = filled;
+                (PixelRect::whole(size.as_uvec2()), Vec2::ONE)
+            } else {
+                let message = format!("the tile of {name} is stretched: it is missing, or its area too large to fill");
+                level.builder.warn(level.definitions.file, message);
+                (rect, fit)
+            }
+        }
+        _ => (rect, fit),
+    };
+    let sprite = Sprite {
+        frame: level.builder.frame(&image, rect),
+        image: Some(image),
+        anchor: pivot,
+        ..Sprite::default()
+    };
+    (sprite, scale)
+}
+
 pub(super) fn level_fields(level: &mut Level, listed: &Value) {
     if !listed.list("fieldInstances").is_empty() {
         let grid = listed
             .list("layerInstances")
             .first()
             .map_or(16.0, |layer| layer.number("__gridSize", 16.0));
-        let mut entity = Entity::new(level.builder.fresh_id(), "Level fields").with(Transform::default());
+        let mut entity = Entity::new(level.id_for("fields"), "Level fields").with(Transform::default());
         entity.insert(component(level, "Level", listed, &|cell| (cell + 0.5) * grid));
         level.scene.push(None, entity);
     }

@@ -1,15 +1,13 @@
 //! One LDtk level as a scene. Its layers show exactly the tiles that LDtk baked; their rules are kept, but not live.
 
-use super::context::Level;
+use super::context::{Level, level_key};
 use super::definitions::{Definitions, Sheet};
-use super::entities;
 use super::loose::Loose;
+use super::patterns::Patterns;
+use super::{background, entities};
 use crate::builder::Builder;
-use backlot_document::components::{AutoTiles, Parallax, Sprite, TileLayer, Tint, Transform};
-use backlot_document::{
-    AssetPath, Cell, CellRect, Entity, Error, Flips, Id, ImageSettings, PixelRect, Result, Scene, Stacked, TileId,
-    Tiles,
-};
+use backlot_document::components::{AutoTiles, Parallax, TileLayer, Tint, Transform};
+use backlot_document::{AssetPath, Cell, CellRect, Entity, Error, Flips, Id, Result, Scene, Stacked, TileId, Tiles};
 use glam::{IVec2, UVec2, Vec2, ivec2};
 use serde_json::Value;
 use std::collections::HashSet;
@@ -27,17 +25,27 @@ enum LayerError {
     BadValue(Box<Value>),
 }
 
-pub(super) fn import(listed: &Value, definitions: &Definitions, builder: &mut Builder) -> Result<Scene> {
+pub(super) fn import(
+    listed: &Value,
+    definitions: &Definitions,
+    patterns: &mut Patterns,
+    builder: &mut Builder,
+) -> Result<Scene> {
     let layers = listed.list("layerInstances");
     let placed = layers.iter().flat_map(|layer| layer.list("entityInstances"));
-    let ids = placed.map(|entity| (entity.text("iid"), builder.fresh_id())).collect();
+    let ids = placed
+        .filter_map(|entity| entity["iid"].as_str())
+        .map(|iid| (iid, builder.id_for(&format!("entity {iid}"))))
+        .collect();
     let value_layers = layers
         .iter()
-        .map(|layer| (layer.whole("layerDefUid"), builder.fresh_id()))
+        .map(|layer| layer.whole("layerDefUid"))
+        .map(|uid| (uid, builder.id_for(&format!("{} values {uid}", level_key(listed)))))
         .collect();
     let mut level = Level {
         definitions,
         builder,
+        patterns,
         scene: Scene::new(listed.text("identifier")),
         ids,
         listed,
@@ -45,7 +53,7 @@ pub(super) fn import(listed: &Value, definitions: &Definitions, builder: &mut Bu
     };
     level.scene.properties.background = listed.color("__bgColor").unwrap_or(level.scene.properties.background);
     level.scene.properties.parallax_origin = listed.pair("pxWid", "pxHei") / 2.0;
-    level.background();
+    background::add(&mut level);
     for layer in layers.iter().rev() {
         level.layer(layer)?;
     }
@@ -54,47 +62,22 @@ pub(super) fn import(listed: &Value, definitions: &Definitions, builder: &mut Bu
 }
 
 impl Level<'_, '_> {
-    fn background(&mut self) {
-        let Some(reference) = self.listed["bgRelPath"].as_str() else {
-            return;
-        };
-        let place = &self.listed["__bgPos"];
-        let image = self
-            .builder
-            .image_or_placeholder(self.definitions.file, reference, ImageSettings::default());
-        let crop: Vec<u32> = place
-            .list("cropRect")
-            .iter()
-            .map(|side| side.as_f64().unwrap_or_default().round() as u32)
-            .collect();
-        let frame = match crop[..] {
-            [x, y, width, height] if width > 0 && height > 0 => self.builder.frame(
-                &image,
-                PixelRect {
-                    position: UVec2::new(x, y),
-                    size: UVec2::new(width, height),
-                },
-            ),
-            _ => 0,
-        };
-        let scale = Some(place.point("scale"))
-            .filter(|scale| scale.min_element() > 0.0)
-            .unwrap_or(Vec2::ONE);
-        let mut entity = Entity::new(self.builder.fresh_id(), "Background").with(Transform {
-            scale,
-            ..Transform::at(place.point("topLeftPx"))
-        });
-        entity.set(Sprite {
-            image: Some(image),
-            frame,
-            anchor: Vec2::ZERO,
-            ..Sprite::default()
-        });
-        entity.locked = true;
-        self.scene.push(None, entity);
+    /// With parallax scaling, LDtk shrinks a layer as if it lay further off, about the middle of the level.
+    fn layer_transform(&self, layer: &Value, definition: &Value) -> Transform {
+        let offset = layer.pair("__pxTotalOffsetX", "__pxTotalOffsetY");
+        if !definition.flag("parallaxScaling", true) {
+            return Transform::at(offset);
+        }
+        let factor = definition.pair("parallaxFactorX", "parallaxFactorY");
+        let scale = (1.0 - factor.x).max(0.01);
+        Transform {
+            scale: Vec2::splat(scale),
+            ..Transform::at(offset * scale + self.scene.properties.parallax_origin * factor)
+        }
     }
 
     fn layer(&mut self, layer: &Value) -> Result<()> {
+        let id = self.id_for(&format!("layer {}", layer.whole("layerDefUid")));
         let name = layer.text("__identifier");
         let definition = self.definitions.find("layers", layer, "layerDefUid");
         let fail = |cause: LayerError| {
@@ -103,8 +86,7 @@ impl Level<'_, '_> {
                 self.listed.text("identifier")
             ))
         };
-        let mut entity = Entity::new(self.builder.fresh_id(), name)
-            .with(Transform::at(layer.pair("__pxTotalOffsetX", "__pxTotalOffsetY")));
+        let mut entity = Entity::new(id, name).with(self.layer_transform(layer, definition));
         entity.hidden = !layer.flag("visible", true);
         if layer.number("__opacity", 1.0) != 1.0 {
             entity.set(Tint {
@@ -163,9 +145,15 @@ impl Level<'_, '_> {
 
     fn add_tiles(&mut self, mut entity: Entity, layer: &Value, definition: &Value, source: Option<Id>) {
         if let Some(sheet) = self.definitions.sheet(layer, "__tilesetDefUid") {
+            let pivot = if layer.text("__type") == "Tiles" {
+                definition.pair("tilePivotX", "tilePivotY")
+            } else {
+                Vec2::ZERO
+            };
             entity.tiles = baked(
                 layer.list("autoLayerTiles").iter().chain(layer.list("gridTiles")),
                 layer.whole("__gridSize"),
+                pivot.clamp(Vec2::ZERO, Vec2::ONE),
                 sheet,
             );
         } else if !layer.list("autoLayerTiles").is_empty() || !layer.list("gridTiles").is_empty() {
@@ -237,7 +225,8 @@ fn int_grid(numbers: &[Value], size: UVec2, set: &AssetPath) -> std::result::Res
 }
 
 /// A tile goes in the grid if it fills a cell that nothing lies on yet. All others are stacked, in LDtk's order.
-fn baked<'a>(listed: impl Iterator<Item = &'a Value>, grid: i32, sheet: &Sheet) -> Tiles {
+/// `pivot` is the point that a tile of another size shares with its cell.
+fn baked<'a>(listed: impl Iterator<Item = &'a Value>, grid: i32, pivot: Vec2, sheet: &Sheet) -> Tiles {
     let mut tiles = Tiles::with_sets(vec![sheet.path.clone()]);
     let mut stacked = Vec::new();
     let mut covered = HashSet::new();
@@ -262,6 +251,7 @@ fn baked<'a>(listed: impl Iterator<Item = &'a Value>, grid: i32, sheet: &Sheet) 
         let pixel = tile.point("px").as_ivec2();
         let alpha = (tile.number("a", 1.0) * 255.0).round() as u8;
         let at = (pixel + grid / 2).div_euclid(grid);
+        let pixel = pixel + (pivot * (grid - side).as_vec2()).round().as_ivec2();
         // A tile stands on its cell's bottom edge here, and hangs from the top in LDtk.
         let offset = pixel - at * grid + ivec2(0, side.y - grid.y);
         if offset == IVec2::ZERO && side == grid && alpha == u8::MAX && !covered.contains(&at) {

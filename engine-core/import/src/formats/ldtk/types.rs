@@ -71,12 +71,18 @@ fn type_of(key: &str) -> Option<Type> {
         | "yOffset"
         | "perlinScale"
         | "outOfBoundsValue"
+        | "tilePivotX"
+        | "tilePivotY"
+        | "tileOpacity"
+        | "bgPivotX"
+        | "bgPivotY"
         | "biomeRequirementMode" => Type::Number,
-        "visible" | "active" | "flipX" | "flipY" | "breakOnMatch" | "perlinActive" | "isOptional" => Type::Flag,
+        "visible" | "active" | "flipX" | "flipY" | "breakOnMatch" | "perlinActive" | "isOptional"
+        | "parallaxScaling" => Type::Flag,
         "identifier" | "__identifier" | "__type" | "iid" | "entityIid" | "relPath" | "bgRelPath"
         | "externalRelPath" | "enumValueId" | "name" => Type::Text,
         "px" | "src" | "__pivot" | "scale" | "topLeftPx" | "cropRect" | "intGridCsv" | "pattern" | "tileIds"
-        | "tileRectsIds" | "optionalRules" => Type::Numbers,
+        | "tileRectsIds" | "optionalRules" | "nineSliceBorders" => Type::Numbers,
         "worlds" | "levels" | "layerInstances" | "entityInstances" | "fieldInstances" | "gridTiles"
         | "autoLayerTiles" | "tilesets" | "layers" | "entities" | "enums" | "intGridValues" | "autoRuleGroups"
         | "rules" | "customData" | "enumTags" => Type::Objects,

@@ -2,7 +2,7 @@
 
 use super::context::Map;
 use super::grid::cell_origin;
-use super::properties::ObjectIds;
+use super::properties::{Classes, ObjectIds};
 use super::syntax::Node;
 use super::tile_sets::{self, TileSets};
 use super::{cells, objects};
@@ -14,36 +14,39 @@ use backlot_document::components::{
 use backlot_document::{Color, Entity, Id, Result, Scene};
 use glam::{Vec2, uvec2};
 
-pub(super) fn import(node: &Node, world_position: Option<Vec2>, builder: &mut Builder) -> Result<()> {
+/// `key` tells the map from the others of a world.
+pub(super) fn import(
+    node: &Node,
+    key: &str,
+    world_position: Option<Vec2>,
+    classes: &Classes,
+    builder: &mut Builder,
+) -> Result<()> {
     let mut scene = Scene::new(source::stem(&node.file));
     scene.properties.background = node.color("backgroundcolor").unwrap_or(scene.properties.background);
     scene.properties.parallax_origin = node.pair("parallaxoriginx", "parallaxoriginy", 0.0)?;
     scene.properties.world_position = world_position;
-    let mut object_ids = ObjectIds::new();
-    let mut nodes = vec![node];
-    while let Some(owner) = nodes.pop() {
-        nodes.extend(owner.all("group").chain(owner.all("objectgroup")));
-        for object in owner.all("object") {
-            object_ids.insert(object.count("id", 0)?, builder.fresh_id());
-        }
-    }
-    object_ids.remove(&0);
     let mut map = Map {
-        object_ids,
+        key,
+        classes,
+        object_ids: ObjectIds::new(),
         layer: tile_layer(node, builder)?,
-        sets: TileSets::of(node, builder)?,
+        sets: TileSets::of(node, classes, builder)?.into(),
+        animations: Default::default(),
         size: uvec2(node.count("width", 0)?, node.count("height", 0)?),
         is_infinite: node.flag("infinite", false)?,
         builder,
         scene,
     };
+    map.identify_objects(node)?;
     map.add_layers(node, None)?;
-    if let Some(component) = map.properties(node, Vec::new()) {
-        let mut entity = Entity::new(map.builder.fresh_id(), "Map properties").with(Transform::default());
+    if let Some(component) = map.properties(&[node], Vec::new()) {
+        let id = map.builder.id_for(&format!("{key} properties"));
+        let mut entity = Entity::new(id, "Map properties").with(Transform::default());
         entity.insert(component);
         map.scene.push(None, entity);
     }
-    map.builder.scene(map.scene);
+    map.builder.scene_as(key, map.scene);
     Ok(())
 }
 
@@ -90,6 +93,22 @@ fn tile_layer(map: &Node, builder: &mut Builder) -> Result<TileLayer> {
 }
 
 impl Map<'_, '_> {
+    /// A property may name an object that comes later.
+    fn identify_objects(&mut self, root: &Node) -> Result<()> {
+        let mut owners = vec![root];
+        while let Some(owner) = owners.pop() {
+            owners.extend(owner.all("group").chain(owner.all("objectgroup")));
+            for object in owner.all("object") {
+                let number = object.count("id", 0)?;
+                if number != 0 && !self.object_ids.contains_key(&number) {
+                    let id = self.id_for("object", object);
+                    self.object_ids.insert(number, id);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn add_layers(&mut self, owner: &Node, parent: Option<Id>) -> Result<()> {
         let is_layer = |node: &&Node| matches!(node.tag.as_str(), "layer" | "objectgroup" | "imagelayer" | "group");
         for node in owner.all("unknownlayer") {
@@ -113,7 +132,7 @@ impl Map<'_, '_> {
     }
 
     fn layer_entity(&mut self, node: &Node) -> Result<Entity> {
-        let mut entity = Entity::new(self.builder.fresh_id(), node.get("name").unwrap_or("Layer"));
+        let mut entity = Entity::new(self.id_for("layer", node), node.get("name").unwrap_or("Layer"));
         entity.hidden = !node.flag("visible", true)?;
         entity.locked = node.flag("locked", false)?;
         let mut position = node.pair("offsetx", "offsety", 0.0)?;
@@ -181,7 +200,7 @@ impl Map<'_, '_> {
                 format!("the blend mode of the layer \"{}\" is not kept", entity.name),
             );
         }
-        if let Some(component) = self.properties(node, Vec::new()) {
+        if let Some(component) = self.properties(&[node], Vec::new()) {
             entity.insert(component);
         }
         Ok(entity)

@@ -9,14 +9,15 @@ mod objects;
 mod properties;
 mod shapes;
 mod syntax;
+mod tile_objects;
 mod tile_sets;
-mod wang;
 mod world;
 
 use crate::builder::Builder;
 use crate::importer::{Importer, Role};
-use crate::source;
+use crate::{sniff, source};
 use backlot_document::Result;
+use properties::Classes;
 use std::path::Path;
 
 pub(super) struct Tiled;
@@ -27,14 +28,18 @@ impl Importer for Tiled {
     }
 
     fn endings(&self) -> &[&str] {
-        &["tmx", "tmj", "json", "tsx", "tsj", "world"]
+        &["tmx", "tmj", "json", "xml", "tsx", "tsj", "world"]
+    }
+
+    fn recognises(&self, file: &Path) -> bool {
+        sniff::has_json_key(file, &["tilewidth", "maps", "patterns"]) || sniff::has_xml_root(file, &["map", "tileset"])
     }
 
     fn role(&self, file: &Path) -> Role {
         if source::ends_with(file, &["tsx", "tsj"]) {
             Role::Part
-        } else if source::ends_with(file, &["json"]) {
-            // Too many other things are JSON.
+        } else if source::ends_with(file, &["json", "xml"]) {
+            // Too many other things are JSON or XML.
             Role::Skipped
         } else {
             Role::Whole
@@ -46,17 +51,21 @@ impl Importer for Tiled {
     }
 
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {
-        let is_named_so = source::ends_with(file, self.endings()) || source::ends_with(file, &["xml"]);
+        let is_named_so = source::ends_with(file, self.endings());
         let root = match syntax::read(file, builder.options().encoding) {
             Ok(root) => root,
             Err(error) if is_named_so || !file.is_file() => return Err(error),
             Err(_) => return Err(builder.unknown_format(file)),
         };
         match root.tag.as_str() {
-            "map" => map::import(&root, None, builder),
+            "map" => {
+                let classes = Classes::for_file(file, builder);
+                map::import(&root, "map", None, &classes, builder)
+            }
             "world" => world::import(&root, builder),
             "tileset" => {
-                let set = tile_sets::import(&root, builder)?;
+                let classes = Classes::for_file(file, builder);
+                let set = tile_sets::import(&root, &classes, builder)?;
                 builder.present(set.path);
                 Ok(())
             }

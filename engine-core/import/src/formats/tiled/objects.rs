@@ -1,12 +1,11 @@
 //! The objects of an object layer, as entities.
 
 use super::context::Map;
-use super::shapes;
 use super::syntax::{Node, follow};
-use super::tile_sets::{FoundTile, TileSets};
-use backlot_document::components::{Orientation, Shape, ShapeKind, Sprite, Transform};
-use backlot_document::{CustomField, CustomKind, Entity, Flips, Id, Result};
-use glam::{Vec2, vec2};
+use super::tile_sets::TileSets;
+use super::{shapes, tile_objects};
+use backlot_document::components::{Orientation, Shape, ShapeKind, Tint, Transform};
+use backlot_document::{CustomField, CustomKind, Entity, Id, Result};
 use std::collections::HashMap;
 
 struct Template {
@@ -14,121 +13,79 @@ struct Template {
     sets: TileSets,
 }
 
+impl Template {
+    fn read(map: &mut Map, user: &Node, reference: &str) -> Result<Self> {
+        let file = follow(user, reference, "template", map.builder.options().encoding)?;
+        let object = file
+            .child("object")
+            .ok_or_else(|| file.error("the template holds no object"))?;
+        Ok(Self {
+            object: object.clone(),
+            sets: TileSets::of(&file, map.classes, map.builder)?,
+        })
+    }
+}
+
 pub(super) fn add(map: &mut Map, layer: &Node, parent: Id) -> Result<()> {
+    let map_sets = map.sets.clone();
     let mut templates = HashMap::new();
-    let mut entities = Vec::new();
     for node in layer.all("object") {
+        let id = id_of(map, node)?;
         let Some(reference) = node.get("template") else {
-            entities.push(entity(map, node, None)?);
+            add_object(map, id, node, &map_sets, layer, parent)?;
             continue;
         };
         if !templates.contains_key(reference) {
-            let file = follow(node, reference, "template", map.builder.options().encoding)?;
-            let object = file
-                .child("object")
-                .ok_or_else(|| file.error("the template holds no object"))?
-                .clone();
-            templates.insert(
-                reference,
-                Template {
-                    object,
-                    sets: TileSets::of(&file, map.builder)?,
-                },
-            );
+            templates.insert(reference, Template::read(map, node, reference)?);
         }
         let template = &templates[reference];
         // What comes first is found first, so the object's own values win.
         let mut merged = node.clone();
         merged.attributes.extend(template.object.attributes.iter().cloned());
         merged.children.extend(template.object.children.iter().cloned());
-        entities.push(entity(
-            map,
-            &merged,
-            node.get("gid").is_none().then_some(&template.sets),
-        )?);
-    }
-    for mut entity in entities {
-        // Files from other writers may give two objects one id.
-        if map.scene.get(entity.id).is_some() {
-            entity.id = map.builder.fresh_id();
-        }
-        if let Some((shape, color)) = entity.get::<Shape>().zip(layer.color("color")) {
-            entity.set(Shape { color, ..shape.clone() });
-        }
-        map.scene.push(Some(parent), entity);
+        let sets = if node.get("gid").is_some() {
+            &map_sets
+        } else {
+            &template.sets
+        };
+        add_object(map, id, &merged, sets, layer, parent)?;
     }
     Ok(())
 }
 
-/// `sets` are those of the template that the object's tile number comes from, if it does.
-fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity> {
-    let name = ["name", "class", "type"]
-        .into_iter()
-        .find_map(|key| node.get(key))
-        .unwrap_or("Object");
-    let mut entity = Entity::new(
-        map.object_ids
-            .get(&node.count("id", 0)?)
-            .copied()
-            .unwrap_or_else(|| map.builder.fresh_id()),
-        name,
-    );
-    entity.hidden = !node.flag("visible", true)?;
-    let mut transform = Transform::at(map.object_space().transform_point2(node.pair("x", "y", 0.0)?));
-    transform.rotation = node.number("rotation", 0.0)?;
-    let gid = node.gid()?;
-    let size = node.pair("width", "height", 0.0)?;
+fn id_of(map: &mut Map, object: &Node) -> Result<Id> {
+    Ok(match map.object_ids.get(&object.count("id", 0)?) {
+        // Files from other writers may give two objects one number.
+        Some(id) if map.scene.get(*id).is_none() => *id,
+        _ => map.id_for("object", object),
+    })
+}
 
-    if let Some(FoundTile { set: known, tile, .. }) = sets
-        .unwrap_or(&map.sets)
-        .find(gid)
-        .map_err(|cause| node.error(format!("it {cause}")))?
-    {
-        let usual = if map.layer.orientation == Orientation::Isometric {
-            vec2(0.5, 1.0)
-        } else {
-            Vec2::Y
-        };
-        let Flips {
-            x: flip_x, y: flip_y, ..
-        } = Flips::from_bits(gid);
-        let mut sprite = Sprite {
-            flip_x,
-            flip_y,
-            anchor: known.alignment.unwrap_or(usual),
-            ..Sprite::default()
-        };
-        if let Some(set) = map.builder.document().tile_set(&known.path).cloned() {
-            sprite.image = set
-                .tiles
-                .get(&tile)
-                .and_then(|tile| tile.image.clone())
-                .or_else(|| set.image.clone());
-            let rect = set.picture(tile, map.builder.document()).map(|(_, rect)| rect);
-            if let (Some(image), Some(rect)) = (&sprite.image, rect) {
-                sprite.frame = map.builder.frame(image, rect);
-                sprite.anchor -= set.offset.as_vec2() / rect.size.as_vec2();
-                transform.scale = Vec2::select(size.cmpgt(Vec2::ZERO), size / rect.size.as_vec2(), Vec2::ONE);
-            }
-        }
-        entity.set(sprite);
-    } else {
-        let mut shape = shapes::read(node)?;
-        // An isometric map skews its shapes.
-        if map.layer.orientation == Orientation::Isometric && shape.kind != ShapeKind::Point {
-            shape.points = shape
-                .outline()
-                .into_iter()
-                .map(|point| map.object_space().transform_vector2(point))
-                .collect();
-            if shape.kind != ShapeKind::Polyline {
-                shape.kind = ShapeKind::Polygon;
-            }
-        }
-        entity.set(shape);
+/// `sets` are those of the map or the template that the object's tile number comes from.
+fn add_object(map: &mut Map, id: Id, node: &Node, sets: &TileSets, layer: &Node, parent: Id) -> Result<()> {
+    let found = sets
+        .find(node.gid()?)
+        .map_err(|cause| node.error(format!("it {cause}")))?;
+    let mut owners = vec![node];
+    owners.extend(found.as_ref().and_then(|found| found.set.listed.get(&found.tile)));
+    let class = owners.iter().find_map(|owner| owner.class());
+    let mut entity = Entity::new(id, node.get("name").or(class).unwrap_or("Object"));
+    entity.hidden = !node.flag("visible", true)?;
+    entity.set(Transform {
+        rotation: node.number("rotation", 0.0)?,
+        ..Transform::at(map.object_space().transform_point2(node.pair("x", "y", 0.0)?))
+    });
+    let opacity = node.number("opacity", 1.0)?.clamp(0.0, 1.0);
+    if opacity < 1.0 {
+        entity.set(Tint {
+            opacity,
+            ..Tint::default()
+        });
     }
-    if node.flag("capsule", false)? {
-        map.builder.warn(&node.file, "capsules are kept as ellipses");
+    let mut children = Vec::new();
+    match &found {
+        Some(found) => children = tile_objects::dress(map, node, found, &mut entity)?,
+        None => entity.set(shape(map, node, layer)?),
     }
     let text = node
         .child("text")
@@ -139,8 +96,32 @@ fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity>
             "a text is kept as a rectangle with a Text field, without its font",
         );
     }
-    if let Some(component) = map.properties(node, Vec::from_iter(text)) {
+    if let Some(component) = map.properties(&owners, Vec::from_iter(text)) {
         entity.insert(component);
     }
-    Ok(entity.with(transform))
+    map.scene.push(Some(parent), entity);
+    for child in children {
+        map.scene.push(Some(id), child);
+    }
+    Ok(())
+}
+
+fn shape(map: &mut Map, node: &Node, layer: &Node) -> Result<Shape> {
+    let mut shape = shapes::read(node)?;
+    shape.color = layer.color("color").unwrap_or(shape.color);
+    // An isometric map skews its shapes.
+    if map.layer.orientation == Orientation::Isometric && shape.kind != ShapeKind::Point {
+        shape.points = shape
+            .outline()
+            .into_iter()
+            .map(|point| map.object_space().transform_vector2(point))
+            .collect();
+        if shape.kind != ShapeKind::Polyline {
+            shape.kind = ShapeKind::Polygon;
+        }
+    }
+    if node.flag("capsule", false)? {
+        map.builder.warn(&node.file, "capsules are kept as ellipses");
+    }
+    Ok(shape)
 }

@@ -1,6 +1,7 @@
 //! Tiled's `.world` files: maps, each with its place.
 
 use super::map;
+use super::properties::Classes;
 use super::syntax::{Node, follow};
 use crate::builder::Builder;
 use backlot_document::{Error, Result};
@@ -23,9 +24,10 @@ pub(super) fn import(world: &Node, builder: &mut Builder) -> Result<()> {
     if maps.is_empty() {
         return Err(Error::new(world.file.display(), "the world has no maps"));
     }
+    let classes = Classes::for_file(&world.file, builder);
     for (file, position) in maps {
         let node = follow(world, &file, "map", builder.options().encoding)?;
-        map::import(&node, Some(position), builder)?;
+        map::import(&node, &format!("map {file}"), Some(position), &classes, builder)?;
     }
     Ok(())
 }

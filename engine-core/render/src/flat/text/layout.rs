@@ -58,7 +58,7 @@ pub(super) fn place(text: &Text, letters: &[char], glyphs: &Glyphs) -> Vec<Place
     let advances: Vec<f32> = glyphs.each.iter().map(|glyph| glyph.advance).collect();
     let lines = wrapped(letters, &advances, text.area.size().x + glyphs.outline_width);
     let mut height = lines.len() as f32 * glyphs.line_height;
-    if !matches!(text.font, Font::Outlines(_)) {
+    if !matches!(text.font, Font::Outlines(_) | Font::Bitmap(..)) {
         height -= 2.0 * glyphs.outline_width;
     }
     let mut placed = Vec::new();

@@ -1,4 +1,6 @@
-//! Screen text, in the built-in font, from a sheet, or from a font's outlines.
+//! Screen text, in the built-in font, from a sheet or a bitmap font, or from a font's outlines.
+
+mod bitmap_fonts;
 
 mod layout;
 pub(crate) mod outline_fonts;
@@ -56,6 +58,7 @@ impl TextRenderer {
         let chosen = match &text.font {
             Font::Outlines(file) => self.outline_fonts.glyphs(file, letters, text.height, textures),
             Font::Sheet(image, listed) => pixel_fonts::from_sheet(image, listed, letters, text.height, textures),
+            Font::Bitmap(font, pages) => Some(bitmap_fonts::glyphs(font, pages, letters, text.height, textures)),
             _ => None,
         };
         chosen.unwrap_or_else(|| pixel_fonts::built_in(letters, text.height, textures))

@@ -27,7 +27,7 @@ fn atlas() -> RgbaImage {
 }
 
 /// What stands in for a letter that a pixel font lacks.
-fn plain(letter: char) -> char {
+pub(super) fn plain(letter: char) -> char {
     match letter {
         '‘' | '’' => '\'',
         '“' | '”' | '„' => '"',
@@ -38,7 +38,7 @@ fn plain(letter: char) -> char {
 }
 
 /// By how many times a font whose letters are `cell` pixels high is enlarged.
-fn whole_scale(height: f32, cell: u32) -> f32 {
+pub(super) fn whole_scale(height: f32, cell: u32) -> f32 {
     (height / cell as f32).round().max(1.0)
 }
 

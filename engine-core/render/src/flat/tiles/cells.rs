@@ -5,8 +5,8 @@ use crate::quads::batch::{Batch, tint_bytes};
 use crate::quads::textures::{Source, Textures};
 use backlot_document::components::{DrawOrder, Orientation};
 use backlot_document::{Bounds, Cell, CellRect, Id, Lattice};
-use backlot_world::{Frame, TilesItem, tile_corners, tile_reach};
-use glam::{Affine2, Vec2, ivec2, vec2};
+use backlot_world::{Frame, TilePlacement, TilesItem, tile_reach};
+use glam::{Affine2, Vec2, ivec2};
 
 /// With more stacked tiles than this in view, an overview leaves them out.
 const MOST_STACKED: usize = 150_000;
@@ -14,9 +14,7 @@ const MOST_STACKED: usize = 150_000;
 #[derive(Clone, Copy)]
 struct Look {
     source: Source,
-    size: Vec2,
-    /// From the top left of the cell's box to the bottom left of the picture.
-    foot: Vec2,
+    placement: TilePlacement,
     tint: [u8; 4],
     animated: bool,
 }
@@ -24,13 +22,11 @@ struct Look {
 impl Look {
     /// `None` if the cell shows nothing.
     fn of(cell: Cell, item: &TilesItem, frame: &Frame, cell_size: Vec2, textures: &mut Textures) -> Option<Self> {
-        let mut size = cell_size;
-        let mut foot = vec2(0.0, cell_size.y);
+        let mut placement = TilePlacement::filling(cell_size);
         let mut tint = item.tint;
         let source = match face(cell, item, frame.assets, frame.seconds) {
-            Face::Picture(image, rect, offset) => {
-                size = rect.size.as_vec2();
-                foot += offset.as_vec2();
+            Face::Picture(image, rect, set) => {
+                placement = TilePlacement::of(set, rect.size.as_vec2(), cell_size);
                 textures.picture(Some((image, rect)))
             }
             Face::Value(color) => {
@@ -48,8 +44,7 @@ impl Look {
         let animated = set.is_some_and(|set| set.tile(cell.tile()).animation.len() > 1);
         Some(Self {
             source,
-            size,
-            foot,
+            placement,
             tint: tint_bytes(tint),
             animated,
         })
@@ -158,10 +153,8 @@ impl<'a> TilePainter<'a> {
         if alpha != u8::MAX {
             tint[3] = ((u16::from(tint[3]) * u16::from(alpha) + 127) / 255) as u8;
         }
-        let at = corner + look.foot;
-        let [a, b, c, d] = tile_corners(look.size, cell.flips(), self.lattice.orientation());
-        self.batch
-            .push(look.source, [a + at, b + at, c + at, d + at], &self.matrix, tint);
+        let corners = look.placement.corners(corner, cell.flips(), self.lattice.orientation());
+        self.batch.push(look.source, corners, &self.matrix, tint);
     }
 
     pub(crate) fn grid(&mut self, cells: CellRect, corners: Bounds) {

@@ -1,13 +1,12 @@
 //! What each cell of a tile layer shows.
 
-use backlot_document::{Asset, Cell, Color, Document, Image, PixelRect, Tiles, Timed};
+use backlot_document::{Asset, Cell, Color, Document, Image, PixelRect, TileSet, Tiles, Timed};
 use backlot_world::TilesItem;
-use glam::IVec2;
 
 /// What a cell shows.
 pub(crate) enum Face<'a> {
-    /// With how far its tile set shifts it.
-    Picture(&'a Image, PixelRect, IVec2),
+    /// With its tile set, which shifts and scales it.
+    Picture(&'a Image, PixelRect, &'a TileSet),
     Value(Color),
     Missing,
     /// A picture while values are drawn, or the other way round.
@@ -23,7 +22,7 @@ pub(crate) fn face<'a>(cell: Cell, item: &TilesItem, assets: &'a Document, secon
     let picture = set.and_then(|set| {
         let shown = Timed::at(&set.tile(cell.tile()).animation, seconds).unwrap_or(cell.tile());
         set.picture(shown, assets)
-            .map(|(image, rect)| Face::Picture(image, rect, set.offset))
+            .map(|(image, rect)| Face::Picture(image, rect, set))
     });
     match (set.and_then(|set| set.tile(cell.tile()).value.as_ref()), item.values) {
         (Some(value), true) => Face::Value(value.color),

@@ -1,6 +1,6 @@
 //! TMJ, TSJ and TJ files, as a tree of nodes.
 
-use super::node::Node;
+use super::node::{Node, UNTYPED};
 use backlot_document::{Error, Result, parse_json};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::path::Path;
@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 /// Like `serde_json::Value`, but a layer's millions of cells take four bytes each.
 enum Json {
-    Scalar(String),
+    Text(String),
+    /// A flag, or a number that is not whole.
+    Literal(String),
     Whole(i64),
     Numbers(Vec<u32>),
     List(Vec<Json>),
@@ -32,7 +34,7 @@ impl Json {
     /// `None` for a list or an object.
     fn text(&self) -> Option<String> {
         match self {
-            Self::Scalar(text) => Some(text.clone()),
+            Self::Text(text) | Self::Literal(text) => Some(text.clone()),
             Self::Whole(number) => Some(number.to_string()),
             _ => None,
         }
@@ -40,8 +42,8 @@ impl Json {
 
     fn is_empty(&self) -> bool {
         match self {
-            Self::Scalar(text) => text.is_empty(),
-            Self::Whole(_) => false,
+            Self::Text(text) => text.is_empty(),
+            Self::Literal(_) | Self::Whole(_) => false,
             Self::Numbers(numbers) => numbers.is_empty(),
             Self::List(items) => items.is_empty(),
             Self::Object(fields) => fields.is_empty(),
@@ -107,7 +109,7 @@ fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
     for (key, value) in fields {
         match (key.to_ascii_lowercase().as_str(), value) {
             ("data", Json::Numbers(numbers)) => made.numbers = numbers,
-            ("data" | "text", Json::Scalar(text)) => made.text = text,
+            ("data" | "text", Json::Text(text) | Json::Literal(text)) => made.text = text,
             ("text", Json::Whole(number)) => made.text = number.to_string(),
             ("data", other) => {
                 made.text = if let Json::List(items) = other {
@@ -124,10 +126,10 @@ fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
                         .map(|number| list_item(Json::Whole(number.into()), file)),
                 );
             }
-            ("value", Json::List(items)) => made
+            ("value" | "values" | "folders", Json::List(items)) => made
                 .children
                 .extend(items.into_iter().map(|item| list_item(item, file))),
-            (key, Json::Scalar(text)) => made.attributes.push((key.into(), text)),
+            (key, Json::Text(text) | Json::Literal(text)) => made.attributes.push((key.into(), text)),
             (key, Json::Whole(number)) => made.attributes.push((key.into(), number.to_string())),
             (key, Json::Numbers(numbers)) => {
                 made.attributes.push((
@@ -170,15 +172,16 @@ fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
 fn member(name: String, value: Json, file: &Arc<Path>) -> Node {
     let kind = match &value {
         Json::Whole(_) => "int",
-        Json::Scalar(text) if text == "true" || text == "false" => "bool",
-        Json::Scalar(text) if text.contains('.') && text.parse::<f64>().is_ok() => "float",
-        Json::Scalar(_) => "string",
+        Json::Literal(text) if text == "true" || text == "false" => "bool",
+        Json::Literal(_) => "float",
+        Json::Text(_) => "string",
         Json::Object(_) => "class",
         Json::Numbers(_) | Json::List(_) => "list",
     };
     let fields = vec![
-        ("name".into(), Json::Scalar(name)),
-        ("type".into(), Json::Scalar(kind.into())),
+        ("name".into(), Json::Text(name)),
+        ("type".into(), Json::Text(kind.into())),
+        (UNTYPED.into(), Json::Whole(1)),
         ("value".into(), value),
     ];
     node("property", Json::Object(fields), file)
@@ -201,7 +204,7 @@ fn listed(list: &str, item: Json, file: &Arc<Path>) -> Node {
         ("layers", "tilelayer" | "") => "layer",
         ("layers", kind @ ("objectgroup" | "imagelayer" | "group")) => kind,
         ("layers", _) => "unknownlayer",
-        ("properties", _) => "property",
+        ("properties" | "members", _) => "property",
         ("animation", _) => "frame",
         ("colors", _) => "wangcolor",
         (plural, _) => plural.strip_suffix('s').unwrap_or(plural),
@@ -226,11 +229,11 @@ impl<'de> Visitor<'de> for JsonVisitor {
     }
 
     fn visit_unit<E>(self) -> std::result::Result<Json, E> {
-        Ok(Json::Scalar(String::new()))
+        Ok(Json::Text(String::new()))
     }
 
     fn visit_bool<E>(self, value: bool) -> std::result::Result<Json, E> {
-        Ok(Json::Scalar(value.to_string()))
+        Ok(Json::Literal(value.to_string()))
     }
 
     fn visit_i64<E>(self, value: i64) -> std::result::Result<Json, E> {
@@ -238,19 +241,19 @@ impl<'de> Visitor<'de> for JsonVisitor {
     }
 
     fn visit_u64<E>(self, value: u64) -> std::result::Result<Json, E> {
-        Ok(i64::try_from(value).map_or_else(|_| Json::Scalar(value.to_string()), Json::Whole))
+        Ok(i64::try_from(value).map_or_else(|_| Json::Literal(value.to_string()), Json::Whole))
     }
 
     fn visit_f64<E>(self, value: f64) -> std::result::Result<Json, E> {
         Ok(if value.fract() == 0.0 && value.abs() < 1e15 {
             Json::Whole(value as i64)
         } else {
-            Json::Scalar(value.to_string())
+            Json::Literal(value.to_string())
         })
     }
 
     fn visit_str<E>(self, value: &str) -> std::result::Result<Json, E> {
-        Ok(Json::Scalar(value.to_owned()))
+        Ok(Json::Text(value.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Json, A::Error> {

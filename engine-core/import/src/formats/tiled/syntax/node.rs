@@ -28,6 +28,9 @@ pub(crate) fn tile_number(word: &str) -> Option<u32> {
     is_usable.then_some(number as i64 as u32)
 }
 
+/// The attribute that marks a property whose type has been guessed from its value.
+pub(super) const UNTYPED: &str = "(untyped)";
+
 impl Node {
     pub(crate) fn new(tag: &str, file: &Arc<Path>) -> Self {
         Self {
@@ -61,6 +64,19 @@ impl Node {
 
     pub(crate) fn word(&self, name: &str) -> String {
         self.get(name).unwrap_or_default().trim().to_ascii_lowercase()
+    }
+
+    /// Tiled 1.9 alone calls it `class` on objects and tiles. On anything else, `type` tells what kind of node it is.
+    pub(crate) fn class(&self) -> Option<&str> {
+        let has_type = matches!(self.tag.as_str(), "object" | "tile");
+        self.attributes
+            .iter()
+            .find(|(key, value)| (key == "class" || (has_type && key == "type")) && !value.is_empty())
+            .map(|(_, value)| value.as_str())
+    }
+
+    pub(crate) fn is_untyped(&self) -> bool {
+        self.get(UNTYPED).is_some()
     }
 
     pub(crate) fn all<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Node> {

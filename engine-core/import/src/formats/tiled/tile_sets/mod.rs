@@ -1,18 +1,29 @@
 //! Tiled's tile sets, and the way from a map's tile numbers to Backlot's tiles.
 
+mod animations;
+mod wang;
+
+pub(super) use animations::{TileAnimations, image_of};
+
 use super::encoding::decode_base64;
+use super::properties::{Classes, ObjectIds, Scope};
 use super::syntax::{Node, follow};
-use super::{properties, shapes, wang};
+use super::{properties, shapes};
 use crate::builder::Builder;
 use crate::source;
-use backlot_document::{AssetPath, Collision, Grid, ImageSettings, PixelRect, Result, Tile, TileId, TileSet, Timed};
+use backlot_document::{AssetPath, Grid, ImageSettings, PixelRect, Result, Tile, TileFit, TileId, TileSet, Timed};
 use glam::{IVec2, UVec2, Vec2, uvec2, vec2};
+use std::collections::HashMap;
 
 /// A tile set that is now in the project.
 pub(super) struct Known {
     pub path: AssetPath,
     /// The point of a tile object that lies at its position, if the tile set says.
     pub alignment: Option<Vec2>,
+    /// Whether a tile object of another shape shows the tile unstretched, in its middle.
+    pub keeps_aspect: bool,
+    /// The tiles that the file says something of, for objects to inherit.
+    pub listed: HashMap<TileId, Node>,
     /// `None` for a collection.
     columns: Option<u32>,
 }
@@ -41,19 +52,24 @@ pub(super) struct FoundTile<'a> {
     pub tile: TileId,
 }
 
-/// The tile sets of one map or template, by their first tile number.
-pub(super) struct TileSets(Vec<(u32, Known)>);
+/// The tile sets of one map or template, by their first tile number. One that is built into Tiled is `None`.
+pub(super) struct TileSets(Vec<(u32, Option<Known>)>);
 
 impl TileSets {
-    pub(super) fn of(owner: &Node, builder: &mut Builder) -> Result<Self> {
+    pub(super) fn of(owner: &Node, classes: &Classes, builder: &mut Builder) -> Result<Self> {
         let mut sets = Vec::new();
         for listed in owner.all("tileset") {
             let known = match listed.get("source") {
-                Some(reference) => import(
-                    &follow(listed, reference, "tileset", builder.options().encoding)?,
-                    builder,
-                )?,
-                None => import(listed, builder)?,
+                Some(reference) if reference.starts_with(":/") || reference.starts_with("qrc:") => {
+                    let message = format!("the tile set {reference} is a part of Tiled, so its tiles are left out");
+                    builder.warn(&owner.file, message);
+                    None
+                }
+                Some(reference) => {
+                    let file = follow(listed, reference, "tileset", builder.options().encoding)?;
+                    Some(import(&file, classes, builder)?)
+                }
+                None => Some(import(listed, classes, builder)?),
             };
             sets.push((listed.count("firstgid", 1)?, known));
         }
@@ -65,7 +81,7 @@ impl TileSets {
         self.0.len()
     }
 
-    /// `None` for an empty cell.
+    /// `None` for an empty cell, and for a tile that is built into Tiled.
     pub(super) fn find(&self, gid: u32) -> std::result::Result<Option<FoundTile<'_>>, TileError> {
         let number = gid & 0x0fff_ffff;
         if number == 0 {
@@ -77,7 +93,9 @@ impl TileSets {
             .partition_point(|(first, _)| *first <= number)
             .checked_sub(1)
             .ok_or_else(unknown)?;
-        let (first, set) = &self.0[index];
+        let (first, Some(set)) = &self.0[index] else {
+            return Ok(None);
+        };
         let tile = set.tile(number - first).ok_or_else(unknown)?;
         Ok(Some(FoundTile {
             set_index: index,
@@ -103,7 +121,8 @@ pub(super) fn image(owner: &Node, builder: &mut Builder) -> Result<Option<AssetP
         .map(|reference| builder.image_or_placeholder(&owner.file, reference, settings)))
 }
 
-pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
+pub(super) fn import(node: &Node, classes: &Classes, builder: &mut Builder) -> Result<Known> {
+    let keeps_aspect = node.word("fillmode") == "preserve-aspect-fit";
     let size = uvec2(node.count("tilewidth", 0)?, node.count("tileheight", 0)?);
     let mut set = TileSet {
         name: node.get("name").map_or_else(|| source::stem(&node.file), str::to_owned),
@@ -116,6 +135,11 @@ pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
         offset: node.child("tileoffset").map_or(Ok(IVec2::ZERO), |offset| {
             offset.pair("x", "y", 0.0).map(|at| at.as_ivec2())
         })?,
+        fit: match node.word("tilerendersize").as_str() {
+            "grid" if keeps_aspect => TileFit::Contain,
+            "grid" => TileFit::Stretch,
+            _ => TileFit::Natural,
+        },
         ..TileSet::default()
     };
     let columns = set
@@ -125,13 +149,16 @@ pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
     let mut known = Known {
         path: AssetPath::for_name("", "", ""),
         alignment: alignment(&node.word("objectalignment")),
+        keeps_aspect,
+        listed: HashMap::new(),
         columns: columns.transpose()?,
     };
     for tile in node.all("tile") {
         let id = known
             .tile(tile.count("id", 0)?)
             .ok_or_else(|| tile.error("the id is too high"))?;
-        let read = read_tile(tile, &known, builder)?;
+        let read = read_tile(tile, node, &known, classes, builder)?;
+        known.listed.insert(id, tile.clone());
         if read != Tile::default() {
             set.tiles.insert(id, read);
         }
@@ -151,7 +178,6 @@ pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
             node.child("tileproperties").is_some(),
         ),
         ("own custom properties", node.child("property").is_some()),
-        ("tile render size and fill mode", node.word("tilerendersize") == "grid"),
     ];
     for (what, _) in lost.iter().filter(|(_, present)| *present) {
         builder.warn(
@@ -182,7 +208,7 @@ fn columns(node: &Node, set: &TileSet, image: Option<UVec2>) -> Result<u32> {
     Ok(count.x.max(1))
 }
 
-fn read_tile(node: &Node, set: &Known, builder: &mut Builder) -> Result<Tile> {
+fn read_tile(node: &Node, set_node: &Node, set: &Known, classes: &Classes, builder: &mut Builder) -> Result<Tile> {
     let image = image(node, builder)?;
     let whole = image
         .as_ref()
@@ -201,21 +227,11 @@ fn read_tile(node: &Node, set: &Known, builder: &mut Builder) -> Result<Tile> {
         weight: node.number("probability", 1.0)?,
         ..Tile::default()
     };
-    for object in node.all("objectgroup").flat_map(|shapes| shapes.all("object")) {
-        let place = glam::Affine2::from_angle_translation(
-            object.number("rotation", 0.0)?.to_radians(),
-            object.pair("x", "y", 0.0)?,
-        );
-        let outline = shapes::read(object)?
-            .outline()
-            .into_iter()
-            .map(|point| (place.transform_point2(point) * 100.0).round() / 100.0);
-        let outline: Vec<Vec2> = outline.collect();
-        if outline.len() > 1 {
-            tile.shapes.push(outline);
-            tile.collision = serde_json::from_value(object.word("type").into()).unwrap_or(Collision::Solid);
-        }
-    }
+    let height = match crop.or(whole) {
+        Some(picture) => picture.size.y,
+        None => set_node.count("tileheight", 0)?,
+    };
+    shapes::add_collision(node, shapes::tile_space(set_node, height)?, &mut tile)?;
     for frame in node.all("frame") {
         let show = set
             .tile(frame.count("tileid", 0)?)
@@ -225,8 +241,12 @@ fn read_tile(node: &Node, set: &Known, builder: &mut Builder) -> Result<Tile> {
             ms: frame.count("duration", 100)?,
         });
     }
+    let scope = Scope {
+        classes,
+        objects: &ObjectIds::new(),
+    };
     tile.components
-        .extend(properties::read(node, Vec::new(), &Default::default(), builder));
+        .extend(properties::read(&[node], Vec::new(), scope, builder));
     Ok(tile)
 }
 

@@ -1,12 +1,11 @@
 //! Makes a game's sounds heard, through kira. It follows what the game says is sounding, so it can take up at any tick.
 
-use backlot_document::{Blob, guarded};
+use super::decoder::{self, SoundError};
 use backlot_sim::Heard;
 use kira::backend::{Backend, DefaultBackend};
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, Tween};
 use std::collections::{BTreeMap, HashMap};
-use std::io::Cursor;
 
 /// A sound that is first seen within so many seconds of its start is played from there.
 const FRESH: f64 = 0.3;
@@ -17,7 +16,7 @@ enum Handle {
     Whole(StaticSoundHandle),
     /// A browser has no thread to decode on, so there music too is held whole.
     #[cfg(not(target_family = "wasm"))]
-    Streamed(kira::sound::streaming::StreamingSoundHandle<kira::sound::FromFileError>),
+    Streamed(kira::sound::streaming::StreamingSoundHandle<SoundError>),
 }
 
 macro_rules! on_either {
@@ -44,45 +43,8 @@ impl Default for Mixer {
     }
 }
 
-/// Why a sound's samples cannot be had.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SoundError {
-    /// Its length cannot be read.
-    #[error("{0}")]
-    Header(backlot_document::SoundError),
-    #[error("it is too long to hold whole, and plays only as music")]
-    TooLong,
-    #[error("the sound is damaged")]
-    Damaged,
-    #[error("the sound cannot be decoded ({0})")]
-    Undecodable(kira::sound::FromFileError),
-}
-
-fn decode(file: &Blob) -> Result<StaticSoundData, SoundError> {
-    let seconds = file.seconds().map_err(SoundError::Header)?;
-    if seconds > backlot_document::limits::SOUND_SECONDS {
-        return Err(SoundError::TooLong);
-    }
-    match guarded(|| StaticSoundData::from_cursor(Cursor::new(file.bytes().clone()))) {
-        Some(decoded) => decoded.map_err(SoundError::Undecodable),
-        None => Err(SoundError::Damaged),
-    }
-}
-
-/// The loudest sample, from 0 to 1, in each of so many equal stretches of a sound.
-pub fn waveform_peaks(file: &Blob, stretches: usize) -> Result<Vec<f32>, SoundError> {
-    let frames = decode(file)?.frames;
-    let mut peaks = Vec::new();
-    for index in 0..stretches {
-        let start = index * frames.len() / stretches;
-        let end = ((index + 1) * frames.len()).div_ceil(stretches);
-        let levels = frames[start..end]
-            .iter()
-            .map(|frame| frame.left.abs().max(frame.right.abs()));
-        peaks.push(levels.fold(0.0, f32::max).min(1.0));
-    }
-    Ok(peaks)
+fn report(error: &SoundError) {
+    tracing::warn!("a sound is not played: {error}");
 }
 
 fn decibels(gain: f32) -> Decibels {
@@ -159,14 +121,13 @@ impl<B: Backend> Mixer<B> {
         }
         #[cfg(not(target_family = "wasm"))]
         if sound.streamed {
-            use kira::sound::streaming::StreamingSoundData;
-            return play!(guarded(|| StreamingSoundData::from_cursor(Cursor::new(sound.file.bytes().clone())))?.ok()?)
-                .map(Handle::Streamed);
+            let decoder = decoder::Decoder::open(&sound.file).inspect_err(report).ok()?;
+            return play!(kira::sound::streaming::StreamingSoundData::from_decoder(decoder)).map(Handle::Streamed);
         }
         let mut data = self
             .decoded
             .entry(sound.file.key())
-            .or_insert_with(|| decode(&sound.file).ok())
+            .or_insert_with(|| decoder::decode(&sound.file).inspect_err(report).ok())
             .clone()?;
         if is_run {
             data.frames = data.frames.repeat(sound.times as usize).into();

@@ -1,6 +1,6 @@
 //! Tiled's Wang sets, as terrains.
 
-use super::syntax::Node;
+use crate::formats::tiled::syntax::Node;
 use backlot_document::{Color, Marks, Terrain, TerrainKind, TerrainSet, TileId};
 
 /// `None` for the form that Tiled wrote before 1.5. `tile` finds a tile by Tiled's number.

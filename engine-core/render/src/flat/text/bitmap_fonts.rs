@@ -1,0 +1,69 @@
+//! Fonts whose letters are parts of images, as BMFont makes them.
+
+use super::layout::{Glyph, Glyphs};
+use super::pixel_fonts::{plain, whole_scale};
+use crate::quads::textures::Textures;
+use backlot_document::{BitmapFont, BitmapGlyph, Bounds, Image};
+
+/// The glyph for a letter, or the nearest that the font has.
+fn glyph_for(font: &BitmapFont, letter: char) -> Option<(char, &BitmapGlyph)> {
+    let find = |letter: char| Some((letter, font.glyphs.get(&letter)?));
+    if letter.is_whitespace() {
+        return find(letter).or_else(|| find(' '));
+    }
+    let similar = Some(plain(letter)).filter(|similar| *similar != '?');
+    std::iter::once(letter)
+        .chain(letter.to_uppercase())
+        .chain(letter.to_lowercase())
+        .chain(similar)
+        .chain([char::REPLACEMENT_CHARACTER, '?'])
+        .find_map(find)
+}
+
+/// `pages` are the font's images, where the project has them.
+pub(super) fn glyphs(
+    font: &BitmapFont,
+    pages: &[Option<&Image>],
+    letters: &[char],
+    height: f32,
+    textures: &mut Textures,
+) -> Glyphs {
+    let size = font.size.max(1);
+    let scale = if font.pixel_art {
+        whole_scale(height, size)
+    } else {
+        height / size as f32
+    };
+    let found: Vec<_> = letters.iter().map(|letter| glyph_for(font, *letter)).collect();
+    let mut each = Vec::with_capacity(letters.len());
+    for (at, glyph) in found.iter().enumerate() {
+        let Some((_, glyph)) = glyph else {
+            each.push(Glyph {
+                picture: None,
+                advance: size.div_ceil(3) as f32 * scale,
+            });
+            continue;
+        };
+        let next = found.get(at + 1).copied().flatten();
+        let kerning = next.and_then(|(next, _)| glyph.kerning.get(&next));
+        let page = pages.get(glyph.page).copied().flatten();
+        let picture = glyph.rect.filter(|_| !letters[at].is_whitespace()).map(|rect| {
+            let min = glyph.offset.as_vec2() * scale;
+            let max = min + rect.size.as_vec2() * scale;
+            (textures.picture(page.map(|image| (image, rect))), Bounds { min, max })
+        });
+        each.push(Glyph {
+            picture,
+            advance: glyph.advance.saturating_add(kerning.copied().unwrap_or(0)) as f32 * scale,
+        });
+    }
+    Glyphs {
+        each,
+        line_height: font.line_height as f32 * scale,
+        outline_width: if font.pixel_art {
+            scale
+        } else {
+            (height / 16.0).round().max(1.0)
+        },
+    }
+}
