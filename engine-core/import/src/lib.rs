@@ -12,6 +12,7 @@ mod linking;
 mod models;
 mod names;
 mod registry;
+mod sniff;
 mod source;
 mod tmx;
 

@@ -59,11 +59,11 @@ impl Importers {
     }
 
     /// Whether any has a file's ending. The file is not looked at.
-pub(crate) fn has_ending(&self, file: &Path) -> bool {
-    self.with_ending_of(file).next().is_some()
-}
+    pub(crate) fn has_ending(&self, file: &Path) -> bool {
+        self.with_ending_of(file).next().is_some()
+    }
 
-/// The one that has a file's ending. Where several have it, the one that recognises the content.
+    /// The one that has a file's ending. Where several have it, the one that recognises the content.
     pub fn for_file(&self, file: &Path) -> Option<&dyn Importer> {
         let candidates: Vec<&dyn Importer> = self.with_ending_of(file).collect();
         match candidates[..] {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod asset;
+mod bitmap_font;
 mod blob;
 mod declared;
 mod link;
@@ -16,6 +17,7 @@ mod tile_sets;
 
 pub use animation::{Animation, Cue, Ease, Key, Layer, Machine, Sample, State, Stretch, Track, Transition, slerp};
 pub use asset::Asset;
+pub use bitmap_font::{BitmapFont, BitmapGlyph};
 pub use blob::Blob;
 pub use declared::MOST_PARAMETERS;
 pub use link::{Link, LinkOptions, LinkedAsset};
@@ -25,9 +27,9 @@ pub use page::Page;
 pub(crate) use page::{PAGE_SIDE, inflate, texel_bytes};
 pub use picture::{Image, ImageError};
 pub use slicing::{Clip, Grid, ImageSettings, PixelRect, Timed};
-pub use sound::SoundError;
+pub use sound::{SoundError, SoundHeader, WavData};
 pub use table::{Table, TableError, TableFault};
 pub use tile_sets::{
-    Checker, Collision, Marks, RuleRunner, SheetLayout, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet,
-    TileValue,
+    Checker, Collision, Marks, RuleRunner, SheetLayout, Terrain, TerrainKind, TerrainSet, Tile, TileFit, TileRule,
+    TileSet, TileValue,
 };

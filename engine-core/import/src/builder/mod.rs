@@ -4,6 +4,7 @@ pub(crate) mod fields;
 mod imported;
 pub(crate) mod missing;
 pub(crate) mod placing;
+mod tile_images;
 
 pub use imported::{Imported, Options};
 

@@ -3,8 +3,8 @@
 pub(crate) mod art_scale;
 pub mod library;
 pub mod materials;
-pub mod organising;
 pub mod models;
+pub mod organising;
 pub(crate) mod previews;
 pub mod scenes;
 pub mod sheets;

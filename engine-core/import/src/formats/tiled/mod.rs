@@ -9,14 +9,15 @@ mod objects;
 mod properties;
 mod shapes;
 mod syntax;
+mod tile_objects;
 mod tile_sets;
-mod wang;
 mod world;
 
 use crate::builder::Builder;
 use crate::importer::{Importer, Role};
-use crate::source;
+use crate::{sniff, source};
 use backlot_document::Result;
+use properties::Classes;
 use std::path::Path;
 
 pub(super) struct Tiled;
@@ -53,10 +54,14 @@ impl Importer for Tiled {
             Err(_) => return Err(builder.unknown_format(file)),
         };
         match root.tag.as_str() {
-            "map" => map::import(&root, None, builder),
+            "map" => {
+                let classes = Classes::for_file(file, builder);
+                map::import(&root, "map", None, &classes, builder)
+            }
             "world" => world::import(&root, builder),
             "tileset" => {
-                let set = tile_sets::import(&root, builder)?;
+                let classes = Classes::for_file(file, builder);
+                let set = tile_sets::import(&root, &classes, builder)?;
                 builder.present(set.path);
                 Ok(())
             }
