@@ -35,11 +35,6 @@ pub trait Importer: Send + Sync {
     /// twice for one import.
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()>;
 
-    /// Whether what a file holds is of this format. It is asked only where importers share the file's ending.
-    fn recognises(&self, _file: &Path) -> bool {
-        true
-    }
-
     fn role(&self, _file: &Path) -> Role {
         Role::Standalone
     }

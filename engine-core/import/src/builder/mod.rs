@@ -156,10 +156,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn fresh_id(&mut self) -> Id {
-        self.id_for("")
-    }
-
     /// The id of an entity, from what the source knows it by, such as "object 12". It is the same when the file is imported
     /// again, so that the designer's changes find it. Those with one key are told apart by their order.
     pub fn id_for(&mut self, key: &str) -> Id {

@@ -128,7 +128,7 @@ impl Builder<'_> {
             .filter(|(path, _)| path.ending() == ending);
         let path = match (predecessor, equal) {
             (Some((path, old)), _) => {
-                inherit(&mut asset, old);
+                inherit(&key, &mut asset, old);
                 let path = path.clone();
                 self.put(&path, asset);
                 path
@@ -161,11 +161,13 @@ impl Builder<'_> {
 }
 
 /// Takes over what the source has no say in.
-fn inherit(new: &mut Asset, old: Option<&Asset>) {
+fn inherit(key: &str, new: &mut Asset, old: Option<&Asset>) {
     match (new, old) {
         (Asset::Scene(new), Some(Asset::Scene(old))) => std::sync::Arc::make_mut(new).properties.id = Some(old.id()),
         // Sprites know frames by their numbers, so those that were cut from a plain picture stay as they are.
-        (Asset::Image(new), Some(Asset::Image(old))) if !is_sliced(new) && old.settings().clips.is_empty() => {
+        (Asset::Image(new), Some(Asset::Image(old)))
+            if !is_sliced(new) && (key.starts_with(super::FILE_KEY) || old.settings().clips.is_empty()) =>
+        {
             let mut settings = old.settings().clone();
             settings.transparent = new.settings().transparent;
             *new = new.with_settings(settings);

@@ -4,7 +4,7 @@ use super::atlas;
 use super::atlas::PageIndex;
 use super::format::{PAGE, PackedFile, Trailer, VERSION};
 use crate::assets::{Asset, Blob, Image};
-use crate::base::{AssetPath, Cause, limits, owner};
+use crate::base::{AssetKind, AssetPath, Cause, limits, owner};
 use crate::files::writing::to_files;
 use crate::project::{Document, Settings};
 use crate::references::used_part;

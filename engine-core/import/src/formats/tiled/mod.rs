@@ -31,6 +31,10 @@ impl Importer for Tiled {
         &["tmx", "tmj", "json", "xml", "tsx", "tsj", "world"]
     }
 
+    fn recognises(&self, file: &Path) -> bool {
+        sniff::has_json_key(file, &["tilewidth", "maps", "patterns"]) || sniff::has_xml_root(file, &["map", "tileset"])
+    }
+
     fn role(&self, file: &Path) -> Role {
         if source::ends_with(file, &["tsx", "tsj"]) {
             Role::Part

@@ -62,6 +62,7 @@ fn playable(path: &AssetPath, tile: TileId, builder: &mut Builder) -> Option<Pla
     let clip = Clip {
         name: name.clone(),
         frames,
+        repeat: 0,
     };
     builder.set_image_clip(&image, clip);
     Some(Playable {
