@@ -123,17 +123,18 @@ fn a_model_gets_new_nodes_and_clips_and_keeps_its_edited_material_after_renames(
     library::rename_asset(&mut editor, &path("models/boat.gltf"), "Ship");
     library::rename_asset(&mut editor, &path("clips/boat-rock.clip.json"), "Sway");
     studio.apply(studio.document.patches_to(editor.document()));
-    let mast = studio.entity(BOAT, "Mast").id;
+    let prefab = &studio.paths(AssetKind::Scene)[0];
+let mast = studio.entity(prefab, "Mast").id;
 
     studio.update(
         "art/boat.gltf",
         boat(&["Rock", "Turn"], &["Lookout"], [1.0, 0.0, 0.0, 1.0]),
     );
-    assert_eq!(studio.entity(BOAT, "Lookout").parent, Some(mast));
+    assert_eq!(studio.entity(prefab, "Lookout").parent, Some(mast));
     let clips = ["clips/boat-turn.clip.json", "clips/sway.clip.json"];
     assert_eq!(studio.paths(AssetKind::Clip), clips);
     assert_eq!(
-        studio.entity(BOAT, "boat").get::<Animator>().unwrap().clips,
+        studio.entity(prefab, "boat").get::<Animator>().unwrap().clips,
         [clips[1], clips[0]].map(|clip| Some(path(clip)))
     );
     assert_eq!(studio.paths(AssetKind::Model), ["models/ship.gltf"]);

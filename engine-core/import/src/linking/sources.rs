@@ -28,8 +28,8 @@ pub struct Sources {
     /// The folder in which this user's memory of each project is kept.
     data: Option<PathBuf>,
     pub(super) memory: Arc<Memory>,
-    /// The versions that have been tried since the project was opened, so that neither an undo nor an error is repeated.
-    pub(super) tried: BTreeSet<(Id, Id)>,
+    /// The version of each source that was last tried in this run, so that neither an undo nor an error is repeated.
+tried: BTreeMap<Id, Id>,
 }
 
 /// How a source is to be read.
@@ -119,7 +119,12 @@ impl Sources {
         }
     }
 
-    pub(super) fn memory_mut(&mut self) -> &mut Memory {
+    /// It says so once for each version.
+pub(super) fn is_untried(&mut self, source: Id, version: Id) -> bool {
+    self.tried.insert(source, version) != Some(version)
+}
+
+pub(super) fn memory_mut(&mut self) -> &mut Memory {
         Arc::make_mut(&mut self.memory)
     }
 
@@ -356,7 +361,7 @@ impl Sources {
         }
         link.files = read.files;
         self.memory_mut().matched.insert(link.id, new);
-        self.tried.insert((link.id, new));
+        self.tried.insert(link.id, new);
     }
 
     pub(super) fn import_first(&mut self, document: &Document, id: Id, reading: &Reading) -> Result<Imported> {

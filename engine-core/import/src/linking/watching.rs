@@ -170,7 +170,7 @@ fn look_at(sources: &mut Sources, link: &Link) -> (SourceState, Id) {
 
 fn bring_in_source(sources: &mut Sources, update: &mut Update, link: &Link) {
     let (state, here) = look_at(sources, link);
-    if state == SourceState::Changed && sources.tried.insert((link.id, here)) {
+    if state == SourceState::Changed && sources.is_untried(link.id, here) {
         let result = sources.update(&update.document, link, &sources.reading_of(link));
         if result.as_ref().is_ok_and(changes_only_its_link) {
             sources
@@ -195,7 +195,7 @@ fn bring_in_copies(sources: &mut Sources, update: &mut Update, link: &Link, befo
         if let Some(model @ Asset::Model(_)) = update.document.asset(path)
             && is_whole
             && let Some(hash) = hash_of(model).filter(|hash| Some(*hash) != linked.hash)
-            && sources.tried.insert((link.id, hash))
+            && sources.is_untried(link.id.named(path.as_str()), hash)
         {
             let result = sources.update_from_copy(&update.document, path, before);
             update.take(path.file_name(), result);
