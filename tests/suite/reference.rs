@@ -193,6 +193,7 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
     let mut seen = std::collections::HashSet::new();
     for (name, bytes) in samples
         .chain([large.document().to_files(), conflicted.to_files()])
+        .chain([crate::importing::fonts::with_font().to_files()])
         .flatten()
     {
         let kind = match name.strip_suffix(".json").map(|rest| rest.rsplit('.').next().unwrap()) {

@@ -247,6 +247,6 @@ fn an_ogg_has_the_length_of_its_samples_and_a_damaged_sound_is_a_problem_and_sil
     assert!(
         backlot_document::check(&making.file("bell.OGG", "text").document)[0]
             .to_string()
-            .contains("not a WAV or Ogg")
+            .contains("not a WAV, Ogg")
     );
 }

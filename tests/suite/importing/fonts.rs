@@ -78,6 +78,11 @@ fn import(name: &str, file: &[u8]) -> Result<Document> {
     import_with(name, file, [[255, 0, 255, 255], [0, 255, 0, 255]])
 }
 
+/// A project that has only a font and its pages.
+pub fn with_font() -> Document {
+    import("runes.fnt", &binary()).unwrap()
+}
+
 fn game_with(font: &Document) -> Document {
     let text = json!({ "text": "AЖ😀", "font": FONT, "size": 8, "outline": "#00000000" });
     let mut making = Making::new(KINDS[0]);
@@ -129,7 +134,7 @@ fn every_form_gives_the_same_font() {
 
 #[test]
 fn letters_have_their_offsets_advances_kerning_and_pages_in_the_exported_game_too() {
-    let game = game_with(&import("runes.fnt", &binary()).unwrap());
+    let game = game_with(&with_font());
     let expected = [[0, 0, 4, 6, 0], [7, 3, 9, 6, 0], [11, 1, 14, 4, 1]];
     assert_eq!(check(&game), []);
     assert_eq!(drawn(&game), expected);
@@ -138,7 +143,7 @@ fn letters_have_their_offsets_advances_kerning_and_pages_in_the_exported_game_to
 
 #[test]
 fn its_pages_are_references_that_are_rewritten_and_missed() {
-    let mut document = import("runes.fnt", &binary()).unwrap();
+    let mut document = with_font();
     let registry = document.registry().clone();
     let is_image = |kind: &FieldKind| *kind == FieldKind::Asset(AssetKind::Image);
     let mut rename = |reference: Reference| reference.name.ends_with("1.png").then(|| json!("gone.png"));

@@ -102,6 +102,19 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>, f32, f32)> {
         ("a.wav", with_sizes(tone.clone(), u32::MAX), 0.05, 0.5),
         ("a.wav", with_sizes(tone.clone(), 0), 0.05, 0.5),
         ("a.wav", with_sizes(tone, 1 << 20), 0.05, 0.5),
+        // In G.711, these bytes are the loudest samples: 32,256 and 32,124.
+        (
+            "a.wav",
+            wav_of(6, [1, 1, 8], &[], &[0xaa; 80]),
+            0.01,
+            32_256.0 / 32_768.0,
+        ),
+        (
+            "a.wav",
+            wav_of(7, [2, 2, 8], &[], &[0x80; 160]),
+            0.01,
+            32_124.0 / 32_768.0,
+        ),
         ("a.wav", ima_adpcm(), 675.0 / 8000.0, 0.25),
         ("a.wav", ms_adpcm(), 520.0 / 8000.0, 0.5),
         (

@@ -7,7 +7,7 @@ use super::tile_sets::{MapSets, image};
 use super::xml::{self, Element};
 use super::{layers, objects};
 use crate::formats::tiled::grid::{cell_origin, object_space};
-use backlot_document::components::{Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer};
+use backlot_document::components::{Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer, Tint};
 use backlot_document::{CellRect, Entity, Id};
 use backlot_world::{World, sprite_rect, tile_reach};
 use glam::{IVec2, UVec2, Vec2};
@@ -146,7 +146,7 @@ impl Map<'_> {
         for run in children.chunk_by(|a, b| is_object(a) && is_object(b)) {
             let entity = run[0];
             elements.push(if is_object(entity) {
-                self.objects("Objects", run.iter().copied())
+                self.objects(None, run.iter().copied())
             } else {
                 self.branch(entity)
             });
@@ -154,9 +154,15 @@ impl Map<'_> {
         elements
     }
 
-    fn objects<'a>(&mut self, name: &str, entities: impl Iterator<Item = &'a Arc<Entity>>) -> Element {
+    /// `owner` is the entity that the layer stands for. Its opacity is the layer's, and so not its object's too.
+    fn objects<'a>(&mut self, owner: Option<&Entity>, entities: impl Iterator<Item = &'a Arc<Entity>>) -> Element {
+        let name = owner.map_or("Objects", |owner| &owner.name);
         let layer = self.layer("objectgroup", name, Vec2::ZERO).with("draworder", "index");
-        layer.holding(entities.map(|entity| objects::write(self, entity)))
+        layer.holding(entities.map(|entity| {
+            let is_owner = owner.is_some_and(|owner| owner.id == entity.id);
+            let tint = entity.get::<Tint>().filter(|_| !is_owner);
+            objects::write(self, entity).unless("opacity", tint.map_or(1.0, |tint| tint.opacity), 1.0)
+        }))
     }
 
     fn branch(&mut self, entity: &Arc<Entity>) -> Element {
@@ -165,7 +171,7 @@ impl Map<'_> {
         let is_object =
             !is_layer(entity) && objects::shows_or_acts(entity, assets) && !objects::only_labels(entity, assets);
         if !scene.branch(entity.id).any(|entity| is_layer(entity)) {
-            let mut layer = self.objects(&entity.name, scene.branch(entity.id).skip(usize::from(!is_object)));
+            let mut layer = self.objects(Some(entity), scene.branch(entity.id).skip(usize::from(!is_object)));
             if !is_object {
                 let inside = std::mem::take(&mut layer.children);
                 layer = properties(layer, objects::custom(entity, assets), assets, &self.object_ids).holding(inside);
@@ -178,7 +184,7 @@ impl Map<'_> {
             Vec::from_iter(self.image_layer(entity))
         };
         if is_object {
-            parts.push(self.objects(&entity.name, [entity].into_iter()));
+            parts.push(self.objects(Some(entity), [entity].into_iter()));
         }
         let alone = parts.len() == 1 && !scene.has_children(entity.id);
         let mut layer = parts

@@ -3,7 +3,7 @@
 use super::context::Map;
 use super::properties::properties;
 use super::xml::{self, Element};
-use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite, Tint, Traits, Transform};
+use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite, Traits, Transform};
 use backlot_document::{Document, Entity, Flips, PixelRect, Tile, TileId, TileSet};
 use backlot_world::sprite_rect;
 use glam::{Affine2, Vec2, uvec2, vec2};
@@ -39,17 +39,10 @@ pub(super) fn only_labels(entity: &Entity, assets: &Document) -> bool {
 /// An object with all but its place and its shape.
 fn labelled(map: &Map, entity: &Entity) -> Element {
     let assets = map.world.assets();
-    let mut object = Element::new("object")
+    let object = Element::new("object")
         .with("id", map.object_ids[&entity.id])
         .with("name", &entity.name);
-    object = properties(object, custom(entity, assets), assets, &map.object_ids);
-    // One with children gives its opacity to their layer.
-    if let Some(tint) = entity.get::<Tint>()
-        && !map.world.scene().has_children(entity.id)
-    {
-        object = object.unless("opacity", tint.opacity, 1.0);
-    }
-    object.unless("visible", u8::from(!entity.hidden), 1)
+    properties(object, custom(entity, assets), assets, &map.object_ids).unless("visible", u8::from(!entity.hidden), 1)
 }
 
 pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {

@@ -86,6 +86,8 @@ impl Format {
             IMA_ADPCM => (IMA_ADPCM, frames.to_vec()),
             // The seven pairs of coefficients are the same in every file, and the decoder has them.
             MS_ADPCM => (MS_ADPCM, [&frames[..], &[0; 30]].concat()),
+            // The decoder takes these only in the older form.
+            law @ (A_LAW | MU_LAW) => (law, Vec::new()),
             plain => {
                 let parts: [&[u8]; 4] = [
                     &self.bits.to_le_bytes(),
