@@ -57,8 +57,9 @@ fn main() {
     app.click("Expand Assets");
     scroll(&mut app, &format!("Scroll a grid of {count} assets"));
     search(&mut app);
+    app.click("coin (image)");
     app.click("Show as a list");
-    scroll(&mut app, "Scroll the list");
+    scroll(&mut app, "Scroll the list, with an image selected");
     let costs = app.0.state().thumbnail_costs();
     println!(
         "Thumbnails by then: {} made and {} kept; {} MB at most in the whole process",

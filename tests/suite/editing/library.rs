@@ -159,6 +159,18 @@ fn a_model_and_its_imported_prefab_are_listed_renamed_moved_and_deleted_as_one()
 }
 
 #[test]
+fn numbers_in_names_are_sorted_by_their_value() {
+    let mut making = Making::new(SceneKind::Flat);
+    for name in ["Step10", "step2", "step03", "stab"] {
+        making.file(&format!("scripts/{name}.rhai"), "");
+    }
+    let catalog = backlot_model::Catalog::new(&making.document);
+    let scripts = catalog.entries().iter().filter(|entry| entry.path.ending() == ".rhai");
+    let names: Vec<&str> = scripts.map(|entry| entry.name.as_str()).collect();
+    assert_eq!(names, ["stab", "step2", "step03", "Step10"]);
+}
+
+#[test]
 fn editing_entities_does_not_list_the_assets_anew() {
     let mut editor = editor();
     let catalog = editor.catalog().clone();

@@ -71,6 +71,25 @@ fn model_of<'a>(document: &'a Document, path: &AssetPath, prefab: &Asset) -> Opt
     document.locate(model).map(|(model, _)| model)
 }
 
+/// What a name is sorted by, so that "walk2" comes before "Walk10".
+fn sorting_key(name: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(name.len() + 4);
+    let name = name.to_lowercase();
+    for run in name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+    {
+        if run[0].is_ascii_digit() {
+            let zeros = run.iter().take_while(|digit| **digit == b'0').count();
+            key.extend([b'0', u8::try_from(run.len() - zeros).unwrap_or(u8::MAX)]);
+            key.extend(&run[zeros..]);
+        } else {
+            key.extend(run);
+        }
+    }
+    key
+}
+
 impl Catalog {
     pub fn new(document: &Document) -> Self {
         let mut catalog = Self::default();
@@ -93,13 +112,13 @@ impl Catalog {
             });
         }
         let entries = &mut catalog.entries;
-        entries.sort_by(|a, b| (a.category, &a.words).cmp(&(b.category, &b.words)));
+        entries.sort_by_cached_key(|entry| (entry.category, sorting_key(&entry.name)));
         let positions = entries.iter().enumerate();
         catalog.positions = positions.map(|(index, entry)| (entry.path.clone(), index)).collect();
         catalog.folders = document.folders().into_iter().collect();
         catalog.folders.sort_by_cached_key(|folder| {
             let names = folder.as_str().split('/');
-            Vec::from_iter(names.map(|name| (name.to_lowercase(), name.to_owned())))
+            Vec::from_iter(names.map(|name| (sorting_key(name), name.to_owned())))
         });
         catalog
     }
@@ -146,9 +165,14 @@ impl Catalog {
     pub fn matching(&self, filter: &Filter) -> Vec<usize> {
         let search = filter.search.to_lowercase();
         let wanted: Vec<&str> = search.split_whitespace().collect();
+        // Otherwise a folder with only such prefabs would look empty.
+        let is_in = |entry: &CatalogEntry, folder: &AssetPath| {
+            let has_prefab_in_it = || self.prefab_of(&entry.path).is_some_and(|it| it.is_within(folder));
+            entry.path.is_within(folder) || (entry.category.kind == AssetKind::Model && has_prefab_in_it())
+        };
         let passes = |entry: &CatalogEntry| {
             (filter.categories.is_empty() || filter.categories.contains(&entry.category))
-                && filter.folder.as_ref().is_none_or(|folder| entry.path.is_within(folder))
+                && filter.folder.as_ref().is_none_or(|folder| is_in(entry, folder))
                 && wanted.iter().all(|word| entry.words.contains(word))
         };
         (0..self.entries.len())

@@ -65,6 +65,20 @@ pub fn commands(
     }
 }
 
+/// It is remembered, since counting goes through all images and the Inspector asks in every frame.
+fn count_frames_like(cx: &Cx, ctx: &egui::Context, path: &AssetPath) -> usize {
+    let id = egui::Id::unique("frames like");
+    let key = (path.clone(), cx.editor.revision());
+    match ctx.data(|data| data.get_temp::<((AssetPath, u64), usize)>(id)) {
+        Some((known, count)) if known == key => count,
+        _ => {
+            let count = backlot_model::frames_like(cx.editor.document(), path).len();
+            ctx.data_mut(|data| data.insert_temp(id, (key, count)));
+            count
+        }
+    }
+}
+
 fn for_its_kind(
     cx: &mut Cx,
     ctx: &egui::Context,
@@ -96,7 +110,7 @@ fn for_its_kind(
         open(cx, ctx, kind, path);
     }
     let frames = if kind == AssetKind::Image {
-        backlot_model::frames_like(cx.editor.document(), path).len()
+        count_frames_like(cx, ctx, path)
     } else {
         0
     };

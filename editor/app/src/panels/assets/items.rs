@@ -273,14 +273,8 @@ fn paint_tile(ui: &Ui, cx: &mut Cx, entry: &CatalogEntry, response: &Response, i
     }
     let ink = if is_selected { colors.text } else { colors.dim };
     let caption = caption(&entry.name, rect.width());
-    paint_text(
-        ui,
-        rect,
-        Align2::CENTER_BOTTOM,
-        &caption,
-        theme::font(theme::SMALL),
-        ink,
-    );
+    let below = rect.with_min_y(picture.bottom() + 2.0);
+    paint_text(ui, below, Align2::CENTER_TOP, &caption, theme::font(theme::SMALL), ink);
     picture
 }
 
@@ -360,10 +354,14 @@ fn play_button(ui: &mut Ui, cx: &mut Cx, entry: &CatalogEntry, picture: Rect) {
     }
 }
 
-/// The images of a pack often differ only at the ends of their names, so a long one with parts shows its last.
+/// The images of a pack often differ only at the ends of their names, so a long one shows its last part or its number.
 fn caption(name: &str, width: f32) -> String {
     let is_long = name.chars().count() as f32 * theme::SMALL / 2.0 > width;
-    match name.rsplit_once(['_', '-']) {
+    let (word, number) = name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
+    match name
+        .rsplit_once(['_', '-'])
+        .or((!number.is_empty()).then_some((word, number)))
+    {
         Some(("", last)) if is_long => last.to_owned(),
         Some((first, last)) if is_long => format!("{first:.3}…{last}"),
         _ => name.to_owned(),

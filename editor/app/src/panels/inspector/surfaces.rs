@@ -22,8 +22,8 @@ const TURNING: f32 = 90.0;
 pub struct Turntable {
     shown: Option<((AssetPath, u64), World)>,
     orbit: Orbit,
-    /// The asset that the designer has turned, which then no longer turns by itself.
-    held: Option<AssetPath>,
+    /// Once the designer has turned it, it no longer turns by itself.
+    was_dragged: bool,
     /// The time of the last frame, as animations have it.
     time: f32,
 }
@@ -31,6 +31,9 @@ pub struct Turntable {
 impl Turntable {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath) {
         let key = (path.clone(), cx.editor.revision());
+        if self.shown.as_ref().is_some_and(|((last, _), _)| last != path) {
+            *self = Self::default();
+        }
         if self.shown.as_ref().is_none_or(|(known, _)| *known != key) {
             self.shown = showcase(cx.editor.document(), path, 0).map(|world| (key, world));
         }
@@ -40,10 +43,8 @@ impl Turntable {
             Sense::drag(),
         );
         let response = widgets::named(response, Role::Image, "Preview").on_hover_text("Drag to turn");
-        if response.dragged() {
-            self.held = Some(path.clone());
-        }
-        if self.held.as_ref() != Some(path) && cx.editor.document().material(path).is_none() {
+        self.was_dragged |= response.dragged();
+        if !self.was_dragged && cx.editor.document().material(path).is_none() {
             let now = cx.animation_time(ui);
             let passed = (now - std::mem::replace(&mut self.time, now)).clamp(0.0, 0.1);
             self.orbit.orbit(glam::Vec2::X * TURNING * passed);

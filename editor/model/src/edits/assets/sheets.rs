@@ -83,13 +83,16 @@ pub fn frames_like<'a>(document: &'a Document, path: &AssetPath) -> Vec<&'a Asse
             .filter(|image| image.settings().grid.is_none())?
             .size()
     };
+    let family = parts(path).0;
+    let start = format!("{}{family}", path.folder());
     let is_like = |other: &&AssetPath| {
-        (other.folder(), parts(other).0) == (path.folder(), parts(path).0)
+        other.as_str().starts_with(&start)
+            && (other.folder(), parts(other).0) == (path.folder(), family)
             && size(other)
                 .is_some_and(|other_size| Some(other_size) == size(path) && other_size.max_element() <= LARGEST_FRAME)
     };
     let mut all: Vec<_> = document.paths(AssetKind::Image).filter(is_like).collect();
-    all.sort_by_key(|frame| (parts(frame).1 != "idle", parts(frame)));
+    all.sort_by_cached_key(|frame| (parts(frame).1 != "idle", parts(frame)));
     let pixels = size(path).unwrap_or_default().as_u64vec2().element_product() * all.len() as u64;
     if (2..=MOST_FRAMES).contains(&all.len()) && pixels <= MOST_PIXELS {
         all
