@@ -104,7 +104,9 @@ fn rename_everything(editor: &mut Editor) {
         } else {
             fresh("Asset")
         };
-        library::rename_asset(editor, path, &name).unwrap();
+        // A model has taken its prefab along.
+        let path = editor.document().present_path(path);
+        library::rename_asset(editor, &path, &name).unwrap();
     }
 }
 

@@ -201,6 +201,7 @@ fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
 fn a_click_in_the_outliner_takes_the_inspector_back_from_an_asset() {
     let mut app = Driver::platformer();
     app.select("Ground");
+    app.fill("Search assets", "hero");
     app.click("hero (image)");
     assert!(!app.has("Tile palette"));
     app.select("Ground");
