@@ -387,7 +387,7 @@ fn a_clip_that_ends_plays_from_when_it_is_chosen_and_through_a_saved_game() {
         settings.actions.push(back);
     });
     let script = r#"fn on_pressed(action) {
-        if action == "jump" { find("Puff").Flipbook.clip = "twice"; }
+        if action == "jump" { let puff = find("Puff"); puff.Flipbook.clip = "twice"; }
         if action == "use" { save("1"); }
         if action == "back" { load("1"); }
     }"#;

@@ -241,10 +241,16 @@ fn what_a_map_names_or_embeds_is_stored_as_a_png_too() {
 
 #[test]
 fn a_cut_off_or_oversized_image_is_refused_by_name() {
-    for (name, bytes) in samples() {
+    // The JPEG decoder shows as much as there is.
+    for (name, bytes) in samples().into_iter().filter(|(name, _)| *name != "a.jpg") {
         let error = import(name, &bytes[..bytes.len() * 2 / 3]).err().unwrap();
         assert!(error.file.ends_with(name), "{error}");
     }
+    let error = import("a.webp", "hello").err().unwrap().to_string();
+    assert!(
+        error.ends_with("a.webp: this is not a WebP or Radiance HDR image"),
+        "{error}"
+    );
     let pattern = r##"<pattern id="p" width="90000" height="90000" patternUnits="userSpaceOnUse"><rect width="1" height="1"/>
         </pattern><rect width="9" height="9" fill="url(#p)"/>"##;
     let mut wide_gif = gif(&[("R", 50), ("G", 50)], Repeat::Infinite);

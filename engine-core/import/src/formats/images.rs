@@ -1,7 +1,7 @@
 //! Images: an animation becomes a sheet with a clip, and any other is one picture.
 
 use crate::builder::Builder;
-use crate::images::{animated, svg};
+use crate::images::{self, animated, svg};
 use crate::importer::{Importer, Role};
 use crate::source;
 use backlot_document::{Error, ImageSettings, Result};
@@ -31,6 +31,10 @@ impl Importer for Images {
             builder.image_from(file, drawing.png, ImageSettings::default())?
         } else {
             let bytes = source::read(file)?;
+            // The project's own error would list only the formats that it stores.
+            if source::ends_with(file, &["webp", "hdr"]) && !images::has_signature(&bytes) {
+                return Err(Error::new(file.display(), "this is not a WebP or Radiance HDR image"));
+            }
             match animated::read(&bytes).map_err(|cause| Error::new(file.display(), cause))? {
                 Some(sheet) => builder.sheet(file, sheet)?,
                 None => builder.image_from(file, bytes, ImageSettings::default())?,

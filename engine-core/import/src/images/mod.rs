@@ -76,9 +76,18 @@ pub(crate) fn to_png(pixels: impl Into<DynamicImage>) -> Result<Vec<u8>> {
     Ok(png.into_inner())
 }
 
+fn is_radiance(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"#?")
+}
+
+/// Whether the bytes begin as those of some image do.
+pub(crate) fn has_signature(bytes: &[u8]) -> bool {
+    is_radiance(bytes) || image::guess_format(bytes).is_ok()
+}
+
 /// `None` if it can stay as it is.
 fn convert(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
-    if bytes.starts_with(b"#?") {
+    if is_radiance(bytes) {
         return to_png(from_radiance(bytes)?).map(Some);
     }
     if svg::is_svg(bytes) {
