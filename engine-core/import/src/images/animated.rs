@@ -43,6 +43,7 @@ fn read_unguarded(bytes: &[u8]) -> Result<Option<Sheet>> {
             to_sheet(decoder, repeat)
         }
         Ok(ImageFormat::WebP) => {
+            super::check_webp_length(bytes)?;
             let decoder = WebPDecoder::new(Cursor::new(bytes))?;
             if !decoder.has_animation() {
                 return Ok(None);

@@ -28,6 +28,8 @@ pub(crate) enum ConvertError {
     Codec(#[from] image::ImageError),
     #[error("the image is damaged")]
     Damaged,
+    #[error("the image is cut off")]
+    CutOff,
     #[error(transparent)]
     Stored(#[from] backlot_document::ImageError),
     #[error("this is not a valid SVG drawing ({0})")]
@@ -55,6 +57,19 @@ fn check_size(size: UVec2) -> Result<()> {
         return Err(ConvertError::TooLarge(size));
     }
     Ok(())
+}
+
+/// The decoder takes a WebP that ends between two frames for a shorter animation.
+fn check_webp_length(bytes: &[u8]) -> Result<()> {
+    match bytes {
+        // The length counts from after itself, and some writers leave out its last byte of padding.
+        [b'R', b'I', b'F', b'F', a, b, c, d, rest @ ..]
+            if u32::from_le_bytes([*a, *b, *c, *d]) as usize > rest.len() + 1 =>
+        {
+            Err(ConvertError::CutOff)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The bytes that a project keeps for an image: a PNG for WebP, HDR and SVG, an upright copy if Exif turns it, and otherwise the
@@ -96,6 +111,7 @@ fn convert(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     let Ok(format @ (ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::WebP)) = image::guess_format(bytes) else {
         return Ok(None);
     };
+    check_webp_length(bytes)?;
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     // Damaged Exif data is no reason to refuse the picture.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
