@@ -538,6 +538,33 @@ fn gltf() {
 }
 
 #[test]
+fn compressed_gltf() {
+    let (file, buffer) = crate::importing::models::gltf::meshopt();
+    let [file, draco] = [file, crate::importing::models::gltf::draco()].map(|file| file.to_string().into_bytes());
+    let seeds = vec![
+        ("a.gltf", file.clone()),
+        ("a.gltf+a.bin", buffer.clone()),
+        ("b.gltf", draco),
+    ];
+    fuzz_import("compressed_gltf", seeds, &[("a.gltf", &file), ("a.bin", &buffer)]);
+}
+
+#[test]
+fn fbx() {
+    use crate::importing::models::fbx::{arm, sign_with_its_texture};
+    fuzz_import(
+        "fbx",
+        vec![("a.fbx", arm(true).into()), ("a.fbx", sign_with_its_texture().into())],
+        &[],
+    );
+}
+
+#[test]
+fn vox() {
+    fuzz_import("vox", vec![("a.vox", crate::importing::models::vox::scene())], &[]);
+}
+
+#[test]
 fn bvh() {
     fuzz_import("bvh", vec![("a.bvh", crate::importing::motions::KICK.into())], &[]);
 }

@@ -39,7 +39,7 @@ impl Dialog for Retarget {
             return Then::Close;
         };
         let Some(how) = &mut self.0 else {
-            ui.label("This project has no motions yet. They come from BVH files and from animated models.");
+            ui.label("This project has no motions yet. They come from BVH, glTF and FBX files.");
             return confirm_or_cancel(ui, "Import…", true, || cx.request("Import"));
         };
         let name = |path: &AssetPath| {

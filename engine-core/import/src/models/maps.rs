@@ -3,7 +3,7 @@
 use crate::builder::Builder;
 use crate::source;
 use backlot_document::{Alpha, AssetPath, Image, ImageSettings, MapKind, MapPlacement, Material, Wrap, WrapDown};
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, Vec2, Vec3, vec2};
 use image::{GrayImage, Luma, Pixel, Rgba, RgbaImage, imageops};
 use std::path::Path;
 
@@ -88,16 +88,23 @@ impl Picture<'_> {
         }
     }
 
-    /// Adds it if it is a normal map, which is mostly blue. The same slots of a material are as often given heights.
+    /// Adds it if it is a normal map. The same slots of a material are as often given heights.
     pub(crate) fn copy_normal_map(&self, builder: &mut Builder) -> Option<AssetPath> {
         let pixels = self.pixels(builder)?;
-        let blue = pixels.pixels().filter(|pixel| pixel[2] > pixel[0].max(pixel[1]));
-        if blue.count() * 2 <= pixels.pixels().len() {
+        if pixels.pixels().filter(|pixel| is_normal(pixel)).count() * 2 <= pixels.pixels().len() {
             builder.warn(self.from, "its bump maps of heights are left out; normal maps are kept");
             return None;
         }
         self.copy(builder)
     }
+}
+
+/// Whether a pixel is blue, or else is no grey and is a direction that leans steeply.
+fn is_normal(pixel: &Rgba<u8>) -> bool {
+    let Rgba([red, green, blue, _]) = *pixel;
+    let direction = Vec3::from([red, green, blue].map(f32::from)) / 127.5 - 1.0;
+    let is_grey = red.abs_diff(blue) < 8 && green.abs_diff(blue) < 8;
+    blue > red.max(green) || (!is_grey && direction.z > 0.0 && (direction.length() - 1.0).abs() < 0.1)
 }
 
 /// What a picture that holds one number is read by.

@@ -126,7 +126,7 @@ pub(super) fn materials(file: &Path, bytes: &[u8], slots: &[String], builder: &m
     let mut definitions = Vec::<Definition>::new();
     let mut complete = true;
     for library in libraries(file, &text(bytes)) {
-        let lines = match read_text(&library, builder.options().encoding) {
+        let lines = match read_text(&library, builder) {
             Ok(lines) => lines,
             Err(error) if error.needs_encoding() => return Err(error),
             Err(_) => {

@@ -36,7 +36,7 @@ impl Importer for Obj {
     }
 
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {
-        let bytes = syntax::read_text(file, builder.options().encoding)?.into_bytes();
+        let bytes = syntax::read_text(file, builder)?.into_bytes();
         let mut warnings = Vec::new();
         let fail = |fault: Fault| fault.in_file(file);
         let source = meshes::File::parse(&syntax::text(&bytes), &mut warnings).map_err(fail)?;

@@ -1,6 +1,7 @@
 //! The lines, words and numbers that OBJ and MTL files are both written in.
 
-use backlot_document::{Encoding, Error};
+use crate::builder::Builder;
+use backlot_document::Error;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -15,8 +16,28 @@ pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// An OBJ or MTL file as UTF-8. Exporters sign these in comments of any encoding, which say nothing about the model.
-pub(super) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> backlot_document::Result<String> {
-    let bytes = crate::source::read(file)?;
+pub(super) fn read_text(file: &Path, builder: &mut Builder) -> backlot_document::Result<String> {
+    let mut bytes = crate::source::read(file)?;
+    let encoding = builder.options().encoding;
+    if encoding.is_none() && str::from_utf8(&bytes).is_err() {
+        let mut lines = Vec::new();
+        for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
+            match escaped_material_line(line) {
+                Some(escaped) => {
+                    builder.warn(
+                        file,
+                        format!(
+                            "the text's encoding is not UTF-8, so one line reads \"{}\"",
+                            escaped.trim()
+                        ),
+                    );
+                    lines.extend(escaped.bytes());
+                }
+                None => lines.extend(line),
+            }
+        }
+        bytes = lines;
+    }
     let (decoded, encoding, is_malformed) = encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
     let lines = text(decoded.as_bytes());
     let is_garbled = |line: &str| {
@@ -28,6 +49,28 @@ pub(super) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> bac
         Some(index) => Err(Error::encoding(file.display(), encoding).at(format!("line {}", index + 1))),
         None => Ok(decoded.to_string()),
     }
+}
+
+/// A material's name only ties an OBJ to its MTL. If it can be read without the few letters that are not UTF-8, those are written
+/// as `%E6`, which needs no encoding. `None` for any other line.
+fn escaped_material_line(line: &[u8]) -> Option<String> {
+    let statement = line.trim_ascii();
+    let name = statement
+        .strip_prefix(b"usemtl")
+        .or(statement.strip_prefix(b"newmtl"))?;
+    let unknown = name.iter().filter(|byte| !byte.is_ascii()).count();
+    let letters = name.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    if str::from_utf8(name).is_ok() || letters < 3 * unknown {
+        return None;
+    }
+    let escape = |byte: &u8| {
+        if byte.is_ascii() {
+            char::from(*byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    Some(line.iter().map(escape).collect())
 }
 
 /// Each line that says something: its number, its keyword in lower case, and the rest. A closing `\` joins the next.

@@ -1,4 +1,10 @@
-//! Importing OBJ and glTF, on files that the tests write.
+//! Importing models, on files that the tests write. This module has the plain cases of OBJ and glTF.
+
+pub mod fbx;
+mod figures;
+pub mod gltf;
+mod maps;
+pub mod vox;
 
 use crate::storage::properties::damage;
 use crate::support::spatial::*;
@@ -156,6 +162,25 @@ fn an_obj_reads_the_same_however_it_was_saved_and_a_missing_mtl_is_a_warning() {
         let (editor, _) = imported_with(&[("Ça va.OBJ", bytes)], options).unwrap();
         assert!(triangles(&editor) == triangles(&clean) && editor.scene().unwrap().find("Fenêtre").is_some());
     }
+}
+
+#[test]
+fn a_stray_letter_in_the_name_of_a_material_needs_no_encoding_and_a_whole_name_does() {
+    let obj = |name: &[u8]| {
+        [
+            b"mtllib a.mtl\nusemtl ",
+            name,
+            b"\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+        ]
+        .concat()
+    };
+    let (editor, warnings) = imported(&[("a.obj", &obj(b"Caf\xe9")), ("a.mtl", b"newmtl Caf\xe9\nKd 1 0 0\n")]);
+    assert_eq!(material(&editor, "Caf%E9").color, Color([255, 0, 0, 255]));
+    assert_eq!(
+        warnings[0],
+        "a.obj: the text's encoding is not UTF-8, so one line reads \"usemtl Caf%E9\""
+    );
+    assert!(refusal(&[("a.obj", &obj(b"\xc4\xee\xec"))]).ends_with("line 2: the text's encoding is not UTF-8"));
 }
 
 #[test]
