@@ -236,6 +236,7 @@ impl<'a> Builder<'a> {
                 Asset::Clip(Arc::new(clip)),
             )));
         }
+        let has_clips = !paths.is_empty();
         let animator = Animator {
             clip: paths.first().cloned().flatten(),
             clips: paths,
@@ -251,7 +252,8 @@ impl<'a> Builder<'a> {
         // It is there even where it changes nothing, so that the nodes keep their parent and their ids when the scale changes.
         let units = Entity::new(self.id_for("units"), UNITS_ENTITY).with(units);
         let nodes = nodes(scene.push(Some(root), units));
-        self.imported.is_motion = nodes.iter().any(Entity::has::<Bone>) && !nodes.iter().any(Entity::has::<Mesh>);
+        self.imported.is_motion =
+            has_clips && nodes.iter().any(Entity::has::<Bone>) && !nodes.iter().any(Entity::has::<Mesh>);
         for entity in nodes {
             scene.swap(entity.id, Some(Arc::new(entity)));
         }

@@ -152,6 +152,9 @@ fn material<'a>(file: &'a Path, source: &'a ufbx::Material, builder: &mut Builde
         }
     }
     let textures = MaterialMaps::of(source);
+    if textures.roughness.is_none() && texture(&pbr.roughness).is_some() {
+        builder.warn(file, "its gloss maps are left out");
+    }
     // A texture takes the place of a colour, and does not multiply it.
     let tint = match textures.colors {
         Some(_) => Vec3::ONE,

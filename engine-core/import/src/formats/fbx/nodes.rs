@@ -86,7 +86,10 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
                 .light
                 .as_deref()
                 .map(|source| light(source, scene.metadata.exporter)),
-            camera: node.camera.as_deref().map(camera),
+            camera: node
+                .camera
+                .as_deref()
+                .map(|source| camera(source, scene.metadata.root_scale)),
             bone: file.is_bone(node).then_some(Vec3::ZERO),
             name,
             part,
@@ -121,12 +124,13 @@ fn within(value: f64, least: f32, most: f32) -> f32 {
     }
 }
 
-fn camera(source: &ufbx::Camera) -> Camera3d {
-    let usual = Camera3d {
-        near: within(source.near_plane, 2e-4, 1e5),
-        far: within(source.far_plane, 0.01, 1e6),
-        ..Camera3d::default()
-    };
+/// The library leaves `node_scale` of the file's units to the nodes, and a camera's distances do not go by those.
+fn camera(source: &ufbx::Camera, node_scale: f64) -> Camera3d {
+    let mut usual = Camera3d::default();
+    if source.far_plane > source.near_plane {
+        usual.near = within(source.near_plane * node_scale, 2e-4, 1e5);
+        usual.far = within(source.far_plane * node_scale, 0.01, 1e6);
+    }
     match source.projection_mode {
         ufbx::ProjectionMode::Perspective => Camera3d {
             field_of_view: within(source.field_of_view_deg.y, 1.0, 170.0),
