@@ -45,7 +45,7 @@ fn an_added_importer_reads_its_files_alone_or_from_a_folder_and_is_named_among_t
     assert_eq!(
         import(&importers, &notes).unwrap_err().cause().to_string(),
         "this is not a file that Backlot imports, whose names end in tmx, tmj, json, tsx, tsj, world, ldtk, ase, \
-         aseprite, png, jpg, jpeg, bmp, tga, gif, glb, gltf, obj, bsp, pk3, mdl, bvh, wav, ogg, ttf, otf, rhai, wgsl, \
+         aseprite, png, jpg, jpeg, bmp, tga, gif, glb, gltf, fbx, obj, vox, bsp, pk3, mdl, bvh, wav, ogg, ttf, otf, rhai, wgsl, \
          csv, levels"
     );
 }

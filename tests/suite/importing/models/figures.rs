@@ -120,8 +120,9 @@ fn scale_and_up_axis_resize_a_placed_figure_and_its_motion_in_one_step() {
     playback::scrub(&mut editor, 1.0);
     let space = editor.world().unwrap().space();
     let corners = space.slots_of(editor.id("Sail")).flat_map(|slot| space.corners(slot));
+    let highest = corners.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
     // In the file, the clip has taken this corner to 4, 0, 1.
-    assert_near(corners.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap(), [2.0, 0.5, 0.0]);
+    assert_near(highest - editor.place(UNITS_ENTITY), [2.0, 0.5, 0.0]);
     editor.perform("Undo");
     assert!(*editor.document() == before);
 }
