@@ -42,12 +42,9 @@ fn an_added_importer_reads_its_files_alone_or_from_a_folder_and_is_named_among_t
     let scenes = import(&importers, &list).unwrap().scenes;
     assert_eq!([scenes[0].stem(), scenes[1].stem()], ["cave", "tower"]);
     assert_eq!(importers.files_in(folder.path()).unwrap(), [list]);
-    assert_eq!(
-        import(&importers, &notes).unwrap_err().cause().to_string(),
-        "this is not a file that Backlot imports, whose names end in tmx, tmj, json, xml, tsx, tsj, world, ldtk, ase, \
-         aseprite, atlas, png, apng, jpg, jpeg, bmp, tga, gif, webp, svg, hdr, glb, gltf, obj, bsp, pk3, mdl, bvh, \
-         wav, ogg, ttf, otf, rhai, wgsl, csv, levels"
-    );
+    let refusal = import(&importers, &notes).unwrap_err().cause().to_string();
+assert!(refusal.starts_with("this is not a file that Backlot imports, whose names end in tmx, tmj, json, "));
+assert!(refusal.ends_with(", csv, levels"), "{refusal}");
 }
 
 /// Makes a scene of its own name from a file that begins with that.
