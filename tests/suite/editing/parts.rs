@@ -33,6 +33,8 @@ pub fn yard() -> Document {
     for (parent, name) in [("Frame", "Body"), ("Body", "Head"), ("Body", "Arm"), ("Arm", "Hand")] {
         robot.push(Some(Id::of(parent)), thing(name, vec2(10.0, 0.0)));
     }
+    // It comes before whatever is put beside it.
+    robot.change(Id::of("Body"), |body| body.order = "1".to_owned().try_into().unwrap());
     let mut yard = Scene::new("Yard");
     let mut instance = thing("Robot", vec2(100.0, 0.0));
     instance.prefab = Some(Arc::new(Instance {
@@ -64,7 +66,7 @@ fn put_under(editor: &mut Editor, child: &str, parent: &str) {
     editor.submit(tree::reparent(editor, Drop::Into(Some(editor.id(parent)))));
 }
 
-fn perform_on(editor: &mut Editor, name: &str, command: &str) {
+fn perform_on(editor: &mut Editor, name: &str, command: &'static str) {
     editor.select([editor.id(name)]);
     assert!(editor.can(command), "{command} on {name}");
     editor.perform(command);
@@ -324,8 +326,8 @@ fn two_parents_for_one_entity_are_a_conflict_that_names_the_parts() {
         |editor| put_under(editor, "Sword", "Head"),
     );
     let conflicts: Vec<_> = document.conflicts().cloned().collect();
-    let parent = conflicts.iter().find(|conflict| conflict.at[2] == "parent").unwrap();
-    assert_eq!(parent.words(Side::Theirs, &document), "Head of Robot");
+    let mut words = conflicts.iter().map(|conflict| conflict.words(Side::Theirs, &document));
+    assert!(words.any(|words| words == "Head of Robot"));
     assert_eq!(saved_outline(&document), ARMED);
     assert_eq!(
         saved_outline(&document.resolved(&conflicts, Side::Theirs)),

@@ -53,7 +53,7 @@ fn reparent(editor: &mut Editor, rng: &mut Rng, moved: &Entity, case: &str) {
 }
 
 /// Performs a command that changes how entities are stored, and not what is seen of them.
-fn restructure(editor: &mut Editor, command: &str, is_wanted: impl Fn(&Entity) -> bool, case: &str) {
+fn restructure(editor: &mut Editor, command: &'static str, is_wanted: impl Fn(&Entity) -> bool, case: &str) {
     let before = lineages(editor.scene().unwrap(), &is_wanted);
     editor.perform(command);
     assert_eq!(
