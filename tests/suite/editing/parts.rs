@@ -419,10 +419,14 @@ fn a_thing_on_a_bone_of_an_instance_follows_it_in_the_timeline_and_in_the_export
     let project = unpacked(&packed(&document));
     let mut game = Game::new(World::named(&project, None).unwrap());
     let mut furthest = 0.0_f32;
-    for _ in 0..10 {
-        let picture = game.run(&[], 4).picture();
+    for between_steps in 1..=10 {
+        let mut picture = game.run(&[], 4).picture();
+        game.show(&mut picture, between_steps as f32 / 10.0, false);
         let [hand, sword] = [hand, sword].map(|id| picture.scene().place(Some(id)).translation);
-        assert!((hand.distance(sword) - grip).abs() < 1e-3);
+        assert!(
+            (hand.distance(sword) - grip).abs() < 1e-3,
+            "{hand} has let go of {sword}"
+        );
         furthest = furthest.max(rest.distance(sword.into()));
     }
     assert!(furthest > 0.1, "the sword has moved by {furthest}");

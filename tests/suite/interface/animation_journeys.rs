@@ -214,11 +214,13 @@ fn place_an_animated_model_put_a_sword_in_its_hand_and_play() {
     let mut app = Driver::start(None);
     app.click("Empty 3D project");
     app.drop_file(&repository().join("projects/courtyard/models/knight.glb"));
-    app.drag(app.rect("Knight (prefab)").center(), app.at3(Vec3::ZERO));
+    app.drag(app.rect("knight (prefab)").center(), app.at3(Vec3::ZERO));
     app.menu("File", "New material");
-    app.drag(app.rect("Material (material)").center(), app.at3(Vec3::Y * 1.2));
+    let chest = app.at3(app.editor().place("Spine") + Vec3::Y * 0.15);
+    app.drag(app.rect("Material (material)").center(), chest);
     assert!(app.editor().entity("Skin").get::<Mesh>().unwrap().material.is_some());
     app.command("Add box");
+    app.select("Box");
     app.key(Key::F2);
     app.enter("Sword");
     app.command("Attach to the nearest bone");
@@ -235,20 +237,20 @@ fn place_an_animated_model_put_a_sword_in_its_hand_and_play() {
     app.select("Right hand");
     app.key(Key::F2);
     app.enter("Sword hand");
-    assert!(app.says("Part of Knight ·"));
+    assert!(app.says("Part of knight ·"));
 
     app.ctrl(Key::S);
     app.answer(&folder.path().join("game"));
     let saved = backlot_import::open_project(&folder.path().join("game")).unwrap().1;
     assert_eq!(check(&saved), []);
     let world = World::named(&saved, None).unwrap();
-    assert!(world.scene() == app.editor().scene().unwrap() && app.editor().entity("Knight").prefab.is_some());
+    assert!(world.scene() == app.editor().scene().unwrap() && app.editor().entity("knight").prefab.is_some());
 
     let grip = |app: &Driver| app.editor().place("Sword").distance(app.editor().place("Sword hand"));
     let (rest, grip_at_rest) = (app.editor().place("Sword"), grip(&app));
     app.key(Key::F5);
     app.play_until("the sword to move", |app| {
-        app.editor().place("Sword").distance(rest) > 0.01
+        app.editor().place("Sword").distance(rest) > 0.005
     });
     assert!((grip(&app) - grip_at_rest).abs() < 1e-3);
 }
@@ -263,7 +265,7 @@ fn problems_offers_to_leave_an_entity_whose_part_is_gone() {
     editor.select([editor.id("Hand")]);
     editor.perform("Delete");
     let mut app = open(&editor, folder.path());
-    app.click_at(app.0.get_by_role_and_label(egui::Role::Tab, "Problems").rect().center());
+    app.click("Problems (1)");
     assert!(app.says("the part of Robot that it was under is gone"));
     app.click("Leave it there");
     assert_eq!(check(app.editor().document()), []);

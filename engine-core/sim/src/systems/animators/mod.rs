@@ -6,6 +6,7 @@ mod ragdoll;
 use super::leading;
 use super::parameters::parameter;
 use crate::entities::{self, ActionError};
+use crate::physics::is_led;
 use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
 use crate::variable::Variable;
 use actor::{Actor, give_bodies, mirrored, rig_root};
@@ -96,6 +97,9 @@ impl System for Animators {
                 showing.skins.extend(rig.skinned().map(|id| (id, None)));
                 continue;
             };
+            // A body that the pose leads is shown on its bone. Placing it by the physics too would move it twice.
+            let carried = actor.bodies.iter().filter_map(|id| sim.world.scene().get(*id));
+            picture.replace(carried.filter(|body| !is_led(body)).map(|body| Entity::clone(body)));
             let pose = playing.pose(rig, picture, 1.0 - showing.blend);
             picture.replace(rig.entities(
                 &pose,
