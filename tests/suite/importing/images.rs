@@ -268,3 +268,16 @@ fn a_cut_off_or_oversized_image_is_refused_by_name() {
         assert!(error.contains(name) && error.contains("over the limit"), "{error}");
     }
 }
+
+#[test]
+fn a_maps_image_is_not_turned() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.jpg"), photo(6)).unwrap();
+    let set = r#"<tileset name="a" tilewidth="16" tileheight="16"><image source="a.jpg"/></tileset>"#;
+    std::fs::write(folder.path().join("a.tsx"), set).unwrap();
+    backlot(folder.path(), &["import", "a.tsx", "--into", "game"]);
+    assert_eq!(
+        std::fs::read(folder.path().join("game/images/a.jpg")).unwrap(),
+        photo(6)
+    );
+}

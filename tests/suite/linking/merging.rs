@@ -124,7 +124,7 @@ fn a_model_gets_new_nodes_and_clips_and_keeps_its_edited_material_after_renames(
     library::rename_asset(&mut editor, &path("clips/boat-rock.clip.json"), "Sway");
     studio.apply(studio.document.patches_to(editor.document()));
     let prefab = &studio.paths(AssetKind::Scene)[0];
-let mast = studio.entity(prefab, "Mast").id;
+    let mast = studio.entity(prefab, "Mast").id;
 
     studio.update(
         "art/boat.gltf",

@@ -37,7 +37,10 @@ impl Importer for Images {
             }
             match animated::read(&bytes).map_err(|cause| Error::new(file.display(), cause))? {
                 Some(sheet) => builder.sheet(file, sheet)?,
-                None => builder.image_from(file, bytes, ImageSettings::default())?,
+                None => {
+                    let bytes = images::upright(bytes).map_err(|cause| Error::new(file.display(), cause))?;
+                    builder.image_from(file, bytes, ImageSettings::default())?
+                }
             }
         };
         builder.present_picture(file, image);

@@ -72,10 +72,19 @@ fn check_webp_length(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// The bytes that a project keeps for an image: a PNG for WebP, HDR and SVG, an upright copy if Exif turns it, and otherwise the
-/// same. Of an animation, the first frame shows.
+/// The bytes that a project keeps for an image: a PNG for WebP, HDR and SVG, and otherwise the same. Of an animation, the first
+/// frame shows.
 pub(crate) fn to_stored(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let converted = guarded(|| convert(&bytes)).unwrap_or(Err(ConvertError::Damaged))?;
+    converted(bytes, false)
+}
+
+/// The same, turned as its Exif data says. Maps and models go by the pixels as they lie in the file, so theirs are not.
+pub(crate) fn upright(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    converted(bytes, true)
+}
+
+fn converted(bytes: Vec<u8>, is_turned: bool) -> Result<Vec<u8>> {
+    let converted = guarded(|| convert(&bytes, is_turned)).unwrap_or(Err(ConvertError::Damaged))?;
     Ok(converted.unwrap_or(bytes))
 }
 
@@ -101,7 +110,7 @@ pub(crate) fn has_signature(bytes: &[u8]) -> bool {
 }
 
 /// `None` if it can stay as it is.
-fn convert(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+fn convert(bytes: &[u8], is_turned: bool) -> Result<Option<Vec<u8>>> {
     if is_radiance(bytes) {
         return to_png(from_radiance(bytes)?).map(Some);
     }
@@ -114,7 +123,10 @@ fn convert(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     check_webp_length(bytes)?;
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     // Damaged Exif data is no reason to refuse the picture.
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let orientation = match decoder.orientation() {
+        Ok(orientation) if is_turned => orientation,
+        _ => Orientation::NoTransforms,
+    };
     if orientation == Orientation::NoTransforms && format != ImageFormat::WebP {
         return Ok(None);
     }

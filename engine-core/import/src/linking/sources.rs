@@ -29,7 +29,7 @@ pub struct Sources {
     data: Option<PathBuf>,
     pub(super) memory: Arc<Memory>,
     /// The version of each source that was last tried in this run, so that neither an undo nor an error is repeated.
-tried: BTreeMap<Id, Id>,
+    tried: BTreeMap<Id, Id>,
 }
 
 /// How a source is to be read.
@@ -120,11 +120,11 @@ impl Sources {
     }
 
     /// It says so once for each version.
-pub(super) fn is_untried(&mut self, source: Id, version: Id) -> bool {
-    self.tried.insert(source, version) != Some(version)
-}
+    pub(super) fn is_untried(&mut self, source: Id, version: Id) -> bool {
+        self.tried.insert(source, version) != Some(version)
+    }
 
-pub(super) fn memory_mut(&mut self) -> &mut Memory {
+    pub(super) fn memory_mut(&mut self) -> &mut Memory {
         Arc::make_mut(&mut self.memory)
     }
 
