@@ -1,6 +1,7 @@
 //! Images that are converted as they come in: turned photos, animations, WebP, SVG and HDR.
 
 use crate::importing::tiled::{csv_map, import, import_file, write_map};
+use crate::support::backlot;
 use crate::support::pixel_art::{clips, encoded, frames, only_image, picture};
 use backlot_document::{AssetKind, Document};
 use base64::Engine;

@@ -381,13 +381,18 @@ impl Sources {
     }
 
     pub(super) fn update(&mut self, document: &Document, link: &Link, reading: &Reading) -> Result<Imported> {
+        let given = reading.options;
+        let reading = &Reading {
+            options: with_present_units(document, link, given),
+            ..reading.clone()
+        };
         let (merged, read) = self.read(reading, |build| merge_in(document, link, build, reading.is_chosen))?;
         let Merged {
             document: mut merged,
             mut link,
             mut imported,
         } = merged;
-        link.options = reading.options.into();
+        link.options = given.into();
         // Bytes that stand in for the source say nothing of that.
         if reading.bytes.is_none() {
             self.note(&mut link, read);
@@ -476,6 +481,18 @@ impl Sources {
 struct Read {
     files: BTreeMap<String, Option<Id>>,
     saved: u64,
+}
+
+/// The designer may have changed a model's scale and up axis since its import. New nodes must come in like the others.
+fn with_present_units(document: &Document, link: &Link, mut options: Options) -> Options {
+    let mut models = link.assets.values().filter_map(|linked| document.model(&linked.path));
+    if let Some(model) = models.next()
+        && (options.scale, options.up) == (link.options.scale, link.options.up)
+    {
+        options.scale = Some(model.settings().scale);
+        options.up = Some(model.settings().up);
+    }
+    options
 }
 
 /// The same link to another file.

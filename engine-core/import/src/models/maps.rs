@@ -79,8 +79,8 @@ impl Picture<'_> {
                 }
             },
         };
-        match Image::new(bytes, ImageSettings::default()).decode() {
-            Ok(pixels) => Some(pixels.into_owned()),
+        match crate::images::decode(bytes) {
+            Ok(pixels) => Some(pixels),
             Err(cause) => {
                 self.leave_out(cause, builder);
                 None

@@ -141,7 +141,20 @@ pub(super) fn deleting(document: &Document, paths: &BTreeSet<AssetPath>, folder:
 pub fn add_imported(editor: &mut Editor, file_name: &str, imported: &Imported) {
     playtest::stop(editor);
     editor.apply(format!("Import {file_name}"), imported.patches.clone());
-    if let Some(scene) = imported.scenes.first() {
+    // A model is there to be placed in the level that is in view.
+    let is_a_model = imported
+        .asset
+        .as_ref()
+        .is_some_and(|path| editor.document().model(path).is_some());
+    let is_a_prefab = |path| {
+        editor
+            .document()
+            .scene(path)
+            .is_some_and(|scene| scene.properties.root.is_some())
+    };
+    if let Some(scene) = imported.scenes.first()
+        && !(is_a_model && is_a_prefab(scene) && editor.is_spatial())
+    {
         editor.open_scene(scene);
     }
 }
