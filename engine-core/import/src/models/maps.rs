@@ -2,7 +2,7 @@
 
 use crate::builder::Builder;
 use crate::source;
-use backlot_document::{Alpha, AssetPath, Image, ImageSettings, MapKind, MapPlacement, Material, Wrap, WrapDown};
+use backlot_document::{Alpha, AssetPath, ImageSettings, MapKind, MapPlacement, Material, Wrap, WrapDown};
 use glam::{Affine2, Vec2, Vec3, vec2};
 use image::{GrayImage, Luma, Pixel, Rgba, RgbaImage, imageops};
 use std::path::Path;
