@@ -1,5 +1,6 @@
 //! Walks the whole registry: through files, through fields, and into the reference page.
 
+use crate::linking::studio::{RED, Studio, sheet};
 use crate::support::*;
 use backlot_document::{Document, FieldKind, Form};
 use backlot_model::Preset;
@@ -190,10 +191,15 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
         .read_dir()
         .unwrap()
         .map(|entry| files_in(&entry.unwrap().path()));
+    let mut studio = Studio::new();
+    studio.import("art/hero.ase", sheet(&[RED], &[]));
     let mut seen = std::collections::HashSet::new();
     for (name, bytes) in samples
         .chain([large.document().to_files(), conflicted.to_files()])
-        .chain([crate::importing::fonts::with_font().to_files()])
+        .chain([
+            crate::importing::fonts::with_font().to_files(),
+            studio.document.to_files(),
+        ])
         .flatten()
     {
         let kind = match name.strip_suffix(".json").map(|rest| rest.rsplit('.').next().unwrap()) {

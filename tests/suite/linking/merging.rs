@@ -265,3 +265,16 @@ fn two_branches_that_import_one_source_merge_to_the_newer_link() {
     }
     assert!(Store::open(&studio.file("game")).unwrap().1 == studio.document);
 }
+
+#[test]
+fn a_frame_that_the_designer_chose_for_an_imported_sprite_is_followed_too() {
+    let mut studio = Studio::new();
+    studio.options.scene_for_asset = true;
+    studio.import("art/hero.ase", sheet(&[RED, GREEN], &[]));
+    let scene = "scenes/hero.scene.json";
+    studio.edit(scene, "hero", |hero| {
+        hero.set_field("Sprite", "frame", 1.into()).unwrap()
+    });
+    studio.update("art/hero.ase", sheet(&[RED, BLUE, GREEN], &[]));
+    assert_eq!(studio.entity(scene, "hero").get::<Sprite>().unwrap().frame, 2);
+}

@@ -3,4 +3,4 @@
 mod journeys;
 mod merging;
 mod sources;
-mod studio;
+pub mod studio;

@@ -94,6 +94,7 @@ pub struct Studio {
     pub folder: tempfile::TempDir,
     pub document: Document,
     pub sources: Sources,
+    pub options: Options,
     store: Store,
     ids: IdSource,
     minutes: i64,
@@ -110,6 +111,7 @@ impl Studio {
             folder,
             document,
             sources,
+            options: Options::default(),
             store,
             ids: IdSource::seeded(1),
             minutes: 0,
@@ -136,7 +138,7 @@ impl Studio {
         self.save(name, content);
         let imported = self
             .sources
-            .import(&self.file(name), &self.document, &mut self.ids, Options::default());
+            .import(&self.file(name), &self.document, &mut self.ids, self.options);
         self.apply(imported.unwrap().patches);
     }
 

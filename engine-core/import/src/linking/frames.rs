@@ -48,9 +48,18 @@ pub(super) fn follow_frames(
             |kind| *kind == FieldKind::Clip,
             |name| Some(change.clips.get(name)?.as_str().into()),
         );
-        let is_imported = made.contains(scene) && imported.scene(scene).is_some_and(|new| new.get(entity.id).is_some());
-        if !is_imported && let Some(old) = old_scenes.get(scene).and_then(|old| old.get(entity.id)) {
+        if let Some(old) = old_scenes.get(scene).and_then(|old| old.get(entity.id)) {
+            let source = if made.contains(scene) {
+                imported.scene(scene)?.get(entity.id)
+            } else {
+                None
+            };
             change.renumber(old, &mut changed);
+            // A frame that the source itself chooses is right already.
+            let frame_of = |entity: &Entity| entity.get::<Sprite>().map(|sprite| sprite.frame);
+            if source.is_some_and(|source| frame_of(source) == frame_of(entity)) {
+                changed.set(entity.get::<Sprite>()?.clone());
+            }
         }
         (changed != *entity).then_some(changed)
     });

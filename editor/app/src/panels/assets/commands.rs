@@ -58,14 +58,7 @@ pub fn commands(
     if !are_several {
         for_its_kind(cx, ctx, kind, path, &mut button);
     }
-    let has_source = cx.editor.document().link_of(path).is_some();
-    let for_source = match (are_several, has_source) {
-        (true, _) => &[][..],
-        (false, true) => &["OpenSource", "ShowInFolder", "Reimport", "Relink"],
-        (false, false) if kind.is_foreign() => &["OpenSource", "ShowInFolder", "Relink"],
-        (false, false) => &["ShowInFolder"],
-    };
-    for id in for_source.iter().chain(if are_several { FOR_SEVERAL } else { FOR_ONE }) {
+    for id in if are_several { FOR_SEVERAL } else { FOR_ONE } {
         if button(cx.label(id)) {
             cx.request(id);
         }
@@ -83,6 +76,17 @@ fn count_frames_like(cx: &Cx, ctx: &egui::Context, path: &AssetPath) -> usize {
             ctx.data_mut(|data| data.insert_temp(id, (key, count)));
             count
         }
+    }
+}
+
+/// The commands for the file that an asset came from, or else for its own.
+pub fn source_commands(cx: &Cx, kind: AssetKind, path: &AssetPath) -> &'static [CommandId] {
+    if cx.editor.document().link_of(path).is_some() {
+        &["OpenSource", "ShowInFolder", "Reimport", "Relink"]
+    } else if kind.is_foreign() {
+        &["OpenSource", "ShowInFolder", "Relink"]
+    } else {
+        &["ShowInFolder"]
     }
 }
 

@@ -1,6 +1,6 @@
 //! The assets themselves, as a grid or a list. Only those in view are laid out.
 
-use super::commands::{commands, open};
+use super::commands::{commands, open, source_commands};
 use super::listing::Listing;
 use super::picture::paint_asset;
 use super::{DraggedAsset, toolbar};
@@ -184,6 +184,14 @@ impl Items {
             commands(cx, &ui.ctx().clone(), kind, path, |label| {
                 menu_item(ui, label, "", None, true).clicked()
             });
+            if cx.shared.selected_assets().len() < 2 {
+                ui.separator();
+                for id in source_commands(cx, kind, path) {
+                    if menu_item(ui, cx.label(id), "", None, true).clicked() {
+                        cx.request(id);
+                    }
+                }
+            }
         });
     }
 

@@ -8,7 +8,7 @@ mod picture;
 mod toolbar;
 mod uses;
 
-pub use commands::commands;
+pub use commands::{commands, source_commands};
 pub use picture::paint_asset;
 
 use super::register_panel;

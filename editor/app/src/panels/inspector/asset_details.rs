@@ -98,7 +98,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             })
         });
     }
-    super::source_details::show(ui, cx, path);
+    super::source_details::show(ui, cx, asset.kind(), path);
     buttons(ui, cx, asset.kind(), path);
 }
 
