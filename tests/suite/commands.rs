@@ -88,14 +88,15 @@ fn import_info_render_and_check() {
         backlot(here, &["import", "map.tmx", "--into", "game"]).json,
         json!({ "scenes": ["map"], "warnings": [] })
     );
+    crate::importing::tiled::write_map(&here.join("other"), "map.tmx", crate::importing::tiled::csv_map());
     assert_eq!(
-        backlot(here, &["import", "map.tmx", "--into", "game"]).json["scenes"],
+        backlot(here, &["import", "other/map.tmx", "--into", "game"]).json["scenes"],
         json!(["map 2"])
     );
     assert_eq!(
         files_in(&here.join("game")).len(),
-        5,
-        "the second map shares the first one's tile set and image"
+        7,
+        "each map has a link, and the second shares the first one's tile set and image"
     );
     let info = backlot(here, &["info", "game", "--scene", "map 2"]).json;
     assert_eq!(

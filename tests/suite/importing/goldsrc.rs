@@ -261,6 +261,7 @@ fn fire_tells_the_body_part_and_passes_the_collider_between_hit_boxes() {
     editor.submit(bodies::set_body(&editor, &path("scenes/post.scene.json")));
     editor.select([editor.id("Hit box: head")]);
     editor.set("HitBox", "damage", json!(4));
+    editor.select([]);
     presets::add(&mut editor, Preset::Empty);
     editor.submit(fields::add_component(&editor, "Fire"));
     let gun = editor.id("Empty");

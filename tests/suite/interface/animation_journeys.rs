@@ -214,11 +214,7 @@ fn place_an_animated_model_put_a_sword_in_its_hand_and_play() {
     let mut app = Driver::start(None);
     app.click("Empty 3D project");
     app.drop_file(&repository().join("projects/courtyard/models/knight.glb"));
-    // An import may leave the model's prefab in view.
-    if app.has("Close knight") {
-        app.click("Close knight");
-    }
-    app.drag(app.rect("knight (prefab)").center(), app.at3(Vec3::ZERO));
+    app.drag(app.rect("knight (model)").center(), app.at3(Vec3::ZERO));
     assert!(app.says("Instance of knight"));
     app.menu("File", "New material");
     let chest = app.at3(app.editor().place("Spine") + Vec3::Y * 0.15);

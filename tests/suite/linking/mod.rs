@@ -2,5 +2,6 @@
 
 mod journeys;
 mod merging;
+mod sharing;
 mod sources;
 pub mod studio;

@@ -4,7 +4,7 @@ use crate::importing::motions::rigged;
 use crate::importing::tiled::map_with;
 use crate::support::bytes::bytes;
 use crate::support::*;
-use backlot_document::{Asset, AssetKind, Document, Entity, IdSource, Patch, Store};
+use backlot_document::{Asset, AssetKind, Document, Entity, Patch, Store};
 use backlot_import::{Options, Sources, Update};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -96,7 +96,6 @@ pub struct Studio {
     pub sources: Sources,
     pub options: Options,
     store: Store,
-    ids: IdSource,
     minutes: i64,
 }
 
@@ -113,7 +112,7 @@ impl Studio {
             sources,
             options: Options::default(),
             store,
-            ids: IdSource::seeded(1),
+
             minutes: 0,
         };
         studio.save(
@@ -136,16 +135,12 @@ impl Studio {
 
     pub fn import(&mut self, name: &str, content: impl AsRef<[u8]>) {
         self.save(name, content);
-        let imported = self
-            .sources
-            .import(&self.file(name), &self.document, &mut self.ids, self.options);
+        let imported = self.sources.import(&self.file(name), &self.document, self.options);
         self.apply(imported.unwrap().patches);
     }
 
     pub fn relink(&mut self, asset: &str, name: &str) -> backlot_document::Result<()> {
-        let imported = self
-            .sources
-            .relink(&self.document, &path(asset), &self.file(name), &mut self.ids)?;
+        let imported = self.sources.relink(&self.document, &path(asset), &self.file(name))?;
         self.apply(imported.patches);
         Ok(())
     }

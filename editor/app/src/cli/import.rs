@@ -88,10 +88,19 @@ fn with_advice(error: Error) -> Error {
     error.with_note("; name the right one with --encoding, such as windows-1252, windows-1251 or shift_jis")
 }
 
+/// Lets a later `reimport` tell which files have been saved into a new project's folder.
+pub(super) fn note_new_project(project: &Path, document: &Document) {
+    let mut sources = sources_of(project);
+    sources.note_folder(document);
+    if let Err(error) = sources.remember() {
+        tracing::warn!("the new project's files could not be noted: {error}");
+    }
+}
+
 /// If one file fails, none is imported.
 pub fn import(options: &Options) -> Outcome {
     let project = &options.into;
-    let mut ids = IdSource::random();
+
     let (store, mut document) = if Store::is_project(project) {
         backlot_import::open_project(project).map(|(store, document)| (Some(store), document))?
     } else {
@@ -100,7 +109,7 @@ pub fn import(options: &Options) -> Outcome {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        (None, Document::new(name).with_id(ids.fresh()))
+        (None, Document::new(name).with_id(IdSource::random().fresh()))
     };
     let files = backlot_import::files_of(&options.files)?;
     if files.is_empty() {
@@ -117,7 +126,7 @@ pub fn import(options: &Options) -> Outcome {
             scenes: made,
             warnings: lost,
             ..
-        } = sources.import(file, &document, &mut ids, chosen).map_err(with_advice)?;
+        } = sources.import(file, &document, chosen).map_err(with_advice)?;
         for patch in &mut patches {
             document.apply(patch);
         }

@@ -171,6 +171,7 @@ fn warn(warnings: &[String]) {
 
 fn new(project: &Path, template: Template) -> Outcome {
     let (_, document) = template.create(project, &mut IdSource::random())?;
+    import::note_new_project(project, &document);
     let scenes: Vec<_> = document.scenes().map(|(_, scene)| &scene.properties.name).collect();
     let path = project.to_string_lossy();
     Ok(Report {

@@ -117,10 +117,9 @@ fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'sta
     };
     workspace.last_import = first.parent().map(Path::to_owned);
     let name = first.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let (mut document, mut ids) = match workspace.editor_mut() {
-        Some(editor) => (editor.document().clone(), editor.fork_ids()),
-        None => (Document::new(&name), IdSource::random()),
-    };
+    let mut document = workspace
+        .editor()
+        .map_or_else(|| Document::new(&name), |editor| editor.document().clone());
     let data = workspace.startup.data.clone();
     let mut sources =
         linked(workspace).map_or_else(|| Sources::open(None, data.as_deref()), |linked| linked.sources.clone());
@@ -137,7 +136,7 @@ fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'sta
         .spawn(JobKind::Reading, format!("Importing {label}"), move || {
             let mut batch = Batch::default();
             for file in files {
-                match sources.import(&file, &document, &mut ids, options) {
+                match sources.import(&file, &document, options) {
                     Ok(imported) => {
                         for patch in &imported.patches {
                             document.apply(&mut patch.clone());

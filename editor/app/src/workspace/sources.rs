@@ -198,11 +198,8 @@ pub fn ask_to_relink(workspace: &mut Workspace) {
         wanted: Wanted::Imports,
     };
     ask_for_one(workspace, question, |workspace, file| {
-        let Some(mut ids) = workspace.editor().map(backlot_model::Editor::fork_ids) else {
-            return;
-        };
         update_selected(workspace, "Relink", move |sources, document, asset| {
-            sources.relink(document, asset, &file, &mut ids)
+            sources.relink(document, asset, &file)
         });
     });
 }

@@ -27,6 +27,10 @@ pub enum MoveError {
     OtherEnding { path: AssetPath, ending: &'static str },
     #[error("{0} cannot be read; mend or delete it first")]
     Damaged(String),
+    #[error(
+        "{asset} is read by the source {by}, which would lose it; move both with a file manager, and Backlot follows"
+    )]
+    ReadBySource { asset: AssetPath, by: String },
     #[error("{0}: a name that begins with a dot is hidden from the project")]
     Hidden(AssetPath),
     #[error("{0}: a folder cannot be named like one of the project's files")]
@@ -166,6 +170,17 @@ fn plan(document: &Document, moves: &[&Move]) -> Result<Vec<Move>, MoveError> {
         } else {
             taken.claim(to, true)?;
             planned.extend(moves_of_assets(document, step));
+        }
+    }
+    let moving: BTreeSet<&AssetPath> = planned.iter().map(|step| &step.from).collect();
+    for (_, link) in document.links() {
+        let read = link.files.keys().filter(|file| **file != link.source);
+        let mut assets = read.filter_map(|file| AssetPath::try_from(file.clone()).ok());
+        if let Some(asset) = assets.find(|asset| moving.contains(asset)) {
+            return Err(MoveError::ReadBySource {
+                asset,
+                by: link.source.clone(),
+            });
         }
     }
     Ok(planned)

@@ -269,7 +269,23 @@ impl<'a> Builder<'a> {
         self.scene(scene);
     }
 
-    pub fn tile_set(&mut self, set: TileSet) -> AssetPath {
+    /// One that is a file of its own, which several maps may name.
+    pub fn tile_set_of(&mut self, file: &Path, set: TileSet) -> AssetPath {
+        let key = file_key(file);
+        let known = self.identity.files.get(&access::located(file));
+        match known.filter(|path| !self.identity.paths.contains_key(&key) && self.document.tile_set(path).is_some()) {
+            // The designer's collision is on that one.
+            Some(path) => self.share(key, path.clone(), Asset::TileSet(Arc::new(set))),
+            None => self.place_tile_set(key, set),
+        }
+    }
+
+    /// `key` is what the source knows it by.
+    pub fn tile_set(&mut self, key: &str, set: TileSet) -> AssetPath {
+        self.place_tile_set(key_of(AssetKind::TileSet, key), set)
+    }
+
+    fn place_tile_set(&mut self, key: String, set: TileSet) -> AssetPath {
         let name = set.name.clone();
         let mut asset = Asset::TileSet(Arc::new(set));
         asset.identify(&mut NewIds::Derived);
@@ -279,7 +295,7 @@ impl<'a> Builder<'a> {
             .find(|(_, known)| **known == asset)
             .map(|(path, _)| path.clone());
         self.place(Wanted {
-            key: key_of(AssetKind::TileSet, &name),
+            key,
             name: &name,
             ending: AssetKind::TileSet.endings()[0],
             asset,
@@ -428,7 +444,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// What the keys of images begin with that are files of their own. Several sources may name one of those.
+/// What the keys of images and tile sets begin with that are files of their own. Several sources may name one of those.
 pub(crate) const FILE_KEY: &str = "file ";
 
 fn file_key(file: &Path) -> String {

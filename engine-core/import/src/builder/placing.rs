@@ -1,8 +1,9 @@
 //! Gives each imported asset its path: the one that it had in the last import, that of an equal asset, or a free one.
 
 use super::Builder;
-use backlot_document::{Asset, AssetKind, AssetPath, Id, Image};
+use backlot_document::{Asset, AssetKind, AssetPath, Id, Image, NewIds};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 /// What an earlier import of the same source has settled. Keys are what the source knows things by.
 #[derive(Clone)]
@@ -15,6 +16,8 @@ pub(crate) struct Identity {
     /// The assets that are taken out of the project for the import to make anew, as they are now. One that has no key is
     /// taken for the asset that would get its path.
     pub replaced: BTreeMap<AssetPath, Asset>,
+    /// The assets that other imports have made of whole files.
+    pub files: BTreeMap<PathBuf, AssetPath>,
 }
 
 impl Identity {
@@ -24,6 +27,7 @@ impl Identity {
             paths: BTreeMap::new(),
             ids: BTreeMap::new(),
             replaced: BTreeMap::new(),
+            files: BTreeMap::new(),
         }
     }
 }
@@ -34,6 +38,10 @@ pub(crate) struct Placed {
     pub paths: BTreeMap<String, AssetPath>,
     /// The assets that the project had already.
     pub shared: BTreeSet<AssetPath>,
+    /// Those of them that the designer may have changed, as the source has them.
+    pub unchanged: BTreeMap<AssetPath, Asset>,
+    /// The images whose frames and clips began as the project had them.
+    pub inherited: BTreeSet<AssetPath>,
     pub ids: BTreeMap<String, Id>,
 }
 
@@ -128,8 +136,10 @@ impl Builder<'_> {
             .filter(|(path, _)| path.ending() == ending);
         let path = match (predecessor, equal) {
             (Some((path, old)), _) => {
-                inherit(&key, &mut asset, old);
                 let path = path.clone();
+                if inherit(&key, &mut asset, old) {
+                    self.placed.inherited.insert(path.clone());
+                }
                 self.put(&path, asset);
                 path
             }
@@ -149,6 +159,15 @@ impl Builder<'_> {
         path
     }
 
+    /// Uses an asset of the project as it is, in place of what the source has.
+    pub(super) fn share(&mut self, key: String, path: AssetPath, mut source: Asset) -> AssetPath {
+        source.identify(&mut NewIds::Derived);
+        self.placed.shared.insert(path.clone());
+        self.placed.unchanged.insert(path.clone(), source);
+        self.placed.paths.insert(key, path.clone());
+        path
+    }
+
     /// Keeps the asset that the last import made for a key, in place of one that cannot be read now.
     pub(super) fn keep(&mut self, key: &str) -> Option<AssetPath> {
         let path = self.identity.paths.get(key)?.clone();
@@ -160,8 +179,8 @@ impl Builder<'_> {
     }
 }
 
-/// Takes over what the source has no say in.
-fn inherit(key: &str, new: &mut Asset, old: Option<&Asset>) {
+/// Takes over what the source has no say in. Returns whether that is an image's frames.
+fn inherit(key: &str, new: &mut Asset, old: Option<&Asset>) -> bool {
     match (new, old) {
         (Asset::Scene(new), Some(Asset::Scene(old))) => std::sync::Arc::make_mut(new).properties.id = Some(old.id()),
         // Sprites know frames by their numbers, so those that were cut from a plain picture stay as they are.
@@ -171,9 +190,11 @@ fn inherit(key: &str, new: &mut Asset, old: Option<&Asset>) {
             let mut settings = old.settings().clone();
             settings.transparent = new.settings().transparent;
             *new = new.with_settings(settings);
+            return true;
         }
         _ => {}
     }
+    false
 }
 
 fn is_sliced(image: &Image) -> bool {

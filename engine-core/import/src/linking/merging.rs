@@ -2,10 +2,10 @@
 
 use super::baseline::{Baseline, hash_of, pack};
 use super::frames::follow_frames;
-use crate::builder::placing::{Identity, key_of};
+use crate::builder::placing::Identity;
 use crate::builder::{Built, FILE_KEY, Imported};
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, FieldKind, Link, LinkedAsset, Patch, Reference, Rename, Renamed, Result,
+    Asset, AssetPath, Document, FieldKind, ImageSettings, Link, LinkedAsset, Patch, Reference, Rename, Renamed, Result,
     Visitor,
 };
 use serde_json::Value;
@@ -58,7 +58,11 @@ pub(super) fn take_as_base(link: &mut Link, built: &Built) {
         .iter()
         .map(|(key, path)| (key.clone(), linked(path)))
         .collect();
-    link.base = pack(&built.document, built.placed.paths.values().collect::<BTreeSet<_>>());
+    let mut as_imported = built.document.clone();
+    for (path, asset) in &built.placed.unchanged {
+        put(&mut as_imported, path, Some(asset.clone()));
+    }
+    link.base = pack(&as_imported, built.placed.paths.values().collect::<BTreeSet<_>>());
 }
 
 /// One update of one link.
@@ -174,8 +178,8 @@ impl Merging<'_> {
     /// whether it has got any.
     fn fork_shared(&mut self, built: &Built) -> bool {
         for (key, linked) in self.link.assets.clone() {
-            // Several sources may name one file of these.
-            let is_a_file = key.starts_with(FILE_KEY) || key.starts_with(&key_of(AssetKind::TileSet, ""));
+            // Several sources may name one file.
+            let is_a_file = key.starts_with(FILE_KEY);
             let others = self.ours.links().filter(|(_, other)| other.id != self.link.id);
             let is_shared = others
                 .flat_map(|(_, other)| &other.assets)
@@ -245,7 +249,16 @@ impl Merging<'_> {
         let mut dropped = BTreeMap::new();
         for linked in self.link.assets.values() {
             let path = &linked.path;
-            let old = self.base_of(linked, built.document.asset(path));
+            let mut old = self.base_of(linked, built.document.asset(path));
+            // Other maps add frames to it too, and the new import has those.
+            if built.placed.inherited.contains(path)
+                && let (Some(Asset::Image(old)), Some(ours)) = (&mut old, self.ours.image(path))
+            {
+                *old = old.with_settings(ImageSettings {
+                    transparent: old.settings().transparent,
+                    ..ours.settings().clone()
+                });
+            }
             if !made.contains(path) {
                 dropped.insert(path.clone(), !linked.is_shared && old.as_ref() == self.ours.asset(path));
             } else if !restores || self.ours.asset(path).is_some() {

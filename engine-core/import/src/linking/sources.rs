@@ -7,10 +7,10 @@ use super::merging::{Build, Merged, merge_in, put, take_as_base};
 use super::paths;
 use crate::access::{Access, Confinement, located};
 use crate::builder::placing::Identity;
-use crate::builder::{Imported, Options};
+use crate::builder::{FILE_KEY, Imported, Options};
 use crate::registry::Importers;
 use crate::{models, source};
-use backlot_document::{Asset, AssetKind, AssetPath, Document, Error, Id, IdSource, Link, LinkedAsset, Patch, Result};
+use backlot_document::{Asset, AssetKind, AssetPath, Document, Error, Id, Link, LinkedAsset, Patch, Result};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -65,8 +65,8 @@ fn empty_link(id: Id, source: String, options: Options) -> Link {
     }
 }
 
-/// Where a link is stored. Two designers who import files of one name make two files.
-fn path_of(document: &Document, link: &Link) -> AssetPath {
+/// Where a link is stored. Its id tells sources of one name apart.
+pub(super) fn path_of(document: &Document, link: &Link) -> AssetPath {
     if let Some((path, _)) = document.links().find(|(_, known)| known.id == link.id) {
         return path.clone();
     }
@@ -208,13 +208,7 @@ impl Sources {
     }
 
     /// Imports a file and links what it makes. If it has been imported before, that is brought up to date.
-    pub fn import(
-        &mut self,
-        file: &Path,
-        document: &Document,
-        ids: &mut IdSource,
-        options: Options,
-    ) -> Result<Imported> {
+    pub fn import(&mut self, file: &Path, document: &Document, options: Options) -> Result<Imported> {
         let mut reading = Reading {
             file: located(file),
             bytes: None,
@@ -222,24 +216,35 @@ impl Sources {
             is_chosen: true,
         };
         let own_model = self.model_at(document, &reading.file);
-        if let Some(link) = self.link_to(document, &reading.file) {
-            if is_alive(document, link) {
-                reading.options = options.or(Options::from(&link.options));
-                return self.update(document, link, &reading);
+        let link = match self
+            .link_to(document, &reading.file)
+            .filter(|link| is_alive(document, link))
+        {
+            Some(link) => Some(Link::clone(link)),
+            None => {
+                let source = paths::stored(self.root.as_deref(), &reading.file);
+                self.link_that_lost(document, &reading.file)
+                    .map(|link| with_source(&link, source))
             }
-            return self.import_first(document, link.id, &reading);
-        }
-        match own_model {
-            Some(model) => self.update_from_copy(document, &model, document),
-            // Errors name the file as it was given.
-            None => self.import_first(
-                document,
-                ids.fresh(),
-                &Reading {
-                    file: file.to_owned(),
-                    ..reading
-                },
-            ),
+        };
+        match (link, own_model) {
+            (Some(link), _) => {
+                reading.options = options.or(Options::from(&link.options));
+                self.update(document, &link, &reading)
+            }
+            (None, Some(model)) => self.update_from_copy(document, &model, document),
+            (None, None) => {
+                let id = self.id_for(document, &reading.file);
+                // Errors name the file as it was given.
+                self.import_first(
+                    document,
+                    id,
+                    &Reading {
+                        file: file.to_owned(),
+                        ..reading
+                    },
+                )
+            }
         }
     }
 
@@ -252,17 +257,11 @@ impl Sources {
     }
 
     /// Makes a file the source of an asset, and of all that came with that.
-    pub fn relink(
-        &mut self,
-        document: &Document,
-        asset: &AssetPath,
-        file: &Path,
-        ids: &mut IdSource,
-    ) -> Result<Imported> {
+    pub fn relink(&mut self, document: &Document, asset: &AssetPath, file: &Path) -> Result<Imported> {
         let file = located(file);
         let link = match document.link_of(asset) {
             Some((_, link)) => Link::clone(link),
-            None => self.adopt(document, asset, ids.fresh(), document)?,
+            None => self.adopt(document, asset, document)?,
         };
         let mut link = with_source(&link, paths::stored(self.root.as_deref(), &file));
         let reading = Reading {
@@ -302,6 +301,59 @@ impl Sources {
         }
     }
 
+    /// The tile sets that imports have made of whole files.
+    fn assets_of_files(&self, document: &Document) -> BTreeMap<PathBuf, AssetPath> {
+        let mut assets = BTreeMap::new();
+        for (_, link) in document.links() {
+            for (key, linked) in link
+                .assets
+                .iter()
+                .filter(|(_, linked)| document.tile_set(&linked.path).is_some())
+            {
+                let mut named = link
+                    .files
+                    .keys()
+                    .filter(|file| file.rsplit('/').next() == key.strip_prefix(FILE_KEY));
+                if let (Some(file), None) = (named.next(), named.next()) {
+                    assets.insert(self.file(file), linked.path.clone());
+                }
+            }
+        }
+        assets
+    }
+
+    /// The link whose source is gone from where it was, and had the bytes of this file.
+    pub(super) fn link_that_lost(&mut self, document: &Document, file: &Path) -> Option<Arc<Link>> {
+        let (_, hash) = self.memory_mut().hash(file)?;
+        let is_gone = |link: &Link| {
+            let old = self.file(&link.source);
+            // A teammate's art may lie elsewhere, and the place that the link names is not looked at.
+            if self.confinement().allows(&old) {
+                !old.exists()
+            } else {
+                old.file_name() == file.file_name()
+            }
+        };
+        let mut links = document.links().map(|(_, link)| link);
+        links
+            .find(|link| link.files.get(&link.source) == Some(&Some(hash)) && is_gone(link) && is_alive(document, link))
+            .cloned()
+    }
+
+    /// An id for the first import of a file. Two designers who import the same file make the same assets of it, which merge.
+    pub(super) fn id_for(&self, document: &Document, file: &Path) -> Id {
+        let mut id = self
+            .link_to(document, file)
+            .map_or(Id::of(&paths::stored(self.root.as_deref(), file)), |link| link.id);
+        while document
+            .links()
+            .any(|(_, link)| link.id == id && is_alive(document, link))
+        {
+            id = id.named("next");
+        }
+        id
+    }
+
     /// Runs some work that imports, and returns the files that it has read too.
     fn read<T>(&mut self, reading: &Reading, work: impl FnOnce(Build) -> Result<T>) -> Result<(T, Read)> {
         let is_free = reading.is_chosen || self.is_trusted(&reading.file);
@@ -312,8 +364,14 @@ impl Sources {
                 stand_in: reading.bytes.clone().map(|bytes| (reading.file.clone(), bytes)),
                 ..Access::default()
             };
-            let (built, read) =
-                access.during(|| self.importers.build(&reading.file, document, identity, reading.options));
+            let identity = Identity {
+                files: self.assets_of_files(document),
+                ..identity.clone()
+            };
+            let (built, read) = access.during(|| {
+                self.importers
+                    .build(&reading.file, document, &identity, reading.options)
+            });
             files.replace(read);
             built
         };
@@ -421,7 +479,8 @@ impl Sources {
     }
 
     /// A link for an asset that has none, with the asset as its source. `before` has it as its other assets were made from it.
-    fn adopt(&mut self, document: &Document, asset: &AssetPath, id: Id, before: &Document) -> Result<Link> {
+    fn adopt(&mut self, document: &Document, asset: &AssetPath, before: &Document) -> Result<Link> {
+        let id = self.id_for(document, &self.file(asset.as_str()));
         let mut link = empty_link(id, asset.to_string(), Options::default());
         let Some(model) = document.model(asset) else {
             let hash = document.asset(asset).and_then(hash_of);
@@ -465,7 +524,7 @@ impl Sources {
                 &self.reading_of_copy(document, model, &name, Options::from(&link.options)),
             );
         }
-        let mut link = self.adopt(document, model, Id::of(model.as_str()), before)?;
+        let mut link = self.adopt(document, model, before)?;
         // A model that was only copied in has none of the materials that an import gives it.
         if document
             .model(model)

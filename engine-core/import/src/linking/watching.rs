@@ -3,7 +3,8 @@
 use super::baseline::hash_of;
 use super::memory::{Memory, Stamp};
 use super::moves::{follow_moves, signatures};
-use super::sources::{Reading, Sources, is_alive, version, with_source};
+use super::paths;
+use super::sources::{Reading, Sources, is_alive, path_of, version, with_source};
 use crate::builder::{Imported, Options};
 use crate::importer::Role;
 use backlot_document::{Asset, AssetKind, AssetPath, Document, Error, Id, Link, Patch, Result, Store};
@@ -242,21 +243,31 @@ fn saved_in_folder(sources: &mut Sources, root: &Path) -> Vec<String> {
 fn follow_moved_sources(sources: &mut Sources, update: &mut Update, arrivals: &[String]) {
     for name in arrivals {
         let file = sources.file(name);
-        let Some((_, hash)) = sources.memory_mut().hash(&file) else {
-            continue;
-        };
-        let is_gone = |link: &Link| {
-            let old = sources.file(&link.source);
-            link.files.get(&link.source) == Some(&Some(hash)) && sources.confinement().allows(&old) && !old.exists()
-        };
         let is_an_asset = AssetPath::try_from(name.clone()).is_ok_and(|path| update.document.asset(&path).is_some());
-        let Some((path, link)) = update.document.links().find(|(_, link)| !is_an_asset && is_gone(link)) else {
+        if is_an_asset {
+            continue;
+        }
+        let Some(old) = sources.link_that_lost(&update.document, &file) else {
             continue;
         };
-        update.changed.push(format!("{}, which is now {name}", link.source));
-        let link = with_source(link, name.clone());
-        let mut patch = Patch::put_asset(path, Asset::Link(Arc::new(link)));
-        update.document.apply(&mut patch);
+        update.changed.push(format!("{}, which is now {name}", old.source));
+        let mut link = with_source(&old, name.clone());
+        // What it reads may have been moved along with it.
+        let [old_folder, new_folder] = [&*old, &link].map(|link| sources.file(&format!("{}/..", link.source)));
+        for (stored, hash) in old.files.iter().filter(|(stored, _)| **stored != old.source) {
+            let moved = paths::resolved(
+                Some(&new_folder),
+                &paths::stored(Some(&old_folder), &sources.file(stored)),
+            );
+            if sources.confinement().allows(&moved) && moved.is_file() {
+                link.files.remove(stored);
+                link.files.insert(paths::stored(sources.root.as_deref(), &moved), *hash);
+            }
+        }
+        let path = path_of(&update.document, &link);
+        update
+            .document
+            .apply(&mut Patch::put_asset(&path, Asset::Link(Arc::new(link))));
     }
 }
 
@@ -280,14 +291,7 @@ fn bring_in_arrival(sources: &mut Sources, update: &mut Update, name: &str, befo
         }
         sources.update_from_copy(document, &path, before)
     } else {
-        // Two designers who get the same file make the same assets of it.
-        let mut id = sources.link_to(document, &file).map_or(Id::of(name), |link| link.id);
-        while document
-            .links()
-            .any(|(_, link)| link.id == id && is_alive(document, link))
-        {
-            id = id.named(name);
-        }
+        let id = sources.id_for(document, &file);
         sources.import_first(
             document,
             id,

@@ -54,7 +54,10 @@ impl<'a> Definitions<'a> {
             .filter(|layer| matches!(layer.text("__type"), "IntGrid" | "AutoLayer"))
         {
             let set = definitions.value_set(layer, builder);
-            definitions.value_sets.insert(layer.whole("uid"), builder.tile_set(set));
+            let uid = layer.whole("uid");
+            definitions
+                .value_sets
+                .insert(uid, builder.tile_set(&format!("of layer {uid}"), set));
         }
         definitions
     }
@@ -197,7 +200,7 @@ fn sheet(file: &Path, listed: &Value, builder: &mut Builder) -> Option<Sheet> {
                 .extend([builder.component(&format!("{name} tile"), fields)])
         });
     }
-    sheet.path = builder.tile_set(set);
+    sheet.path = builder.tile_set(&listed.whole("uid").to_string(), set);
     Some(sheet)
 }
 

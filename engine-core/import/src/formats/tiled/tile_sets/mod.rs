@@ -185,7 +185,12 @@ pub(super) fn import(node: &Node, classes: &Classes, builder: &mut Builder) -> R
             format!("the {what} of the tile set \"{}\" are not kept", set.name),
         );
     }
-    known.path = builder.tile_set(set);
+    // One that lies within a map begins at some tile number of that.
+    known.path = if node.get("firstgid").is_some() {
+        builder.tile_set(&set.name.clone(), set)
+    } else {
+        builder.tile_set_of(&node.file, set)
+    };
     Ok(known)
 }
 
