@@ -259,10 +259,9 @@ fn a_missing_image_is_located_and_a_deleted_one_says_what_uses_it() {
     app.answer(&elsewhere);
     assert!(*app.editor().document() == sample());
 
-    app.click("Assets");
-    app.click("crate (image)");
+    app.click("Expand Assets"); app.click("crate (image)");
     app.key(Key::Delete);
-    assert!(app.says("It is used by meadow.scene.json"));
+    assert!(app.says("It is used in 3 places"));
     app.click("Delete");
     app.ctrl(Key::S);
     app.ctrl(Key::Z);
