@@ -259,7 +259,8 @@ fn a_missing_image_is_located_and_a_deleted_one_says_what_uses_it() {
     app.answer(&elsewhere);
     assert!(*app.editor().document() == sample());
 
-    app.click("Expand Assets"); app.click("crate (image)");
+    app.click("Expand Assets");
+    app.click("crate (image)");
     app.key(Key::Delete);
     assert!(app.says("It is used in 3 places"));
     app.click("Delete");

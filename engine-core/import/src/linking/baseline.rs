@@ -178,7 +178,12 @@ fn restore_layer(scene: &mut Arc<Scene>, hashed: &HashedLayer, sides: [Option<&A
         _ => None,
     });
     let mut layer = Entity::clone(layer);
-    layer.tiles = Tiles::with_sets(hashed.sets.clone());
+    // Whatever the link says, each cell that is taken over has a tile set.
+    let mut sets = hashed.sets.clone();
+    for side in known.iter().flatten() {
+        sets.extend(side.tiles.sets().iter().skip(sets.len()).cloned());
+    }
+    layer.tiles = Tiles::with_sets(sets);
     for &(at, hash) in &hashed.chunks {
         let mut chunks = known.iter().flatten().filter_map(|layer| layer.tiles.chunk(at));
         if let Some(chunk) = chunks.find(|chunk| chunk_hash(chunk) == hash) {

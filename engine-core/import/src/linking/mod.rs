@@ -3,6 +3,8 @@
 mod adopting;
 mod baseline;
 mod frames;
+mod importing;
+mod links;
 mod memory;
 mod merging;
 mod moves;

@@ -1,10 +1,12 @@
 //! Finds what other programs have saved since a project's sources were last looked at, and brings that in.
 
 use super::baseline::hash_of;
+use super::importing::Reading;
+use super::links::{is_alive, path_of, version, with_source};
 use super::memory::{Memory, Stamp};
 use super::moves::{follow_moves, signatures};
 use super::paths;
-use super::sources::{Reading, Sources, is_alive, path_of, version, with_source};
+use super::sources::Sources;
 use crate::builder::{Imported, Options};
 use crate::importer::Role;
 use backlot_document::{Asset, AssetKind, AssetPath, Document, Error, Id, Link, Patch, Result, Store};
