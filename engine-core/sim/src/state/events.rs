@@ -1,7 +1,9 @@
 //! What happens in a game, for rules and scripts to hear of.
 
+use crate::variable::Variable;
 use backlot_document::components::{Rules, Trigger};
 use backlot_document::{AssetKind, Entity, Id};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,6 +19,19 @@ pub(crate) struct Event {
     /// The player who has done it.
     #[serde(default)]
     pub player: Option<u8>,
+    /// What a message carries.
+    #[serde(default)]
+    pub value: Variable,
+    /// For a touch or a shot, where the two met.
+    #[serde(default)]
+    pub contact: Option<Contact>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Contact {
+    pub point: Vec3,
+    /// It points from the other to the entity that hears of it.
+    pub normal: Vec3,
 }
 
 impl Event {
@@ -28,6 +43,8 @@ impl Event {
             name: String::new(),
             sensor: false,
             player: None,
+            value: Variable::Nothing,
+            contact: None,
         }
     }
 

@@ -92,4 +92,6 @@ pub(crate) struct Pending {
     pub to_load: Option<String>,
     /// The player that the rule or script which is running concerns.
     pub player: Option<u8>,
+    /// The event that it answers, if any.
+    pub event: Option<Event>,
 }
