@@ -1,71 +1,13 @@
-//! The values of a game's variables, and of what scripts remember.
+//! The values of variables: those of a game and its present scene, and those of entities.
 
 use backlot_document::{Document, Id};
 use backlot_world::frame;
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-/// Rules make flags, counts and texts; scripts make any.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Variable {
-    #[default]
-    Nothing,
-    Flag(bool),
-    Count(i64),
-    Number(f64),
-    Text(String),
-    Vector {
-        #[serde(rename = "$vec")]
-        parts: Vec3,
-    },
-    Entity {
-        #[serde(rename = "$entity")]
-        id: Id,
-    },
-    List(Vec<Self>),
-    Map(BTreeMap<String, Self>),
-}
-
-impl Variable {
-    /// What is no number counts as 1, unless it is empty.
-    pub(crate) fn amount(&self) -> f64 {
-        match self {
-            Self::Nothing => 0.0,
-            Self::Flag(flag) => (*flag).into(),
-            Self::Count(count) => *count as f64,
-            Self::Number(number) => *number,
-            Self::Text(text) => (!text.is_empty()).into(),
-            Self::List(list) => (!list.is_empty()).into(),
-            Self::Vector { .. } | Self::Entity { .. } | Self::Map(_) => 1.0,
-        }
-    }
-
-    pub(crate) fn number(&self) -> i64 {
-        if let Self::Count(count) = self {
-            *count
-        } else {
-            self.amount() as i64
-        }
-    }
-}
-
-impl fmt::Display for Variable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nothing => Ok(()),
-            Self::Flag(flag) => flag.fmt(f),
-            Self::Count(count) => count.fmt(f),
-            Self::Number(number) => ((number * 100.0).round() / 100.0).fmt(f),
-            Self::Text(text) => text.fmt(f),
-            other => serde_json::to_string(other).unwrap_or_default().fmt(f),
-        }
-    }
-}
+pub use backlot_document::Variable;
 
 /// A variable's name, with a player's number for a `#` at its end.
 pub(crate) fn numbered(name: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'_, str> {
@@ -84,7 +26,7 @@ pub(crate) fn numbered_text(text: &str, player: impl FnOnce() -> Option<u8>) -> 
     }
 }
 
-/// A game's variables, by name.
+/// The variables of a game and of its present scene, by name.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Variables(BTreeMap<String, Variable>);
@@ -96,6 +38,10 @@ impl Variables {
 
     pub(crate) fn get(&self, name: &str) -> Option<&Variable> {
         self.0.get(name)
+    }
+
+    pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Variable> {
+        self.0.get_mut(name)
     }
 
     /// Whether a variable is anything but false, 0 or empty.
@@ -141,5 +87,54 @@ impl Variables {
     /// A text with the variables and the cells of tables that it names in braces.
     pub(crate) fn fill_in(&self, text: &str, assets: &Document) -> String {
         frame::fill_in(text, assets, |name| self.get(name).map(Variable::to_string))
+    }
+}
+
+/// The values that entities' variables have been given. One that is declared and has not been set is not here.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct EntityVariables {
+    values: BTreeMap<Id, Arc<BTreeMap<String, Variable>>>,
+    /// Those that have changed since rules and scripts were last told.
+    changed: BTreeSet<(Id, String)>,
+}
+
+impl EntityVariables {
+    pub(crate) fn get(&self, id: Id, name: &str) -> Option<&Variable> {
+        self.values.get(&id)?.get(name)
+    }
+
+    pub(crate) fn set(&mut self, id: Id, name: &str, value: Variable) {
+        let values = Arc::make_mut(self.values.entry(id).or_default());
+        if let Some(old) = values.get_mut(name) {
+            *old = value;
+        } else {
+            values.insert(name.into(), value);
+        }
+    }
+
+    /// All that have been set on an entity.
+    pub(crate) fn of(&self, id: Id) -> impl Iterator<Item = (&String, &Variable)> {
+        self.values.get(&id).into_iter().flat_map(|values| values.iter())
+    }
+
+    pub(crate) fn forget(&mut self, id: Id) {
+        self.values.remove(&id);
+    }
+
+    pub(crate) fn rename(&mut self, from: &str, to: &str) {
+        for values in self.values.values_mut().filter(|values| values.contains_key(from)) {
+            let values = Arc::make_mut(values);
+            let value = values.remove(from);
+            values.extend(value.map(|value| (to.to_owned(), value)));
+        }
+    }
+
+    pub(crate) fn note_change(&mut self, id: Id, name: &str) {
+        self.changed.insert((id, name.into()));
+    }
+
+    pub(crate) fn take_changes(&mut self) -> BTreeSet<(Id, String)> {
+        std::mem::take(&mut self.changed)
     }
 }

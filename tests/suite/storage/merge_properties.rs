@@ -19,7 +19,7 @@ const MIND: &str = "clips/guard.states.json";
 fn action(variable: &str) -> RuleAction {
     Action::AddToVariable {
         variable: variable.into(),
-        amount: 1,
+        amount: backlot_document::Variable::Count(1),
     }
     .into()
 }
@@ -126,7 +126,7 @@ fn edit_rules(rules: &mut Rules, rng: &mut Rng, tag: &str) {
                     || action(tag),
                     |listed, rng| {
                         if let Action::AddToVariable { amount, .. } = &mut listed.action {
-                            *amount = rng.i32(2..1000);
+                            *amount = backlot_document::Variable::Count(rng.i32(2..1000).into());
                         }
                     },
                 );

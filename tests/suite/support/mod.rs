@@ -258,7 +258,7 @@ pub fn variable_and_amount(action: &backlot_document::components::RuleAction) ->
     use backlot_document::components::Action;
     match &action.action {
         Action::AddToVariable { variable, amount } | Action::SetVariable { variable, amount } => {
-            (variable.clone(), *amount)
+            (variable.clone(), amount.number() as i32)
         }
         other => panic!("{other:?} has no amount"),
     }

@@ -1,6 +1,7 @@
 //! The editor's own widgets. Each names itself to screen readers, which is also how tests find it.
 
 mod buttons;
+mod expression;
 mod fields;
 mod focus;
 mod form;
@@ -11,6 +12,7 @@ mod strips;
 mod uses;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab, template_cards};
+pub use expression::expression;
 pub use fields::{checkbox, choice, name, number, search, text, vector};
 pub use focus::{focus_all, focus_on, hold_game_keys, hold_keyboard, is_covered, ring_focus};
 pub use form::{FormCx, Overridden, edit_struct, form, override_menu, rewritten, swatch, without};

@@ -3,6 +3,7 @@
 mod cause;
 mod color;
 mod error;
+mod expression;
 mod guard;
 mod id;
 pub(crate) mod items;
@@ -12,10 +13,12 @@ pub(crate) mod names;
 mod order;
 mod path;
 mod text;
+mod variable;
 
 pub use cause::{Cause, ParseError, TilesError, ValueError};
 pub use color::Color;
 pub use error::{Error, Result};
+pub use expression::{AnyValue, Expression, Expressions};
 pub use guard::guarded;
 pub use id::{Id, IdSource};
 pub(crate) use items::{ORDER, id_of, reorder};
@@ -29,3 +32,4 @@ pub use path::{AssetKind, AssetPath, PROJECT_FILE};
 pub(crate) use path::{REGIONS_ENDING, is_region, owner, regions_folder, settings_file};
 pub(crate) use text::decode;
 pub use text::{EncodingError, decode_text, decode_text_as};
+pub use variable::{Variable, widened};

@@ -90,6 +90,9 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
             None => Some(Finding::new("choose the field to set")),
         },
         FieldKind::Variable
+        | FieldKind::Declared
+        | FieldKind::Expression
+        | FieldKind::Expressions(_)
         | FieldKind::AssetName(_)
         | FieldKind::EntityName
         | FieldKind::Component

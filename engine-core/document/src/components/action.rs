@@ -1,8 +1,9 @@
 //! What a rule does. A script's functions do the same actions.
 
 use super::action_record::ActionRecord;
+use super::action_value::{ActionValue, KeptAs};
 use super::{Assignment, Effect, Subject, choice};
-use crate::{AssetPath, Color, Id};
+use crate::{AssetPath, Color, Expressions, Id, Variable};
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,9 @@ use std::sync::Arc;
 
 /// Declares each kind of action with the fields of [`ActionRecord`] that it takes. One that is done `on subject` has the
 /// fields `who` and `entity` besides.
+///
+/// An expression may give any field, and an action is performed with all of them worked out. A field that holds a value of any
+/// type is an [`AnyValue`](crate::AnyValue), and several of those are a `Vec` of [`NamedValue`](super::NamedValue).
 macro_rules! actions {
     ($($kind:ident $(on $subject:ident)? { $($field:ident: $type:ty),* },)*) => {
         #[derive(Clone, Debug, PartialEq)]
@@ -31,16 +35,35 @@ macro_rules! actions {
                 }
             }
 
+            /// Calls a function with each of its fields, until that fails.
+            pub fn try_each_field<E>(
+                &mut self,
+                mut visit: impl FnMut(&'static str, &mut dyn ActionValue) -> Result<(), E>,
+            ) -> Result<(), E> {
+                match self {
+                    $(Self::$kind { $($field),* } => { $(visit(stringify!($field), $field)?;)* })*
+                }
+                Ok(())
+            }
+
+            /// Whether one of its fields has a type.
+            pub fn has_field_of<T: 'static>(&self) -> bool {
+                let wanted = std::any::TypeId::of::<T>();
+                match self {
+                    $(Self::$kind { .. } => false $(|| std::any::TypeId::of::<$type>() == wanted)*,)*
+                }
+            }
+
             fn from_record(record: &ActionRecord) -> Self {
                 match record.kind {
-                    $(ActionKind::$kind => Self::$kind { $($field: Clone::clone(&record.$field)),* },)*
+                    $(ActionKind::$kind => Self::$kind { $($field: KeptAs::from_kept(&record.$field)),* },)*
                 }
             }
 
             fn write_into(&self, record: &mut ActionRecord) {
                 record.kind = self.kind();
                 match self {
-                    $(Self::$kind { $($field),* } => { $(record.$field.clone_from($field);)* })*
+                    $(Self::$kind { $($field),* } => { $(record.$field = KeptAs::to_kept($field);)* })*
                 }
             }
         }
@@ -48,9 +71,10 @@ macro_rules! actions {
 }
 
 actions! {
-    SetVariable { variable: String, amount: i32 },
-    AddToVariable { variable: String, amount: i32 },
-    KeepHighest { variable: String, of: String },
+    SetVariable on subject { variable: String, amount: Variable },
+    AddToVariable on subject { variable: String, amount: Variable },
+    Toggle on subject { variable: String },
+    KeepHighest on subject { variable: String, of: String },
     SetField on subject { field: Assignment },
     Show on subject {},
     Hide on subject {},
@@ -59,7 +83,7 @@ actions! {
     Move on subject { by: Vec3 },
     Teleport on subject { to: Option<Id> },
     Push on subject { by: Vec3 },
-    Hurt on subject { amount: i32 },
+    Hurt on subject { amount: f32 },
     Burst on subject { amount: i32 },
     PlayClip on subject { clip: Option<AssetPath> },
     EnterState on subject { state: String },
@@ -113,6 +137,8 @@ pub struct RuleAction {
     /// What it is done on, if it is of a kind that needs an entity.
     pub who: Subject,
     pub entity: Option<Id>,
+    /// What takes the place of the action's values, or of `entity`.
+    pub expressions: Expressions,
     /// The values that it was given while it was of other kinds.
     unused: Option<Arc<ActionRecord>>,
 }
@@ -124,6 +150,7 @@ impl RuleAction {
             action,
             who,
             entity: None,
+            expressions: Expressions::default(),
             unused: None,
         }
     }
@@ -152,7 +179,8 @@ impl Default for RuleAction {
 }
 
 impl From<ActionRecord> for RuleAction {
-    fn from(record: ActionRecord) -> Self {
+    fn from(mut record: ActionRecord) -> Self {
+        let expressions = std::mem::take(&mut record.expressions);
         let action = Action::from_record(&record);
         let ActionRecord {
             id, who, entity, kind, ..
@@ -172,6 +200,7 @@ impl From<ActionRecord> for RuleAction {
             action,
             who,
             entity,
+            expressions,
             unused,
         }
     }
@@ -184,6 +213,7 @@ impl From<RuleAction> for ActionRecord {
             action,
             who,
             entity,
+            expressions,
             unused,
         } = listed;
         let unused = unused.map(Arc::unwrap_or_clone).unwrap_or_default();
@@ -191,6 +221,7 @@ impl From<RuleAction> for ActionRecord {
             id,
             who,
             entity,
+            expressions,
             ..unused
         };
         action.write_into(&mut record);
@@ -213,6 +244,6 @@ mod tests {
         written["do"] = "hurt".into();
         assert_eq!(written["text"], "Halt!");
         let hurt: RuleAction = serde_json::from_value(written).unwrap();
-        assert_eq!(hurt.action, Action::Hurt { amount: 7 });
+        assert_eq!(hurt.action, Action::Hurt { amount: 7.0 });
     }
 }

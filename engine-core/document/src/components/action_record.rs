@@ -3,7 +3,7 @@
 //! A designer who changes an action's kind finds the values still there, and a prefab's overrides apply in any order.
 
 use super::{ActionKind, Effect, choice, component};
-use crate::{AssetPath, Color, Id};
+use crate::{AssetPath, Color, Expressions, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -23,15 +23,17 @@ component! {
         /// The entity that it is done on.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ActionKind::on_a_subject() }))]
         entity: Option<Id> = None,
-        /// A variable starts at 0, and keeps its value from scene to scene. A # at the end of its name is the number of the player concerned.
-        #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ActionKind::taking("variable") }))]
+        /// The entity's own if that declares it, or else the scene's or the game's. A # at the end of its name is the number of the player concerned.
+        #[schemars(extend("x-kind" = "variable", "x-sets" = true, "x-when" = { "do": ActionKind::taking("variable") }))]
         variable: String = "score".into(),
         /// The variable that it is raised to, if that is higher.
         #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ActionKind::taking("of") }))]
         of: String = "score".into(),
         /// For a variable, any but 0 counts as on. A negative hurt heals. For players, how many play at this machine.
         #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ActionKind::taking("amount") }))]
-        amount: i32 = 1,
+        amount: f32 = 1.0,
+        /// Expressions that take the place of values, by the names of those fields.
+        expressions: Expressions = Expressions::default(),
         /// A field of any component, and its new value.
         #[schemars(extend("x-kind" = "assignment", "x-when" = { "do": ActionKind::taking("field") }))]
         field: Assignment = Assignment::default(),

@@ -1,7 +1,7 @@
 //! Rules: what an entity does when something happens.
 
 use super::{Condition, RuleAction, choice, component};
-use crate::Id;
+use crate::{Expressions, Id};
 
 component! {
     /// What the entity does when something happens.
@@ -32,6 +32,9 @@ component! {
         /// The time from the entity's start, and from each turn to the next.
         #[schemars(title = "Every", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02, "x-when" = { "when": ["timer"] }))]
         seconds: f32 = 1.0,
+        /// Expressions that take the place of values, by the names of those fields.
+        #[schemars(extend("x-fields" = ["seconds"]))]
+        expressions: Expressions = Expressions::default(),
         /// The input action.
         #[schemars(extend("x-kind" = "action", "x-when" = { "when": ["pressed", "released"] }))]
         action: String = "fire".into(),

@@ -2,10 +2,12 @@
 //!
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
-//! `x-when` shows a field only while another has one of the listed values.
+//! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
+//! given a value, and not only read.
 
 mod action;
 mod action_record;
+mod action_value;
 mod agents;
 mod animation;
 mod binding;
@@ -19,9 +21,11 @@ mod players;
 mod screen;
 mod spatial;
 mod traits;
+mod variables;
 
 pub use action::{Action, ActionKind, RuleAction};
 pub use action_record::{Assignment, Subject};
+pub use action_value::ActionValue;
 pub use agents::*;
 pub use animation::*;
 pub use binding::*;
@@ -35,6 +39,7 @@ pub use players::*;
 pub use screen::*;
 pub use spatial::*;
 pub use traits::Traits;
+pub use variables::*;
 
 use crate::{AssetPath, Color, Id};
 use glam::{Affine2, UVec2, Vec2, vec2};

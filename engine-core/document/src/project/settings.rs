@@ -5,7 +5,7 @@ use super::controls::InputAction;
 use super::profile::{Profile, Shortfalls};
 use super::renames::{PastRename, Renamed};
 use crate::base::{AssetPath, Cause, Error, Id, PROJECT_FILE, Result};
-use crate::components::{choice, component};
+use crate::components::{Declaration, choice, component};
 use crate::scene::CustomComponent;
 use crate::tiles::Tiles;
 use glam::{UVec2, uvec2};
@@ -66,6 +66,9 @@ component! {
         /// Screen UI is laid out on a screen of this height, and scaled with the window.
         #[schemars(title = "UI height", range(min = 32, max = 8192), extend("x-unit" = " px"))]
         ui_height: f32 = 180.0,
+        /// The game's variables, which keep their values from scene to scene.
+        #[schemars(extend("x-row" = false))]
+        variables: Vec<Declaration> = Vec::new(),
         /// The variables that outlive a game, such as high scores.
         #[schemars(title = "Lasting values", extend("x-kind" = "variables"))]
         lasting: Vec<String> = Vec::new(),

@@ -71,8 +71,15 @@ pub enum FieldKind {
     Point,
     /// The same in either kind of scene: three numbers, of which 2D uses two.
     Place,
-    /// The name of a variable, which exists by being named.
+    /// The name of a variable.
     Variable,
+    /// The same, where it is declared.
+    Declared,
+    /// A text in the language of scripts, which is worked out to a value.
+    Expression,
+    /// An object of those, each in place of the field beside it that has that name. It lists the fields that may have one, or
+    /// none if all may.
+    Expressions(Vec<String>),
     /// The same, or else an input action or a value of a character.
     Parameter,
     /// The name of a message, which exists by being named.
@@ -108,6 +115,8 @@ impl FieldKind {
             Self::AssetName(_) | Self::EntityName | Self::Component | Self::Field | Self::State | Self::Template => {
                 "".into()
             }
+            Self::Declared | Self::Expression => "".into(),
+            Self::Expressions(_) => serde_json::Map::new().into(),
             Self::Assignment => to_value(&crate::components::Assignment::default()),
             Self::Record(form) => form
                 .fields
@@ -346,6 +355,9 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "layer" => FieldKind::Layer,
         "place" => FieldKind::Place,
         "variable" => FieldKind::Variable,
+        "declared" => FieldKind::Declared,
+        "expression" => FieldKind::Expression,
+        "expressions" => FieldKind::Expressions(serde_json::from_value(schema["x-fields"].clone()).unwrap_or_default()),
         "parameter" => FieldKind::Parameter,
         "message" => FieldKind::Message,
         "bus" => FieldKind::Bus,

@@ -150,6 +150,7 @@ register! {
         Collider3d is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
     }
     None => {
+        Variables is [READ_AFRESH],
         Rules is [ACTS, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],

@@ -45,6 +45,9 @@ component! {
         /// Where the scene's origin lies in the world view, once it has been placed there.
         #[schemars(with = "Option<[f32; 2]>", extend("x-row" = false))]
         world_position: Option<Vec2> = None,
+        /// The scene's variables, which begin afresh with it.
+        #[schemars(extend("x-row" = false))]
+        variables: Vec<crate::components::Declaration> = Vec::new(),
     }
 }
 

@@ -11,6 +11,14 @@ pub(super) const MOST_SPAWNED: usize = 100_000;
 pub(crate) enum ActionError {
     #[error(transparent)]
     Field(#[from] backlot_document::ValueError),
+    #[error("{variable} holds {holds}, and cannot be set to {given}")]
+    WrongType {
+        variable: String,
+        holds: &'static str,
+        given: String,
+    },
+    #[error("{given} cannot be added to {variable}")]
+    CannotAdd { variable: String, given: String },
     #[error("{0} follows a path, and cannot be moved off it; move the Path, or remove its Follow path")]
     OnAPath(String),
     #[error("{0} cannot go under itself")]

@@ -122,6 +122,7 @@ pub(crate) fn destroy(sim: &mut Sim, id: Id) {
     for gone in ids {
         sim.physics.remove(gone);
         sim.state.born.remove(&gone);
+        sim.state.entity_variables.forget(gone);
         for (_, state) in sim.systems.states_mut() {
             state.forget(gone);
         }

@@ -4,6 +4,7 @@ mod edits;
 mod error;
 mod lifecycle;
 mod movement;
+mod variables;
 mod writes;
 
 pub(crate) use edits::{edit, fresh_world, placed_world, take_edits};
@@ -12,4 +13,5 @@ pub(crate) use lifecycle::{
     begin_scene, bring_up_to_date, destroy, enrol, rebuild, refresh_colliders, rest, spawn, write_entity,
 };
 pub(crate) use movement::{push, set_velocity, shift, slide, velocity};
+pub(crate) use variables::{from_field, tell_of_variables};
 pub(crate) use writes::{Settling, assign, reparent};

@@ -44,6 +44,7 @@ const GAME: &[(&str, &str)] = &[
     ("/behaviours/owners", "systems/Projectile/shooters"),
     ("/behaviours/flights", "systems/Projectile/velocities"),
     ("/scripts", "systems/scripts"),
+    ("/scripts/values", "state/entity_variables/values"),
     ("/menus/cursors", "systems/menus/cursors"),
     ("/menus", "systems/speech"),
     ("/effects", "systems/effects"),

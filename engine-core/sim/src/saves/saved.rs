@@ -150,8 +150,16 @@ impl Loadable {
         sim.state = self.state.clone();
         begin_scene(sim, self.world);
         // An update of the game may have declared more variables than were saved.
+        let mut variables = std::mem::take(&mut sim.state.variables);
+        // The scene has begun afresh, and so have its variables.
+        for name in sim.state.scene_variables.keys() {
+            if let Some(saved) = self.state.variables.get(name) {
+                variables.set(name, saved.clone());
+            }
+        }
         sim.state = SharedState {
-            variables: std::mem::take(&mut sim.state.variables),
+            variables,
+            scene_variables: std::mem::take(&mut sim.state.scene_variables),
             ..self.state
         };
 

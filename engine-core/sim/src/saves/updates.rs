@@ -87,10 +87,8 @@ impl Identities {
                     changed.visit(visitor);
                 }
             });
-            if rename.of == Renamed::Variable
-                && let Some(value) = places.state.variables.remove(&rename.from)
-            {
-                places.state.variables.set(&rename.to, value);
+            if rename.of == Renamed::Variable {
+                places.state.rename_variable(&rename.from, &rename.to);
             }
         }
         renames

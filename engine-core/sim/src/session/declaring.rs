@@ -1,11 +1,12 @@
-//! Gives the variables that a scene uses their first values. One whose name ends in `#` is there once for each player.
+//! Gives the variables that a game and a scene declare, or use, their first values. One whose name ends in `#` is there once for each player.
 
 use super::players::{self, Seats};
 use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Action, Rules};
-use backlot_document::{AssetKind, Document};
+use backlot_document::components::{Action, Rules, Subject, Variables};
+use backlot_document::{AssetKind, Document, Id};
+use backlot_world::World;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -24,6 +25,9 @@ impl System for Declaring {
         let players = sim.get::<Seats>().all().and(players::present(sim)).with(1);
         let known = std::mem::replace(&mut sim.get_mut::<Self>().players, players);
         let is_everything = changed.is_everything() || !players.without(known).is_empty();
+        if is_everything {
+            declare_listed(sim, players);
+        }
         let Sim {
             world, state, systems, ..
         } = sim;
@@ -52,15 +56,48 @@ impl System for Declaring {
                 declare(&name, Variable::Flag(false));
             }
         }
-        let rules = entities()
-            .filter_map(|entity| entity.get::<Rules>())
-            .flat_map(|rules| &rules.rules);
-        for listed in rules.flat_map(|rule| &rule.then) {
-            if let Action::SetVariable { variable, .. }
-            | Action::AddToVariable { variable, .. }
-            | Action::KeepHighest { variable, .. } = &listed.action
-            {
-                declare(variable, Variable::Count(0));
+        for entity in entities() {
+            let rules = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
+            for listed in rules.flat_map(|rule| &rule.then) {
+                if let Action::SetVariable { variable, .. }
+                | Action::AddToVariable { variable, .. }
+                | Action::Toggle { variable }
+                | Action::KeepHighest { variable, .. } = &listed.action
+                    && listed.who == Subject::This
+                    && listed.expressions.get("variable").is_none()
+                    && !is_an_entitys(world, entity.id, variable)
+                {
+                    declare(variable, Variable::Count(0));
+                }
+            }
+        }
+    }
+}
+
+/// Whether an entity, or one above it, declares a variable.
+fn is_an_entitys(world: &World, id: Id, name: &str) -> bool {
+    let lists = world.scene().lineage(id).filter_map(|entity| entity.get::<Variables>());
+    lists
+        .flat_map(|list| &list.variables)
+        .any(|declared| declared.name == name)
+}
+
+/// Those of the settings, and then those of the scene, which hide them. One that has a value already keeps it.
+fn declare_listed(sim: &mut Sim, players: Players) {
+    let Sim { world, state, .. } = sim;
+    let of_scene = &world.scene().properties.variables;
+    state.drop_scene_variables(|name| of_scene.iter().any(|declared| declared.declares(name)));
+    for player in players.iter() {
+        for declared in &world.assets().settings().variables {
+            let name = numbered(&declared.name, || Some(player));
+            state.variables.declare(&name, declared.first_value());
+        }
+        for declared in of_scene {
+            let name = numbered(&declared.name, || Some(player)).into_owned();
+            if !state.scene_variables.contains_key(&name) {
+                let hidden = state.variables.remove(&name);
+                state.variables.set(&name, declared.first_value());
+                state.scene_variables.insert(name, hidden);
             }
         }
     }

@@ -149,6 +149,7 @@ fn enter(sim: &mut Sim, destination: &Destination) {
         Destination::NewGame => {
             keep_lasting(sim);
             sim.state.variables = Variables::default();
+            sim.state.scene_variables.clear();
             sim.state.variables.extend(sim.systems.get::<Saves>().variables());
             sim.state.spent.clear();
         }

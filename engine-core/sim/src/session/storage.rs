@@ -64,6 +64,7 @@ pub(crate) fn keep_lasting(sim: &mut Sim) {
     let saves = sim.systems.get_mut::<Saves>();
     for name in &sim.world.assets().settings().lasting {
         if let Some(value) = sim.state.variables.get(name)
+            && !sim.state.scene_variables.contains_key(name)
             && saves
                 .lasting
                 .get(name)

@@ -95,9 +95,14 @@ impl Notes {
 
     /// For a fault that may come back in every tick.
     pub(crate) fn complain_once(&mut self, text: String) {
-        if self.complaints.len() < MOST_COMPLAINTS && !self.complaints.contains(&text) {
-            Arc::make_mut(&mut self.complaints).insert(text.clone());
-            self.complain(text);
+        self.complain_once_of(text.clone(), || text);
+    }
+
+    /// The same for one that is known by a key, and may be told in other words each time.
+    pub(crate) fn complain_once_of(&mut self, key: String, text: impl FnOnce() -> String) {
+        if self.complaints.len() < MOST_COMPLAINTS && !self.complaints.contains(&key) {
+            Arc::make_mut(&mut self.complaints).insert(key);
+            self.complain(text());
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::edit::Edit;
 use super::events::Event;
 use crate::input::Inputs;
-use crate::variable::Variables;
+use crate::variable::{EntityVariables, Variable, Variables, numbered};
+use backlot_document::components::PlayerSlot;
 use backlot_document::{AssetPath, Document, Entity, Id};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,12 +28,38 @@ pub(crate) struct SharedState {
     pub born: BTreeMap<Id, u64>,
     /// How many prefabs have been spawned in the scene, from which each takes its id.
     pub spawned: u64,
+    /// Those of `variables` that are the scene's, each with the game's value that it hides.
+    pub scene_variables: BTreeMap<String, Option<Variable>>,
+    pub entity_variables: EntityVariables,
     /// Those that rules and scripts have yet to hear of.
     pub events: Vec<Event>,
 }
 
 impl SharedState {
+    /// In every scope, and for each player if the names end in `#`.
+    pub(crate) fn rename_variable(&mut self, from: &str, to: &str) {
+        self.entity_variables.rename(from, to);
+        for player in 1..=PlayerSlot::MOST {
+            let [from, to] = [from, to].map(|name| numbered(name, || Some(player)).into_owned());
+            if let Some(value) = self.variables.remove(&from) {
+                self.variables.set(&to, value);
+            }
+            if let Some(hidden) = self.scene_variables.remove(&from) {
+                self.scene_variables.insert(to, hidden);
+            }
+        }
+    }
+
+    /// Removes the scene's variables, but for those that are kept.
+    pub(crate) fn drop_scene_variables(&mut self, is_kept: impl Fn(&str) -> bool) {
+        for (name, hidden) in self.scene_variables.extract_if(.., |name, _| !is_kept(name)) {
+            self.variables.remove(&name);
+            self.variables.extend(hidden.map(|value| (name, value)));
+        }
+    }
+
     pub(crate) fn leave_scene(&mut self) {
+        self.drop_scene_variables(|_| false);
         let Self {
             clock,
             variables,

@@ -2,12 +2,12 @@
 
 use super::audio::{self, Audio};
 use super::behaviours::health::hurt;
-use super::{agents, animators, cameras, effects, ui};
+use super::{agents, animators, cameras, effects, ui, variable_actions};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Event, Sim};
-use crate::variable::{Variable, numbered, numbered_text};
+use crate::variable::numbered_text;
 use backlot_document::Id;
 use backlot_document::components::{Action, Trigger};
 use glam::Vec3;
@@ -15,20 +15,11 @@ use glam::Vec3;
 /// Does an action, on a subject if it is of a kind that needs one. Nothing is done on an entity that is gone.
 pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Result<(), ActionError> {
     let player = sim.pending.player;
-    let variables = &mut sim.state.variables;
     match action {
-        Action::SetVariable { variable, amount } => {
-            variables.change_number(&numbered(variable, || player), |_| (*amount).into());
-        }
-        Action::AddToVariable { variable, amount } => {
-            variables.change_number(&numbered(variable, || player), |old| {
-                old.saturating_add((*amount).into())
-            });
-        }
-        Action::KeepHighest { variable, of } => {
-            let rival = variables.get(&numbered(of, || player)).map_or(0, Variable::number);
-            variables.change_number(&numbered(variable, || player), |old| old.max(rival));
-        }
+        Action::SetVariable { variable, amount } => variable_actions::set(sim, subject, variable, amount)?,
+        Action::AddToVariable { variable, amount } => variable_actions::add(sim, subject, variable, amount)?,
+        Action::Toggle { variable } => variable_actions::toggle(sim, subject, variable)?,
+        Action::KeepHighest { variable, of } => variable_actions::keep_highest(sim, subject, variable, of)?,
         Action::Say { text, seconds } => ui::say(sim, &numbered_text(text, || player), *seconds),
         Action::SendMessage { message } => sim.state.events.push(Event::named(Trigger::Message, message)),
         Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
@@ -131,7 +122,7 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
                 entities::push(sim, id, speed)?;
             }
         }
-        Action::Hurt { amount } => hurt(sim, id, (*amount).into(), None),
+        Action::Hurt { amount } => hurt(sim, id, amount.round() as i64, None),
         Action::Burst { amount } => effects::burst(sim, id, (*amount).max(0) as u32),
         Action::PlayClip { clip: Some(clip) } => animators::play_clip(sim, id, clip)?,
         Action::EnterState { state } => agents::enter_state(sim, id, state)?,

@@ -29,8 +29,12 @@ pub(super) fn concerned_player(sim: &Sim, id: Id, other: Option<Id>, player: Opt
     player.or_else(|| owner(sim, id)).or_else(|| owner(sim, other?))
 }
 
-/// What belongs to a player does not hear of the keys and variables of another.
+/// What belongs to a player does not hear of the keys and variables of another. Nor does an entity hear of a variable that its
+/// own hides.
 pub(super) fn is_for(sim: &Sim, id: Id, event: &Event) -> bool {
+    if event.trigger == Trigger::VariableChanged && event.to.is_none() && sim.declarer(id, &event.name).is_some() {
+        return false;
+    }
     let is_private = matches!(
         event.trigger,
         Trigger::Pressed | Trigger::Released | Trigger::VariableChanged

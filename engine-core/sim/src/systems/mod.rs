@@ -24,10 +24,14 @@ pub(crate) mod sprites;
 
 pub(crate) mod ui;
 
+mod variable_actions;
+
 pub(crate) mod actions;
 
 mod hearing;
 
 pub(crate) mod scripts;
+
+pub(crate) mod expressions;
 
 pub(crate) mod rules;

@@ -46,6 +46,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<E
         clip: None,
         keys: Some((&marks, &keyed)),
         scene: cx.editor.scene(),
+        entity: Some(entities[0].id),
+        locals: &[],
         image,
         model,
         wanted: Some(&wanted),

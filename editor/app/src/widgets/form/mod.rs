@@ -65,6 +65,9 @@ impl Overridden<'_> {
 pub struct FormCx<'a> {
     pub document: &'a Document,
     pub scene: Option<&'a Scene>,
+    /// The entity that is `this` in expressions, and the names that they know besides its variables.
+    pub entity: Option<backlot_document::Id>,
+    pub locals: &'a [String],
     /// The image whose clips are offered.
     pub image: Option<&'a Image>,
     /// The clip whose ranges are offered.
@@ -88,6 +91,8 @@ impl<'a> FormCx<'a> {
         Self {
             document,
             scene: None,
+            entity: None,
+            locals: &[],
             image: None,
             clip: None,
             keys: None,
@@ -115,6 +120,9 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         .iter()
         .filter(|field| values.iter().any(|value| field.applies(value)))
     {
+        if matches!(field.kind, FieldKind::Expressions(_)) {
+            continue;
+        }
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
         if let FieldKind::Record(record) = field.kind.item() {
             edit = records::cards(ui, cx, field, record, held[0])

@@ -89,7 +89,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     let anywhere = Range { min: -1e7, max: 1e7 };
     match kind {
         FieldKind::List(_) => list(ui, cx, field, first),
-        FieldKind::Record(_) => None,
+        FieldKind::Record(_) | FieldKind::Expressions(_) => None,
+        FieldKind::Declared => crate::widgets::name(ui, shown.common_word(), &name).map(set),
+        FieldKind::Expression => {
+            let mut typed = shown.common_word().to_owned();
+            crate::widgets::expression(ui, cx, &mut typed, &name).then(|| set(typed))
+        }
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message

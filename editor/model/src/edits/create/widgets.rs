@@ -77,7 +77,7 @@ fn under(parent: Id, mut entity: Entity) -> Entity {
 fn start_playing() -> Action {
     Action::SetVariable {
         variable: "playing".into(),
-        amount: 1,
+        amount: backlot_document::Variable::Count(1),
     }
 }
 

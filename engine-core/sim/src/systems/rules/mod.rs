@@ -4,6 +4,7 @@ mod listeners;
 
 use super::actions::perform;
 use super::cameras::Cameras;
+use super::expressions::{self, Context};
 use super::hearing::{MOST_WAITING, concerned_player, is_flooded, is_for, other_of};
 use super::parameters::parameter;
 use super::scripts::{self, Scripts};
@@ -179,6 +180,7 @@ fn poll(sim: &Sim) -> Vec<Call> {
 
 /// Makes events of the variables that have changed, and of a change of camera.
 fn note_changes(sim: &mut Sim) {
+    entities::tell_of_variables(sim);
     let camera = sim.get::<Cameras>().active();
     let runner = sim.systems.get_mut::<RuleRunner>();
     let events = &mut sim.state.events;
@@ -298,7 +300,19 @@ fn react(sim: &mut Sim, call: &Call) {
     let fired = sim.systems.get_mut::<RuleRunner>().fired.entry(entity).or_default();
     fired.insert(key_of(rule, index), sim.state.clock);
 
+    let context = Context {
+        other: call.other,
+        ..Context::of(entity)
+    };
     for listed in &rule.then {
+        let listed = match expressions::work_out(sim, listed, &context) {
+            Ok(Some(listed)) => listed,
+            Ok(None) => continue,
+            Err(error) => {
+                expressions::report(sim, entity, &format!("rule {}", index + 1), &error);
+                continue;
+            }
+        };
         let subject = match listed.who {
             Subject::This => Some(entity),
             Subject::Other => call.other,

@@ -184,8 +184,19 @@ impl Host {
         }
         let first_value = |index: &usize| self.first_values.as_ref()?.get(*index)?.get(name);
         let first_value = || scripts.index().scripts_of(entity.id).iter().find_map(first_value);
-        if let Some(value) = scripts.value(entity.id, name).or_else(first_value) {
+        if let Some(value) = self
+            .sim
+            .state
+            .entity_variables
+            .get(entity.id, name)
+            .or_else(first_value)
+        {
             return Ok(from_variable(value));
+        }
+        if let Some((id, declared)) = self.sim.declarer(entity.id, name)
+            && id == entity.id
+        {
+            return Ok(from_variable(&declared.first_value()));
         }
         if let Ok(descriptor) = self.descriptor(name)
             && entity.component(&descriptor.name).is_some()
@@ -232,7 +243,7 @@ impl Host {
         if let Some(script) = self.new_script_with(self.entity(entity)?, name) {
             return self.set_field(&script, name, value);
         }
-        if scripts.value(id, name).is_none()
+        if self.sim.state.entity_variables.get(id, name).is_none()
             && let Some(component) = self.get(entity, name).ok().and_then(Dynamic::try_cast::<ComponentRef>)
         {
             // A change to a component's field ends by giving the component back.
@@ -245,7 +256,6 @@ impl Host {
                 Err(ScriptError::WholeComponent(name.into()))
             };
         }
-        self.sim.get_mut::<Scripts>().set_value(id, name, to_variable(value)?);
-        Ok(())
+        Ok(self.sim.keep_entity_variable(id, name, to_variable(value)?)?)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::error::{Result, ScriptError};
 use crate::state::{Changed, Scope, Sim, System};
-use crate::variable::Variable;
 use backlot_document::{AssetKind, AssetPath, Blob, Field, Id};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
@@ -84,8 +83,6 @@ struct Timer {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Scripts {
-    /// What scripts remember besides the fields that the Inspector shows.
-    values: BTreeMap<Id, Arc<BTreeMap<String, Variable>>>,
     timers: Vec<Timer>,
     #[serde(skip)]
     index: Arc<ScriptIndex>,
@@ -122,7 +119,6 @@ impl System for Scripts {
     }
 
     fn forget(&mut self, id: Id) {
-        self.values.remove(&id);
         if let Some(&place) = self.index.places.get(&id) {
             let index = Arc::make_mut(&mut self.index);
             index.places.remove(&id);
@@ -138,14 +134,6 @@ impl Scripts {
 
     pub(super) fn index(&self) -> &Arc<ScriptIndex> {
         &self.index
-    }
-
-    pub(super) fn value(&self, id: Id, name: &str) -> Option<&Variable> {
-        self.values.get(&id)?.get(name)
-    }
-
-    pub(super) fn set_value(&mut self, id: Id, name: &str, value: Variable) {
-        Arc::make_mut(self.values.entry(id).or_default()).insert(name.into(), value);
     }
 
     pub(super) fn start_timer(&mut self, due: u64, entity: Id, name: &str) -> Result<()> {

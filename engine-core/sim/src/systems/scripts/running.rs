@@ -47,7 +47,7 @@ pub(crate) fn poll(sim: &mut Sim) {
 }
 
 /// Lends the game to the engine. The work is given what each script of the script_index has compiled to.
-fn with_engine<T>(sim: &mut Sim, work: impl FnOnce(&Engine, &[Compiled]) -> T) -> T {
+pub(super) fn with_engine<T>(sim: &mut Sim, work: impl FnOnce(&Engine, &[Compiled]) -> T) -> T {
     let scripts = &sim.get::<Scripts>().index().scripts;
     let compiled: Vec<Compiled> =
         COMPILER.with_borrow_mut(|compiler| scripts.iter().map(|script| compiler.compile(&script.source)).collect());

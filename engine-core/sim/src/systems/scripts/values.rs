@@ -116,18 +116,7 @@ pub(super) fn from_variable(value: &Variable) -> Dynamic {
 }
 
 pub(super) fn from_field(kind: &FieldKind, value: &Value) -> Dynamic {
-    match (kind, value) {
-        (FieldKind::Number { whole: true, .. }, _) => (value.as_f64().unwrap_or_default() as i64).into(),
-        (FieldKind::Number { .. }, _) => value.as_f64().unwrap_or_default().into(),
-        (FieldKind::Vector { .. } | FieldKind::Point | FieldKind::Place, _) => Dynamic::from(Vec3::from_array(
-            [0, 1, 2].map(|axis| value[axis].as_f64().unwrap_or_default() as f32),
-        )),
-        (FieldKind::Entity, Value::String(id)) => entity_or_unit(Id::try_from(id.clone()).ok()),
-        (FieldKind::List(kind), Value::Array(items)) => {
-            Dynamic::from_array(items.iter().map(|item| from_field(kind, item)).collect())
-        }
-        _ => from_variable(&serde_json::from_value(value.clone()).unwrap_or_default()),
-    }
+    from_variable(&crate::entities::from_field(kind, value))
 }
 
 pub(super) fn to_field(

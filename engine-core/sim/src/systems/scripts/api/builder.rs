@@ -5,8 +5,12 @@ use crate::systems::scripts::error::{Result, RhaiResult, ScriptError};
 use crate::systems::scripts::host::in_game;
 use crate::systems::scripts::values::EntityRef;
 use backlot_document::components::Action;
-use rhai::Engine;
+use rhai::{Engine, RhaiNativeFunc};
 use serde::de::DeserializeOwned;
+use std::any::TypeId;
+
+/// How the names of the functions begin that give a value, and change the game too.
+const ACTING: [&str; 2] = ["spawn", "call"];
 
 /// A line of the scripts' reference.
 #[derive(Clone, Debug)]
@@ -15,6 +19,21 @@ pub struct ScriptEntry {
     pub section: &'static str,
     pub usage: String,
     pub doc: &'static str,
+    /// Whether it is a function that changes the game, which an expression may not call.
+    pub acts: bool,
+}
+
+impl ScriptEntry {
+    /// The name of what it tells of.
+    pub fn name(&self) -> &str {
+        name_in(&self.usage)
+    }
+}
+
+/// The last word before any bracket.
+fn name_in(usage: &str) -> &str {
+    let head = usage.split('(').next().unwrap_or_default();
+    head.rsplit('.').next().unwrap_or_default()
 }
 
 pub(super) struct Builder {
@@ -23,18 +42,27 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    /// Returns the name of what it tells of, which is the last word before any bracket of its usage.
+    /// Returns the name of what it tells of.
     pub(super) fn document(&mut self, section: &'static str, usage: &'static str, doc: &'static str) -> &'static str {
         self.entries.push(ScriptEntry {
             section,
             usage: usage.into(),
             doc,
+            acts: false,
         });
-        usage
-            .split('(')
-            .next()
-            .and_then(|head| head.rsplit('.').next())
-            .unwrap_or_default()
+        name_in(usage)
+    }
+
+    /// Registers one way of calling the function that was last documented. One that gives nothing is called for what it does.
+    pub(super) fn function<A: 'static, const N: usize, const X: bool, R: Clone + 'static, const F: bool>(
+        &mut self,
+        name: &'static str,
+        function: impl RhaiNativeFunc<A, N, X, R, F> + 'static,
+    ) {
+        if let Some(entry) = self.entries.last_mut() {
+            entry.acts |= TypeId::of::<R>() == TypeId::of::<()>() || ACTING.iter().any(|word| name.starts_with(word));
+        }
+        self.engine.register_fn(name, function);
     }
 }
 
@@ -42,7 +70,7 @@ impl Builder {
 macro_rules! functions {
     ($api:ident, $section:literal: $($usage:literal $doc:literal => $($function:expr),+;)*) => {$(
         let name = $api.document($section, $usage, $doc);
-        $($api.engine.register_fn(name, $function);)+
+        $($api.function(name, $function);)+
     )*};
 }
 

@@ -45,6 +45,7 @@ fn build() -> Builder {
         section: "Events",
         usage: format!("fn {}({})", handler.name, handler.parameter),
         doc: handler.doc,
+        acts: false,
     });
     let mut api = Builder {
         engine: limited_engine(),

@@ -1,0 +1,180 @@
+//! Finds the variable that a name means for an entity, and reads and sets it.
+
+use super::error::ActionError;
+use super::writes::assign;
+use crate::state::{Event, Sim};
+use crate::variable::Variable;
+use backlot_document::components::{Assignment, Declaration, Rules, Trigger, Variables};
+use backlot_document::{AssetKind, Entity, Field, FieldKind, Id};
+use serde_json::Value;
+
+fn declaration<'a>(entity: &'a Entity, name: &str) -> Option<&'a Declaration> {
+    let declared = &entity.get::<Variables>()?.variables;
+    declared.iter().find(|declared| declared.name == name)
+}
+
+fn fitted(declared: &Declaration, value: Variable) -> Result<Variable, ActionError> {
+    declared.kind.fit(value).map_err(|value| ActionError::WrongType {
+        variable: declared.name.clone(),
+        holds: declared.kind.noun(),
+        given: value.described(),
+    })
+}
+
+/// Whether an entity's rules or scripts may wait for a variable to change.
+fn watches(entity: &Entity, name: &str) -> bool {
+    let mut rules = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
+    rules.any(|rule| rule.when == Trigger::VariableChanged && rule.variable == name)
+        || entity.components().iter().any(|part| part.untyped_fields().is_some())
+}
+
+impl Sim {
+    /// The entity that declares a variable: this one, or the nearest above it.
+    pub(crate) fn declarer(&self, id: Id, name: &str) -> Option<(Id, &Declaration)> {
+        let mut lineage = self.world.scene().lineage(id);
+        lineage.find_map(|entity| Some((entity.id, declaration(entity, name)?)))
+    }
+
+    /// What a bare name means for an entity: a variable that it or one above it declares, or else the scene's, or else the
+    /// game's, or else one that the entity has without declaring it.
+    pub(crate) fn variable(&self, this: Option<Id>, name: &str) -> Option<Variable> {
+        if let Some((id, declared)) = this.and_then(|this| self.declarer(this, name)) {
+            let value = self.state.entity_variables.get(id, name).cloned();
+            return Some(value.unwrap_or_else(|| declared.first_value()));
+        }
+        let shared = self.state.variables.get(name).cloned();
+        shared.or_else(|| self.entity_variable(this?, name))
+    }
+
+    /// Sets what [`Sim::variable`] reads. A name that means nothing yet becomes a variable of the game.
+    pub(crate) fn set_variable(&mut self, this: Option<Id>, name: &str, value: Variable) -> Result<(), ActionError> {
+        if let Some((id, _)) = this.and_then(|this| self.declarer(this, name)) {
+            return self.keep_entity_variable(id, name, value);
+        }
+        if let Some(old) = self.state.variables.get_mut(name) {
+            if std::mem::discriminant(old) == std::mem::discriminant(&value) {
+                *old = value;
+                return Ok(());
+            }
+        } else if let Some(id) = this.filter(|id| self.entity_variable(*id, name).is_some()) {
+            return self.set_entity_variable(id, name, value);
+        }
+        let value = match self.shared_declaration(name) {
+            Some(declared) => fitted(declared, value)?,
+            None => value,
+        };
+        self.state.variables.set(name, value);
+        Ok(())
+    }
+
+    /// The scene's, or else the game's.
+    pub(crate) fn shared_declaration(&self, name: &str) -> Option<&Declaration> {
+        let of_scene = &self.world.scene().properties.variables;
+        let mut all = of_scene.iter().chain(&self.world.assets().settings().variables);
+        all.find(|declared| declared.declares(name))
+    }
+
+    /// What a script reaches as `entity.name`: a value that has been set, a declared variable, or a field of its script.
+    pub(crate) fn entity_variable(&self, id: Id, name: &str) -> Option<Variable> {
+        if let Some(value) = self.state.entity_variables.get(id, name) {
+            return Some(value.clone());
+        }
+        let entity = self.world.scene().get(id)?;
+        if let Some(declared) = declaration(entity, name) {
+            return Some(declared.first_value());
+        }
+        let (script, field) = self.script_field(entity, name)?;
+        let stored = entity.component(script)?.untyped_fields()?.get(name);
+        Some(from_field(&field.kind, stored.unwrap_or(&field.default)))
+    }
+
+    /// It need not be declared. Fails if it is, and the value cannot be made to fit its type.
+    pub(crate) fn set_entity_variable(&mut self, id: Id, name: &str, value: Variable) -> Result<(), ActionError> {
+        let entity = self.world.scene().get(id);
+        let Some((script, field)) = entity.and_then(|entity| self.script_field(entity, name)) else {
+            return self.keep_entity_variable(id, name, value);
+        };
+        let assignment = Assignment {
+            component: script.into(),
+            field: name.into(),
+            value: to_script_field(field, value)?,
+        };
+        assign(self, id, &assignment)
+    }
+
+    /// The same for a name that is known to be no field of a script.
+    pub(crate) fn keep_entity_variable(&mut self, id: Id, name: &str, value: Variable) -> Result<(), ActionError> {
+        let scene = self.world.scene();
+        let Some(entity) = scene.get(id) else { return Ok(()) };
+        let variables = &mut self.state.entity_variables;
+        let Some(declared) = declaration(entity, name) else {
+            variables.set(id, name, value);
+            return Ok(());
+        };
+        let value = fitted(declared, value)?;
+        let mut branch = scene.branch(id);
+        let is_new = || match variables.get(id, name) {
+            Some(old) => *old != value,
+            None => declared.first_value() != value,
+        };
+        if branch.any(|entity| watches(entity, name)) && is_new() {
+            variables.note_change(id, name);
+        }
+        variables.set(id, name, value);
+        Ok(())
+    }
+
+    fn script_field<'a>(&'a self, entity: &'a Entity, name: &str) -> Option<(&'a str, &'a Field)> {
+        let registry = self.world.assets().registry();
+        let components = entity.components().iter();
+        let mut scripts = components.filter(|component| component.code(AssetKind::Script).is_some());
+        scripts.find_map(|script| Some((script.name(), registry.field(script.name(), name)?)))
+    }
+}
+
+/// Makes events of the declared variables of entities that have changed, for all that know them by their bare names.
+pub(crate) fn tell_of_variables(sim: &mut Sim) {
+    for (id, name) in sim.state.entity_variables.take_changes() {
+        let branch = sim.world.scene().branch(id);
+        let means_it = |entity: &Entity| sim.declarer(entity.id, &name).is_some_and(|(found, _)| found == id);
+        let events: Vec<Event> = branch
+            .filter(|entity| watches(entity, &name) && means_it(entity))
+            .map(|entity| Event::named(Trigger::VariableChanged, &name).to(entity.id))
+            .collect();
+        sim.state.events.extend(events);
+    }
+}
+
+/// The value of a field, as files have it, as that of a variable.
+pub(crate) fn from_field(kind: &FieldKind, value: &Value) -> Variable {
+    match (kind, value) {
+        (FieldKind::Number { whole: true, .. }, _) => Variable::Count(value.as_f64().unwrap_or_default() as i64),
+        (FieldKind::Number { .. }, _) => Variable::Number(value.as_f64().unwrap_or_default()),
+        (FieldKind::Vector { .. } | FieldKind::Point | FieldKind::Place, _) => Variable::Vector {
+            parts: [0, 1, 2]
+                .map(|axis| value[axis].as_f64().unwrap_or_default() as f32)
+                .into(),
+        },
+        (FieldKind::Entity, Value::String(id)) => {
+            Id::try_from(id.clone()).map_or(Variable::Nothing, |id| Variable::Entity { id })
+        }
+        (FieldKind::List(kind), Value::Array(items)) => {
+            Variable::List(items.iter().map(|item| from_field(kind, item)).collect())
+        }
+        _ => serde_json::from_value(value.clone()).unwrap_or_default(),
+    }
+}
+
+/// A script's field keeps the type of its first value.
+fn to_script_field(field: &Field, value: Variable) -> Result<Value, ActionError> {
+    let declared = Declaration::new(&field.name, &from_field(&field.kind, &field.default));
+    let value = match (&field.kind, value) {
+        (FieldKind::Asset(_), path @ Variable::Text(_)) => path,
+        (_, value) => fitted(&declared, value)?,
+    };
+    Ok(match value {
+        Variable::Vector { parts } => parts.to_array().into(),
+        Variable::Entity { id } => String::from(id).into(),
+        plain => serde_json::to_value(plain).unwrap_or_default(),
+    })
+}
