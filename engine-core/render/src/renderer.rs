@@ -2,7 +2,7 @@
 
 use crate::flat::text::TextRenderer;
 use crate::flat::tiles::TilePass;
-use crate::flat::{particles, screen_ui, sprites};
+use crate::flat::{particles, screen_ui, sprites, triangles};
 use crate::gpu::helpers::{begin_pass, create_target, size_of_texture};
 use crate::post::PostProcessor;
 use crate::quads::batch::{StyleId, to_clip};
@@ -13,8 +13,8 @@ use crate::shaders::ShaderCache;
 use crate::spatial::SpatialRenderer;
 use crate::spatial::plan::SceneInput;
 use crate::stats::Stats;
-use backlot_document::{ColorDepth, Graphics3d};
-use backlot_world::{Frame, Item, Spatial, SpriteItem};
+use backlot_document::{ColorDepth, Component, Graphics3d};
+use backlot_world::{Frame, Item, Spatial};
 use glam::UVec2;
 use wgpu::{CommandEncoder, LoadOp, TextureView};
 
@@ -196,8 +196,13 @@ impl Renderer {
         for item in &frame.items {
             match item {
                 Item::Sprite(sprite) => {
-                    self.scene.batch.style = self.style_of(sprite, frame);
+                    self.scene.batch.style = self.style_of(sprite.shader, frame);
                     sprites::draw(sprite, &frame.view, clip, &mut self.textures, &mut self.scene.batch);
+                    self.scene.batch.style = StyleId::PLAIN;
+                }
+                Item::Triangles(item) => {
+                    self.scene.batch.style = self.style_of(item.shader, frame);
+                    triangles::draw(item, clip, &mut self.textures, &mut self.scene.batch);
                     self.scene.batch.style = StyleId::PLAIN;
                 }
                 Item::Tiles(layer) => self
@@ -215,8 +220,8 @@ impl Renderer {
             .upload(&self.queue, &self.scene.batch, &frame.view, &self.shaders);
     }
 
-    fn style_of(&mut self, sprite: &SpriteItem, frame: &Frame) -> StyleId {
-        if let Some(values) = sprite.shader
+    fn style_of(&mut self, shader: Option<&Component>, frame: &Frame) -> StyleId {
+        if let Some(values) = shader
             && let Some(shader) = self.shaders.of(values, frame.assets)
         {
             let parameters = shader.parameters(values, frame.seconds);

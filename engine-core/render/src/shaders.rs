@@ -12,12 +12,12 @@ const PIXEL: &str = "struct Pixel { color: vec4f, uv: vec2f, position: vec3f, no
 /// The renderer's source for a kind of scene, and what joins a shader to that.
 #[derive(Clone, Copy)]
 pub(crate) struct Host {
-    sources: &'static [&'static str],
+    pub sources: &'static [&'static str],
     joint: &'static str,
 }
 
 pub(crate) const FLAT: Host = Host {
-    sources: &[include_str!("quads/quad.wgsl")],
+    sources: &[include_str!("quads/quad.wgsl"), include_str!("quads/triangle.wgsl")],
     joint: include_str!("quads/shaded.wgsl"),
 };
 pub(crate) const SPATIAL: Host = Host {

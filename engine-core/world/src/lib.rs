@@ -14,8 +14,8 @@ mod world;
 pub use animation::Rig;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{
-    Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial, SpriteItem,
-    Text, TilesItem, View,
+    Corner, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
+    SpriteItem, Text, TilesItem, TrianglesItem, View,
 };
 pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,

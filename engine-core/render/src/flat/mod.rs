@@ -5,3 +5,4 @@ pub(crate) mod screen_ui;
 pub(crate) mod sprites;
 pub(crate) mod text;
 pub(crate) mod tiles;
+pub(crate) mod triangles;

@@ -1,9 +1,12 @@
-//! Gathers a frame's quads into runs that share a texture.
+//! Gathers a frame's quads and triangles into runs that share a texture.
 
 use super::textures::{GLOW, Source, TRIANGLE, TextureKey};
 use glam::{Affine2, UVec2, Vec2, Vec4, vec2};
 use std::ops::Range;
 use std::sync::Arc;
+
+/// Keeps their buffer inside the smallest size limit that a device may have.
+const MOST_VERTICES: usize = 3 << 20;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -25,15 +28,46 @@ impl Quad {
         self.tint != [u8::MAX; 4] || self.source[1] >= GLOW
     }
 
-    /// How far down the picture it reaches. Rounding keeps float noise from deciding between things on one line.
-    fn bottom(&self) -> Option<i64> {
+    /// How far down the picture it reaches.
+    fn rank(&self) -> i64 {
         let count = if self.source[0] >= TRIANGLE { 3 } else { 4 };
-        // Clip space has y up.
-        self.corners[..count]
-            .iter()
-            .map(|[_, y]| (-y * 8192.0).round() as i64)
-            .max()
+        let ranks = self.corners[..count].iter().map(|[_, y]| rank(*y));
+        ranks.max().unwrap_or_default()
     }
+}
+
+/// A corner of a triangle. Unlike a quad's, it has a colour and a depth of its own, and its picture may repeat.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Vertex {
+    clip: [f32; 4],
+    uv: [f32; 2],
+    /// `REPEATS` may be set in its width and in its height.
+    source: [u16; 4],
+    tint: [u8; 4],
+}
+
+impl Vertex {
+    pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint16x4, 3 => Unorm8x4],
+    };
+
+    pub(crate) fn new(clip: Vec4, uv: Vec2, source: Source, tint: [u8; 4]) -> Self {
+        Self {
+            clip: clip.into(),
+            uv: uv.into(),
+            source: source.texels,
+            tint,
+        }
+    }
+}
+
+/// The place in a sorted layer of what reaches down to `y`, in clip space, which has y up. Rounding keeps float noise from
+/// deciding between things on one line.
+fn rank(y: f32) -> i64 {
+    (-y * 8192.0).round() as i64
 }
 
 /// The corners of the unit square, in the order that quads list theirs.
@@ -63,9 +97,32 @@ pub(crate) struct RunKey {
     pub style: StyleId,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Primitive {
+    Quads,
+    Triangles,
+}
+
 pub(crate) struct Run {
     pub key: RunKey,
-    pub quads: Range<u32>,
+    pub primitive: Primitive,
+    /// Among the quads, or among the vertices.
+    pub range: Range<u32>,
+    /// In a sorted layer, all of it takes this place, where each quad would have its own.
+    rank: Option<i64>,
+}
+
+/// What is moved as one when a layer is sorted.
+enum Sorted {
+    Quad(Quad),
+    Triangles(Range<u32>),
+}
+
+#[derive(Clone, Copy)]
+struct Sorting {
+    first_run: usize,
+    first_quad: usize,
+    closed_before: usize,
 }
 
 /// Quads that stay on the GPU between frames.
@@ -86,20 +143,24 @@ pub(crate) struct PlacedQuads {
 #[derive(Default)]
 pub(crate) struct Batch {
     pub quads: Vec<Quad>,
+    pub vertices: Vec<Vertex>,
     pub runs: Vec<Run>,
     pub cached: Vec<PlacedQuads>,
     /// The matrices that take cached quads to clip space.
     pub placements: Vec<Affine2>,
     /// That of the quads that are pushed now.
     pub style: StyleId,
-    /// The first quad that is to be sorted.
-    sorted_from: Option<usize>,
+    /// So many runs take nothing more.
+    closed: usize,
+    sorting: Option<Sorting>,
 }
 
 impl Batch {
     pub(crate) fn clear(&mut self) {
         self.quads.clear();
+        self.vertices.clear();
         self.runs.clear();
+        self.closed = 0;
         self.cached.clear();
         self.placements.clear();
     }
@@ -110,6 +171,7 @@ impl Batch {
     }
 
     pub(crate) fn push_cached(&mut self, quads: Arc<CachedQuads>, placement: usize) {
+        self.closed = self.runs.len();
         self.cached.push(PlacedQuads {
             runs_before: self.runs.len(),
             quads,
@@ -118,7 +180,7 @@ impl Batch {
     }
 
     pub(crate) fn is_sorting(&self) -> bool {
-        self.sorted_from.is_some()
+        self.sorting.is_some()
     }
 
     /// `matrix` takes the corners to clip space.
@@ -157,42 +219,94 @@ impl Batch {
         );
     }
 
+    /// Three vertices for each triangle, all with sources on this texture.
+    pub(crate) fn push_vertices(&mut self, texture: TextureKey, vertices: impl IntoIterator<Item = Vertex>) {
+        let first = self.vertices.len();
+        self.vertices.extend(vertices.into_iter().take(MOST_VERTICES - first));
+        self.vertices.truncate(self.vertices.len() / 3 * 3);
+        if self.vertices.len() > first {
+            let key = RunKey {
+                texture,
+                style: self.style,
+            };
+            self.extend_runs(key, Primitive::Triangles, first as u32..self.vertices.len() as u32);
+        }
+    }
+
     #[inline]
     fn add(&mut self, key: RunKey, quad: Quad) {
         let index = self.quads.len() as u32;
-        let is_unbroken = self
-            .cached
-            .last()
-            .is_none_or(|cached| cached.runs_before < self.runs.len());
-        match self.runs.last_mut() {
-            Some(run) if run.key == key && is_unbroken => run.quads.end += 1,
-            _ => self.runs.push(Run {
-                key,
-                quads: index..index + 1,
-            }),
-        }
+        self.extend_runs(key, Primitive::Quads, index..index + 1);
         self.quads.push(quad);
     }
 
-    pub(crate) fn begin_sorting(&mut self) {
-        self.sorted_from = Some(self.quads.len());
+    #[inline]
+    fn extend_runs(&mut self, key: RunKey, primitive: Primitive, range: Range<u32>) {
+        let is_open = self.closed < self.runs.len();
+        match self.runs.last_mut() {
+            Some(run) if is_open && run.key == key && run.primitive == primitive && run.range.end == range.start => {
+                run.range.end = range.end;
+            }
+            _ => self.runs.push(Run {
+                key,
+                primitive,
+                range,
+                rank: None,
+            }),
+        }
     }
 
-    /// Orders the quads since `begin_sorting` by their lowest point, keeping the order of those that are level.
-    pub(crate) fn end_sorting(&mut self) {
-        let from = self.sorted_from.take().unwrap_or(self.quads.len()) as u32;
-        let keys = self
-            .runs
-            .iter()
-            .flat_map(|run| (run.quads.start.max(from)..run.quads.end).map(|_| run.key));
-        let mut sorted: Vec<_> = keys.zip(self.quads.drain(from as usize..)).collect();
-        self.runs.retain_mut(|run| {
-            run.quads.end = run.quads.end.min(from);
-            !run.quads.is_empty()
+    /// In a sorted layer, all that `fill` pushes stays together, as if it reached down to `bottom` in clip space.
+    pub(crate) fn together(&mut self, bottom: impl FnOnce() -> f32, fill: impl FnOnce(&mut Self)) {
+        if !self.is_sorting() {
+            return fill(self);
+        }
+        let first = self.runs.len();
+        self.closed = first;
+        fill(self);
+        self.closed = self.runs.len();
+        let rank = rank(bottom());
+        for run in &mut self.runs[first..] {
+            run.rank = Some(rank);
+        }
+    }
+
+    pub(crate) fn begin_sorting(&mut self) {
+        self.sorting = Some(Sorting {
+            first_run: self.runs.len(),
+            first_quad: self.quads.len(),
+            closed_before: self.closed,
         });
-        sorted.sort_by_cached_key(|(_, quad)| quad.bottom());
-        for (key, quad) in sorted {
-            self.add(key, quad);
+        self.closed = self.runs.len();
+    }
+
+    /// Orders all since `begin_sorting` by its lowest point, keeping the order of what is level.
+    pub(crate) fn end_sorting(&mut self) {
+        let Some(sorting) = self.sorting.take() else { return };
+        let mut sorted = Vec::with_capacity(self.quads.len() - sorting.first_quad);
+        for run in self.runs.drain(sorting.first_run..) {
+            let range = run.range.start as usize..run.range.end as usize;
+            match run.primitive {
+                Primitive::Quads => {
+                    for quad in &self.quads[range] {
+                        sorted.push((run.rank.unwrap_or_else(|| quad.rank()), run.key, Sorted::Quad(*quad)));
+                    }
+                }
+                Primitive::Triangles => {
+                    let lowest = || self.vertices[range].iter().map(|vertex| rank(vertex.clip[1])).max();
+                    let rank = run.rank.or_else(lowest).unwrap_or_default();
+                    sorted.push((rank, run.key, Sorted::Triangles(run.range)));
+                }
+            }
+        }
+        self.quads.truncate(sorting.first_quad);
+        self.closed = sorting.closed_before;
+        sorted.sort_by_cached_key(|(rank, ..)| *rank);
+        for (_, key, part) in sorted {
+            match part {
+                Sorted::Quad(quad) => self.add(key, quad),
+                Sorted::Triangles(range) => self.extend_runs(key, Primitive::Triangles, range),
+            }
         }
     }
 }

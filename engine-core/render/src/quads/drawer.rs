@@ -1,7 +1,7 @@
 //! Sends batches of quads to the GPU, and draws them.
 
-use super::batch::{Batch, Quad, RunKey, StyleId};
-use super::pipeline::{Stage, pipeline};
+use super::batch::{Batch, Primitive, Quad, RunKey, StyleId, Vertex};
+use super::pipeline::{Recipe, Stage, pipeline_of};
 use super::textures::Textures;
 use crate::gpu::buffers::{GrowingBuffer, Uniforms};
 use crate::shaders::{FLAT, PREFIX, Parameters, Shader, ShaderCache};
@@ -10,7 +10,7 @@ use backlot_world::View;
 use glam::Affine2;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Keeps each instance buffer well inside the smallest size limit that a device may have.
 const QUADS_PER_BUFFER: usize = 1 << 20;
@@ -20,6 +20,7 @@ const QUADS_PER_BUFFER: usize = 1 << 20;
 pub(crate) struct Layer {
     pub batch: Batch,
     buffers: Vec<GrowingBuffer>,
+    vertices: Option<GrowingBuffer>,
 }
 
 impl Layer {
@@ -30,6 +31,11 @@ impl Layer {
                     .push(GrowingBuffer::new(device, wgpu::BufferUsages::VERTEX, 1 << 12));
             }
             self.buffers[index].write(device, queue, bytemuck::cast_slice(quads));
+        }
+        if !self.batch.vertices.is_empty() {
+            self.vertices
+                .get_or_insert_with(|| GrowingBuffer::new(device, wgpu::BufferUsages::VERTEX, 1 << 12))
+                .write(device, queue, bytemuck::cast_slice(&self.batch.vertices));
         }
     }
 }
@@ -67,12 +73,21 @@ impl Placement {
     }
 }
 
-/// Some quads of one buffer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PipelineKey {
+    recipe: Recipe,
+    is_tinted: bool,
+    /// The key of a designer's shader's text.
+    shader: Option<u64>,
+}
+
+/// Some quads or vertices of one buffer.
 struct Call<'a> {
     key: RunKey,
+    primitive: Primitive,
     is_tinted: bool,
     buffer: &'a wgpu::Buffer,
-    quads: Range<usize>,
+    range: Range<usize>,
     placement: usize,
 }
 
@@ -81,12 +96,8 @@ pub(crate) struct QuadDrawer {
     format: wgpu::TextureFormat,
     textures: wgpu::BindGroupLayout,
     module: wgpu::ShaderModule,
-    tinted: OnceLock<wgpu::RenderPipeline>,
-    untinted: OnceLock<wgpu::RenderPipeline>,
-    deep: OnceLock<wgpu::RenderPipeline>,
-    smooth: OnceLock<wgpu::RenderPipeline>,
-    /// By the key of a shader's text.
-    shaded: HashMap<u64, wgpu::RenderPipeline>,
+    /// Each is made when it first draws.
+    pipelines: Mutex<HashMap<PipelineKey, wgpu::RenderPipeline>>,
     /// Those of the frame's styles, from style 1 on.
     styles: Vec<Style>,
     /// One that changes nothing, then the same for each style, then those of the scene's batch.
@@ -99,12 +110,11 @@ impl QuadDrawer {
             device: device.clone(),
             format,
             textures: textures.layout.clone(),
-            module: device.create_shader_module(wgpu::include_wgsl!("quad.wgsl")),
-            tinted: OnceLock::new(),
-            untinted: OnceLock::new(),
-            deep: OnceLock::new(),
-            smooth: OnceLock::new(),
-            shaded: HashMap::new(),
+            module: device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some("quads"),
+                source: wgpu::ShaderSource::Wgsl(FLAT.sources.concat().into()),
+            }),
+            pipelines: Mutex::default(),
             styles: Vec::new(),
             placements: Uniforms::new(device),
         }
@@ -124,20 +134,12 @@ impl QuadDrawer {
     }
 
     pub(crate) fn upload(&mut self, queue: &wgpu::Queue, scene: &Batch, view: &View, shaders: &ShaderCache) {
-        self.shaded.retain(|key, _| shaders.holds(*key));
+        let pipelines = self.pipelines.get_mut().unwrap_or_else(PoisonError::into_inner);
+        pipelines.retain(|key, _| key.shader.is_none_or(|shader| shaders.holds(shader)));
         let to_scene = view.matrix().inverse();
         let mut placements = vec![Placement::new(&Affine2::IDENTITY, &to_scene, Parameters::default())];
-        for Style { shader, parameters } in &self.styles {
+        for Style { parameters, .. } in &self.styles {
             placements.push(Placement::new(&Affine2::IDENTITY, &to_scene, *parameters));
-            if !self.shaded.contains_key(&shader.source.key()) {
-                let module = shader.module(&self.device, FLAT);
-                let made = self.make(
-                    &module,
-                    [&format!("{PREFIX}vertex"), &format!("{PREFIX}shaded")],
-                    Stage::Flat,
-                );
-                self.shaded.insert(shader.source.key(), made);
-            }
         }
         for matrix in &scene.placements {
             placements.push(Placement::new(matrix, &to_scene, Parameters::default()));
@@ -145,25 +147,46 @@ impl QuadDrawer {
         self.placements.write(&self.device, queue, placements);
     }
 
-    fn make(&self, module: &wgpu::ShaderModule, entry_points: [&str; 2], stage: Stage) -> wgpu::RenderPipeline {
+    fn make(&self, key: PipelineKey, shader: Option<&Shader>) -> wgpu::RenderPipeline {
         let groups = [&self.textures, &self.placements.layout];
-        pipeline(&self.device, groups, module, entry_points, self.format, stage)
-    }
-
-    fn shaded_pipeline(&self, style: StyleId) -> Option<&wgpu::RenderPipeline> {
-        let style = self.styles.get(style.0.checked_sub(1)? as usize)?;
-        self.shaded.get(&style.shader.source.key())
-    }
-
-    fn pipeline_for(&self, call: &Call, stage: Stage) -> &wgpu::RenderPipeline {
-        let make = |entry_points| self.make(&self.module, entry_points, stage);
-        match (stage, self.shaded_pipeline(call.key.style)) {
-            (Stage::Deep, _) => self.deep.get_or_init(|| make(["deep", "fragment"])),
-            (_, Some(shaded)) => shaded,
-            (Stage::Smooth, _) => self.smooth.get_or_init(|| make(["vertex", "blended"])),
-            _ if call.is_tinted => self.tinted.get_or_init(|| make(["vertex", "fragment"])),
-            _ => self.untinted.get_or_init(|| make(["vertex", "untinted"])),
+        let make = |module: &wgpu::ShaderModule, entry_points: [&str; 2]| {
+            pipeline_of(&self.device, groups, module, entry_points, self.format, key.recipe)
+        };
+        if let Some(shader) = shader {
+            let [vertex, fragment] = match key.recipe.primitive {
+                Primitive::Quads => ["vertex", "shaded"],
+                Primitive::Triangles => ["corner", "shaded_face"],
+            }
+            .map(|name| format!("{PREFIX}{name}"));
+            return make(&shader.module(&self.device, FLAT), [&vertex, &fragment]);
         }
+        let entry_points = match (key.recipe.primitive, key.recipe.stage) {
+            (Primitive::Triangles, Stage::Flat) => ["corner", "face"],
+            (Primitive::Triangles, _) => ["corner", "blended_face"],
+            (Primitive::Quads, Stage::Deep) => ["deep", "fragment"],
+            (Primitive::Quads, Stage::Smooth) => ["vertex", "blended"],
+            (Primitive::Quads, _) if key.is_tinted => ["vertex", "fragment"],
+            (Primitive::Quads, _) => ["vertex", "untinted"],
+        };
+        make(&self.module, entry_points)
+    }
+
+    fn pipeline_for(&self, call: &Call, stage: Stage) -> wgpu::RenderPipeline {
+        let style = (call.key.style.0 as usize).checked_sub(1);
+        let shader = style
+            .and_then(|index| self.styles.get(index))
+            .map(|style| &*style.shader);
+        let key = PipelineKey {
+            recipe: Recipe {
+                stage,
+                primitive: call.primitive,
+            },
+            // Only plain quads have a quicker way without a tint.
+            is_tinted: call.is_tinted || stage != Stage::Flat || shader.is_some(),
+            shader: shader.map(|shader| shader.source.key()),
+        };
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        pipelines.entry(key).or_insert_with(|| self.make(key, shader)).clone()
     }
 
     /// A layer's own runs, with the cached quads that lie between them.
@@ -175,24 +198,37 @@ impl QuadDrawer {
             while let Some(placed) = cached.next_if(|placed| placed.runs_before <= index) {
                 calls.extend(placed.quads.runs.iter().map(|run| Call {
                     key: run.key,
+                    primitive: Primitive::Quads,
                     is_tinted: placed.quads.is_tinted,
                     buffer: &placed.quads.buffer,
-                    quads: run.quads.start as usize..run.quads.end as usize,
+                    range: run.range.start as usize..run.range.end as usize,
                     placement: 1 + self.styles.len() + placed.placement,
                 }));
             }
             let Some(run) = batch.runs.get(index) else { break };
-            let mut next = run.quads.start as usize;
-            let end = run.quads.end as usize;
+            let mut next = run.range.start as usize;
+            let end = run.range.end as usize;
+            if run.primitive == Primitive::Triangles {
+                calls.extend(layer.vertices.iter().map(|vertices| Call {
+                    key: run.key,
+                    primitive: Primitive::Triangles,
+                    is_tinted: true,
+                    buffer: &vertices.buffer,
+                    range: next..end,
+                    placement: run.key.style.0 as usize,
+                }));
+                continue;
+            }
             let is_tinted = batch.quads[next..end].iter().any(Quad::is_tinted);
             while next < end {
                 let first = next % QUADS_PER_BUFFER;
                 let count = (end - next).min(QUADS_PER_BUFFER - first);
                 calls.push(Call {
                     key: run.key,
+                    primitive: Primitive::Quads,
                     is_tinted,
                     buffer: &layer.buffers[next / QUADS_PER_BUFFER].buffer,
-                    quads: first..first + count,
+                    range: first..first + count,
                     placement: run.key.style.0 as usize,
                 });
                 next += count;
@@ -208,17 +244,28 @@ impl QuadDrawer {
             let Some(texture) = textures.get(call.key.texture) else {
                 continue;
             };
-            let wanted = Some((call.key.style, call.is_tinted));
+            let wanted = Some((call.key.style, call.primitive, call.is_tinted));
             if bound != wanted {
                 bound = wanted;
-                pass.set_pipeline(self.pipeline_for(&call, stage));
+                pass.set_pipeline(&self.pipeline_for(&call, stage));
             }
             pass.set_bind_group(0, &texture.binding, &[]);
             self.placements.choose(pass, 1, call.placement);
+            let count = call.range.len() as u32;
             // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
-            pass.set_vertex_buffer(0, call.buffer.slice((call.quads.start * size_of::<Quad>()) as u64..));
-            pass.draw(0..4, 0..call.quads.len() as u32);
-            stats.triangles += 2 * call.quads.len() as u64;
+            let from = |stride: usize| call.buffer.slice((call.range.start * stride) as u64..);
+            match call.primitive {
+                Primitive::Quads => {
+                    pass.set_vertex_buffer(0, from(size_of::<Quad>()));
+                    pass.draw(0..4, 0..count);
+                    stats.triangles += 2 * u64::from(count);
+                }
+                Primitive::Triangles => {
+                    pass.set_vertex_buffer(0, from(size_of::<Vertex>()));
+                    pass.draw(0..count, 0..1);
+                    stats.triangles += u64::from(count / 3);
+                }
+            }
             stats.draw_calls += 1;
         }
         stats

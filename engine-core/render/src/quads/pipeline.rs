@@ -1,9 +1,9 @@
 //! Makes the pipelines for quads, and for effects on a whole picture.
 
-use super::batch::Quad;
+use super::batch::{Primitive, Quad, Vertex};
 use crate::gpu::helpers::{SAMPLES, depth_test};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
     Flat,
     /// The same, with texels blended.
@@ -22,6 +22,34 @@ pub(crate) fn pipeline(
     format: wgpu::TextureFormat,
     stage: Stage,
 ) -> wgpu::RenderPipeline {
+    let recipe = Recipe {
+        stage,
+        primitive: Primitive::Quads,
+    };
+    pipeline_of(device, groups, module, entry_points, format, recipe)
+}
+
+/// What sets a pipeline apart, besides its shader.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    pub stage: Stage,
+    pub primitive: Primitive,
+}
+
+pub(crate) fn pipeline_of(
+    device: &wgpu::Device,
+    groups: [&wgpu::BindGroupLayout; 2],
+    module: &wgpu::ShaderModule,
+    entry_points: [&str; 2],
+    format: wgpu::TextureFormat,
+    recipe: Recipe,
+) -> wgpu::RenderPipeline {
+    let Recipe { stage, primitive } = recipe;
+    let (buffer, topology) = match primitive {
+        Primitive::Quads => (Quad::LAYOUT, wgpu::PrimitiveTopology::TriangleStrip),
+        Primitive::Triangles => (Vertex::LAYOUT, wgpu::PrimitiveTopology::TriangleList),
+    };
+    let buffers = [Some(buffer)];
     let [vertex, fragment] = entry_points;
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         bind_group_layouts: &groups.map(Some),
@@ -35,11 +63,7 @@ pub(crate) fn pipeline(
             module,
             entry_point: Some(vertex),
             compilation_options: Default::default(),
-            buffers: if stage == Stage::Whole {
-                &[]
-            } else {
-                &[Some(Quad::LAYOUT)]
-            },
+            buffers: if stage == Stage::Whole { &[] } else { &buffers },
         },
         fragment: Some(wgpu::FragmentState {
             module,
@@ -52,7 +76,7 @@ pub(crate) fn pipeline(
             })],
         }),
         primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            topology,
             ..Default::default()
         },
         depth_stencil: (stage == Stage::Deep).then_some(depth_test(false)),

@@ -2,7 +2,7 @@
 
 use crate::gpu::helpers::{bind_group, bind_group_layout, create_texture, texture_binding, write_texels};
 use backlot_document::{Image, PixelRect, Quality};
-use glam::{UVec2, uvec2};
+use glam::{BVec2, UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -54,6 +54,9 @@ pub(crate) const TRIANGLE: u16 = 1 << 15;
 /// Set in the second, it makes the quad add to what is behind it.
 pub(crate) const GLOW: u16 = 1 << 15;
 
+/// Set in the third or the fourth of a vertex's source, it makes the picture repeat along that axis.
+const REPEATS: u16 = 1 << 15;
+
 /// A part of a texture.
 #[derive(Clone, Copy)]
 pub(crate) struct Source {
@@ -71,6 +74,13 @@ impl Source {
             texture: key,
             texels: [position.x, position.y, size.x, size.y].map(|texels| texels as u16),
         }
+    }
+
+    /// Only for a vertex.
+    pub(crate) fn repeating(mut self, axes: BVec2) -> Self {
+        self.texels[2] |= if axes.x { REPEATS } else { 0 };
+        self.texels[3] |= if axes.y { REPEATS } else { 0 };
+        self
     }
 
     /// It adds to what is behind it, and covers none of that.

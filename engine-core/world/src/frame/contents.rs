@@ -88,9 +88,48 @@ pub struct TilesItem<'a> {
     pub values: bool,
 }
 
+/// A corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Corner {
+    pub position: Vec2,
+    /// From 0 to 1 across and down the picture.
+    pub uv: Vec2,
+    pub color: Vec4,
+}
+
+/// Coloured triangles, with a picture on them or none. Where things are sorted, they stay together.
+#[derive(Clone, Debug)]
+pub struct TrianglesItem<'a> {
+    /// Without one they are a plain colour.
+    pub picture: Option<(&'a Image, PixelRect)>,
+    /// Along which of its axes the picture repeats beyond 0 and 1. Along the others its edge goes on.
+    pub repeat: BVec2,
+    /// Three for each triangle.
+    pub corners: Arc<[Corner]>,
+    /// From the corners' positions to the scene.
+    pub matrix: Affine2,
+    pub tint: Vec4,
+    pub shader: Option<&'a Component>,
+}
+
+impl TrianglesItem<'_> {
+    /// Without a picture.
+    pub fn new(corners: impl Into<Arc<[Corner]>>, matrix: Affine2, tint: Vec4) -> Self {
+        Self {
+            picture: None,
+            repeat: BVec2::FALSE,
+            corners: corners.into(),
+            matrix,
+            tint,
+            shader: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Item<'a> {
     Sprite(SpriteItem<'a>),
+    Triangles(TrianglesItem<'a>),
     Tiles(TilesItem<'a>),
     /// Until `EndSorting`, each sprite and tile is drawn in the order of its lowest point.
     BeginSorting,

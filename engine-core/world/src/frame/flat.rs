@@ -236,7 +236,9 @@ pub fn editor_frame(world: &World, view: View, focus: Focus) -> Frame<'_> {
 /// The visible tile layers alone, on a transparent background.
 pub fn tiles_frame(world: &World, view: View) -> Frame<'_> {
     let mut frame = frame_for(world, view, Audience::Still);
-    frame.items.retain(|item| !matches!(item, Item::Sprite(_)));
+    frame
+        .items
+        .retain(|item| matches!(item, Item::Tiles(_) | Item::BeginSorting | Item::EndSorting));
     frame.background = Color::TRANSPARENT;
     frame
 }

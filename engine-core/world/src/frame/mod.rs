@@ -12,7 +12,8 @@ mod template;
 
 pub use camera::{apply_effects, first_frame, flat_view, frame_of, frame_through, kept_within, overview, viewpoint_of};
 pub use contents::{
-    Facet, Font, Frame, GroundGrid, Inset, Item, Particle, Piece, Shading, Spatial, SpriteItem, Text, TilesItem, View,
+    Corner, Facet, Font, Frame, GroundGrid, Inset, Item, Particle, Piece, Shading, Spatial, SpriteItem, Text,
+    TilesItem, TrianglesItem, View,
 };
 pub use flat::{Focus, editor_frame, tiles_frame};
 pub use layout::{Layout, Placed, layout};
