@@ -36,6 +36,7 @@ pub use base::{
     to_canonical_json, unique_name,
 };
 pub use check::{Fit, Problem, ProblemKind, Quality, Remedy, check};
+pub use check::{Reader as VariableReader, VariableNames, check_expressions};
 pub use components::{Condition, Playback, Test};
 pub use encoding_rs::Encoding;
 pub use files::{pack, schemas};
@@ -46,7 +47,8 @@ pub use project::{
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
 pub use references::{Reference, Scope, Visitor};
-pub use rename::{Move, MoveError};
+pub use references::{is_bare_name, spelled};
+pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};

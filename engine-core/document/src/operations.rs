@@ -117,6 +117,11 @@ impl Document {
         follow(self, rename, before);
     }
 
+    /// The same for a declared variable, which is known by its id. What means another of the old name stays as it is.
+    pub fn follow_variable(&mut self, rename: &Rename, scope: crate::VariableScope, id: Option<crate::Id>) {
+        crate::rename::follow_variable(self, rename, scope, id);
+    }
+
     /// Gives their present names to the references that a merge has brought from before a rename.
     pub fn update_stale_names(&mut self) {
         update_stale_names(self);

@@ -1,6 +1,7 @@
 //! Lists whose items have ids, as JSON: what differs between two versions of one, and putting such a difference in.
 //! Overrides, live edits and saved games hold these differences, so that they follow an item and not its place.
 
+use super::expression::Expressions;
 use serde_json::Value;
 
 /// The step that stands for the order of a list's items, where any other step is an item's id.
@@ -37,6 +38,14 @@ fn compare(old: &Value, new: &Value, within: &[&str], found: &mut Vec<Difference
         within: within.iter().chain(steps).map(|step| (*step).to_owned()).collect(),
         value,
     };
+    // Each of a record's expressions is a value of its own, and null is one that is taken out.
+    if let (Some(&Expressions::KEY), Value::Object(before), Value::Object(after)) = (within.last(), old, new) {
+        let gone = before.keys().filter(|field| !after.contains_key(*field));
+        for field in after.keys().chain(gone).filter(|field| old[*field] != new[*field]) {
+            found.push(difference(&[field], new[field].clone()));
+        }
+        return;
+    }
     let (Some(old_items), Some(new_items)) = (identified(old), identified(new)) else {
         found.push(difference(&[], new.clone()));
         return;
@@ -71,6 +80,14 @@ pub(crate) fn apply(list: &mut Value, within: &[String], value: &Value) -> bool 
         *list = value.clone();
         return true;
     };
+    if let (Value::Object(expressions), []) = (&mut *list, rest) {
+        if value.is_null() {
+            expressions.shift_remove(step);
+        } else {
+            expressions.insert(step.clone(), value.clone());
+        }
+        return true;
+    }
     let Some(items) = list.as_array_mut() else { return false };
     let index = items.iter().position(|item| id_of(item) == Some(step));
     match (index, rest) {

@@ -32,6 +32,11 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     for message in check_tracks(document, scene, entity) {
         add("Animator", Finding::new(message));
     }
+    if let Some(declared) = entity.get::<crate::components::Variables>() {
+        for fault in super::variables::declaration_faults(&declared.variables) {
+            add("Variables", Finding::new(fault));
+        }
+    }
     if let Some(finding) = check_mesh(document, scene, entity) {
         add("Mesh", finding);
     }

@@ -107,6 +107,7 @@ impl<'a> Lookup<'a> {
             (FieldKind::EntityName, None) if is_in_a_script && !self.may_be_an_entity(name) => {
                 Some(format!("no scene has an entity named \"{name}\""))
             }
+            (FieldKind::AssetName(_) | FieldKind::Action, _) if !is_in_a_script => None,
             (FieldKind::AssetName(kind), _) if document.named(*kind, name).is_none() => {
                 Some(format!("there is no {} \"{name}\"", kind.noun()))
             }
@@ -140,7 +141,8 @@ impl<'a> Lookup<'a> {
             });
             None
         };
-        Visitor::new(self.document.registry(), &is_checked_in_scenes, &mut report).changed_entity(entity);
+        // An expression names things as a script does.
+        Visitor::new(self.document.registry(), &is_checked_in_scripts, &mut report).changed_entity(entity);
     }
 
     /// What is wrong with a prefab is told once, at its source.

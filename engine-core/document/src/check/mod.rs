@@ -7,7 +7,9 @@ mod lookup;
 mod problem;
 mod project;
 mod values;
+mod variables;
 
 pub use fitting::{Fit, Quality};
 pub use problem::{Problem, ProblemKind, Remedy};
 pub use project::check;
+pub use variables::{Reader, VariableNames, check_expressions};

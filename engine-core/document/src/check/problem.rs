@@ -34,6 +34,8 @@ pub enum ProblemKind {
     Loss {
         device: String,
     },
+    /// A rule reads the variable with this name, which nothing declares or sets.
+    UnknownVariable(String),
     Other,
 }
 
@@ -45,6 +47,8 @@ pub enum Remedy {
     KeepDropped,
     MergeAgain,
     UpdateNames,
+    /// Declares the variable that is unknown as the game's.
+    DeclareVariable,
     /// This entity stops waiting for the part that it was under.
     ForgetPart(Id),
 }

@@ -5,12 +5,13 @@ use super::entities::{check_entity, check_instance, check_parent_part, place_in}
 use super::lookup::{old_names, unknown_names};
 use super::problem::{Finding, Problem, ProblemKind, Remedy};
 use super::values::check_fields;
+use super::variables::{bad_declarations, unknown_variables};
 use crate::assets::Asset;
 use crate::base::{AssetPath, Id, MIN_SHARE, PROJECT_FILE, Unportable, names};
 use crate::prefab::{PrefabError, Prefabs};
 use crate::project::Document;
 use crate::references::referenced_assets;
-use crate::scene::{Part, Scene};
+use crate::scene::Scene;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
@@ -42,6 +43,8 @@ pub fn check(document: &Document) -> Vec<Problem> {
     }
     problems.extend(unplaceable);
     problems.extend(unknown_names(document, &prefabs));
+    problems.extend(bad_declarations(document));
+    problems.extend(unknown_variables(document));
     problems.extend(dropped_assets(document));
 
     // What else seems wrong with such a file mostly comes of those names, and would get the wrong advice.
@@ -84,18 +87,9 @@ fn check_settings(document: &Document) -> Vec<Finding> {
 fn check_scene(document: &Document, prefabs: &Prefabs, path: &AssetPath, scene: &Scene) -> Vec<Problem> {
     let whole = prefabs.expand_scene(document, scene);
     // What is wrong with a prefab is told once, at its source.
-    let is_overridden = |part: Part| {
-        let instance = scene.get(part.instance).and_then(|instance| instance.prefab.as_ref());
-        instance.is_some_and(|instance| {
-            instance
-                .overrides
-                .iter()
-                .any(|change| change.entity == Some(part.source))
-        })
-    };
     let entities: Vec<_> = whole
         .descendants(None)
-        .filter(|entity| entity.part.is_none_or(is_overridden))
+        .filter(|entity| scene.has_its_own_of(entity))
         .collect();
     let problems = entities.par_iter().with_min_len(MIN_SHARE).flat_map_iter(|entity| {
         let mut findings = check_entity(document, &whole, entity);

@@ -1,7 +1,7 @@
 //! Checks the value of a field against its kind.
 
 use super::problem::{Finding, ProblemKind};
-use crate::base::{AssetKind, AssetPath, Id, to_value};
+use crate::base::{AssetKind, AssetPath, Expressions, Id, to_value};
 use crate::project::Document;
 use crate::scene::{Field, FieldKind, Form, Range, Scene};
 use schemars::JsonSchema;
@@ -91,6 +91,7 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         },
         FieldKind::Variable
         | FieldKind::Declared
+        | FieldKind::EntityVariable
         | FieldKind::Expression
         | FieldKind::Expressions(_)
         | FieldKind::AssetName(_)
@@ -135,7 +136,15 @@ fn check_range(range: &Range, value: &Value) -> Option<Finding> {
 
 /// The first thing that is wrong, after the label of the innermost field.
 fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
-    for field in form.fields.iter().filter(|field| field.applies(record)) {
+    let is_worked_out = |field: &Field| {
+        let expression = record[Expressions::KEY][&field.name].as_str();
+        field.kind != FieldKind::Assignment && expression.is_some_and(|text| !text.trim().is_empty())
+    };
+    for field in form
+        .fields
+        .iter()
+        .filter(|field| field.applies(record) && !is_worked_out(field))
+    {
         if let Some(mut finding) = check_field(document, scene, field, &record[&field.name]).next() {
             if !matches!(field.kind.item(), FieldKind::Record(_)) {
                 finding.message = format!("{}: {}", field.label, finding.message);

@@ -24,7 +24,7 @@ component! {
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ActionKind::on_a_subject() }))]
         entity: Option<Id> = None,
         /// The entity's own if that declares it, or else the scene's or the game's. A # at the end of its name is the number of the player concerned.
-        #[schemars(extend("x-kind" = "variable", "x-sets" = true, "x-when" = { "do": ActionKind::taking("variable") }))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "count", "x-when" = { "do": ActionKind::taking("variable") }))]
         variable: String = "score".into(),
         /// The variable that it is raised to, if that is higher.
         #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ActionKind::taking("of") }))]

@@ -157,7 +157,7 @@ component! {
         /// The movement axes can choose it, and the use and jump actions press it. Turn this off for a button that shows during play.
         by_keys: bool = true,
         /// Makes it a field for text: once it is pressed, what is typed goes into this variable, until Enter.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "text"))]
         types_into: String = String::new(),
         /// It plays on a click.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]

@@ -56,6 +56,20 @@ choice!(VariableType {
     List
 });
 
+/// What something makes of the variable that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sets {
+    /// A whole number that begins at 0.
+    Count,
+    Flag,
+    Text,
+    /// Something else of the game's.
+    Any,
+    /// A variable of an entity.
+    Given,
+}
+
 component! {
     /// A value for one of an entity's variables.
     #[schemars(title = "Value")]
@@ -64,7 +78,7 @@ component! {
         #[schemars(extend("x-row" = false))]
         id: Option<Id> = None,
         /// The variable.
-        #[schemars(extend("x-kind" = "variable", "x-sets" = true))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "given"))]
         name: String = String::new(),
         /// What it is set to.
         value: AnyValue = AnyValue::default(),

@@ -1,5 +1,6 @@
 //! A document as files, and back. docs/file-format.md describes them.
 
+mod declaring;
 mod layout;
 mod migration;
 mod notes;

@@ -82,6 +82,7 @@ pub(crate) fn read_project(
     let mut document = Document::from_parts(Arc::new(settings), assets);
     respell_code(&mut document);
     if format == 1 {
+        super::declaring::declare_variables(&mut document);
         migration::identify_project(&mut document);
         reading.rewrite(PROJECT_FILE);
     }
@@ -228,7 +229,8 @@ fn read_settings(mut value: Value) -> Result<(Settings, u64)> {
         .and_then(|fields| fields.remove("format")?.as_u64());
     match format {
         Some(format @ 1..=FORMAT) => {
-            let settings = from_value(value).map_err(|error| Error::of(PROJECT_FILE, error))?;
+            let mut settings: Settings = from_value(value).map_err(|error| Error::of(PROJECT_FILE, error))?;
+            settings.identify(&mut NewIds::Derived);
             Ok((settings, format))
         }
         Some(found) if found > FORMAT => Err(Error::of(

@@ -65,7 +65,7 @@ pub(super) fn same_file(a: &Scene, a_layout: &SceneLayout, b: &Scene, b_layout: 
 
 /// A layer that the layout does not list is written with all its cells.
 pub(crate) fn write(scene: &Scene, layout: &SceneLayout) -> Value {
-    let mut file = json::joined(json!({ "kind": scene.kind }), json::changed_fields(&scene.properties));
+    let mut file = json::joined(json!({ "kind": scene.kind }), with_short_variables(&scene.properties));
     file["entities"] = scene
         .entities()
         .map(|entity| write_entity(entity, layout.get(&entity.id)))
@@ -125,10 +125,12 @@ pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<
     scene.properties = json::from_value(file.properties.into()).map_err(|error| Error::of(path, error))?;
     let is_format_1 = scene.properties.id.is_none();
     scene.properties.id = Some(scene.id());
+    scene.identify(&mut NewIds::Derived);
 
     let read_one = |file: &EntityFile| {
         let mut entity = read_entity(path, file, reading)?;
         if is_format_1 {
+            super::declaring::forget_subjects_of_variables(&mut entity);
             migration::number_once_rules(&mut entity);
         }
         entity.identify(&mut NewIds::Derived);
@@ -214,4 +216,14 @@ fn read_component(name: &str, text: &RawValue) -> std::result::Result<Component,
     };
     let value = serde_json::from_str(text.get()).map_err(|error| fail(&error))?;
     Registry::built_in().decode(name, value).map_err(|error| fail(&error))
+}
+
+/// The fields that differ from their defaults, and the same of each variable that it declares.
+pub(super) fn with_short_variables<T: serde::Serialize + Default>(declarer: &T) -> Value {
+    let mut value = json::changed_fields(declarer);
+    let field = Registry::built_in().field("Variables", "variables");
+    if let Some((field, list)) = field.zip(value.get_mut("variables")) {
+        field.kind.prune(list);
+    }
+    value
 }

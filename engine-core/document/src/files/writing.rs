@@ -105,7 +105,10 @@ impl Source {
             Self::Machine(machine) => machine_value(machine),
             Self::Link(link) => json::to_value(&**link),
             Self::ModelSettings(settings) => json::changed_fields(settings),
-            Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
+            Self::Settings(settings) => json::joined(
+                json!({ "format": FORMAT }),
+                super::scene_file::with_short_variables(&**settings),
+            ),
             Self::Scene(scene, layout) => scene_file::write(scene, layout),
             Self::Region { origin, cells, sets } => write_region(*origin, cells.as_deref(), sets),
             Self::TileSet(set) => tile_set_value(set),

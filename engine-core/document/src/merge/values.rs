@@ -75,7 +75,10 @@ impl Merger {
         let is_entity = matches!(at[..], ["entities", _]);
         let is_key = matches!(at[..], [.., "keys", _]);
         // An empty map or list is left out of a file, so its absence deletes nothing.
-        let is_holder = matches!(at[..], ["entities", _, "components"] | ["tiles" | "materials"]);
+        let is_holder = matches!(
+            at[..],
+            ["entities", _, "components"] | ["tiles" | "materials"] | [.., "expressions"]
+        );
         let is_whole = ours.is_some() && theirs.is_some();
         // Numbers are the parts of one value.
         let is_a_list = |side: &&Value| side.as_array().is_some_and(|items| !items.iter().any(Value::is_number));
@@ -145,7 +148,7 @@ pub(super) fn set_at(value: &mut Value, name: &str, at: &[String], new: Option<V
         fields.shift_remove(step);
         return Ok(());
     }
-    let blank = if LISTS.contains(&step.as_str()) {
+    let blank = if step == "variables" || LISTS.contains(&step.as_str()) {
         Value::Array(Vec::new())
     } else {
         Map::new().into()

@@ -4,7 +4,9 @@
 //! The editor gives what a designer makes a random id. What a file or an import leaves without one gets an id that is
 //! derived from its content, so two clones of a project arrive at the same ids without hearing of each other.
 
+use super::settings::Settings;
 use crate::base::json::changed_fields;
+use crate::components::{Declaration, Variables};
 use crate::components::{Rule, RuleAction, Rules};
 use crate::{
     Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
@@ -53,6 +55,7 @@ item!(Rule, |rule| {
 });
 item!(RuleAction, |action| content(action, &[]));
 item!(Condition, |condition| content(condition, &[]));
+item!(Declaration, |declared| json!(["variable", declared.name]));
 item!(Layer, |layer| json!(layer.name));
 item!(State, |state| json!(state.name));
 item!(Transition, |transition| json!([
@@ -164,9 +167,18 @@ impl Entity {
     fn is_identified(&self) -> bool {
         let overrides = self.prefab.iter().flat_map(|instance| &instance.overrides);
         self.get().is_none_or(Rules::is_identified)
+            && self
+                .get::<Variables>()
+                .is_none_or(|declared| is_identified(&declared.variables))
             && overrides
                 .filter_map(Override::whole_rules)
                 .all(|rules| rules.is_identified())
+    }
+
+    /// Whether it has rules of its own, or overrides some.
+    pub(crate) fn has_any_rules(&self) -> bool {
+        let mut overrides = self.prefab.iter().flat_map(|instance| &instance.overrides);
+        self.has::<Rules>() || overrides.any(|change| change.component == Rules::NAME)
     }
 
     /// Changes its own rules, and those that its overrides hold whole.
@@ -195,13 +207,24 @@ impl Entity {
 
     pub fn identify(&mut self, ids: &mut NewIds) {
         if !self.is_identified() {
+            if let Some(mut declared) = self.get::<Variables>().cloned() {
+                identify(&mut declared.variables, ids);
+                self.set(declared);
+            }
             self.change_rules(|rules| rules.identify(ids));
         }
     }
 }
 
+impl Settings {
+    pub(crate) fn identify(&mut self, ids: &mut NewIds) {
+        identify(&mut self.variables, ids);
+    }
+}
+
 impl Scene {
     pub(crate) fn identify(&mut self, ids: &mut NewIds) {
+        identify(&mut self.properties.variables, ids);
         if self.properties.id.is_none() {
             self.properties.id = Some(match ids {
                 NewIds::Derived => Id::of(&self.properties.name),
@@ -227,8 +250,11 @@ impl Scene {
 impl Asset {
     /// An asset that lacks no id stays shared.
     pub fn identify(&mut self, ids: &mut NewIds) {
-        let lacks_an_id =
-            |scene: &Scene| scene.properties.id.is_none() || !scene.entities().all(|entity| entity.is_identified());
+        let lacks_an_id = |scene: &Scene| {
+            scene.properties.id.is_none()
+                || !is_identified(&scene.properties.variables)
+                || !scene.entities().all(|entity| entity.is_identified())
+        };
         match self {
             Self::Scene(scene) if lacks_an_id(scene) => Arc::make_mut(scene).identify(ids),
             Self::TileSet(set) if !is_identified(&set.rules) => identify(&mut Arc::make_mut(set).rules, ids),
@@ -252,6 +278,8 @@ impl Patch {
     pub fn identify(&mut self, ids: &mut NewIds) {
         match self {
             Self::Asset { asset: Some(asset), .. } => asset.identify(ids),
+            Self::Settings(settings) if !is_identified(&settings.variables) => Arc::make_mut(settings).identify(ids),
+            Self::SceneProperties { properties, .. } => identify(&mut properties.variables, ids),
             Self::Entity {
                 entity: Some(entity), ..
             } if !entity.is_identified() => Arc::make_mut(entity).identify(ids),

@@ -1,10 +1,13 @@
 //! Finds and rewrites the places where one part of a project names another.
 
+mod expression;
 mod script;
 mod tokens;
 mod uses;
 mod visitor;
 
+pub use expression::{is_bare_name, spelled};
+pub(crate) use uses::engine_variables;
 pub(crate) use uses::{
     each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite, used_part,
 };

@@ -5,6 +5,7 @@ use super::tokens::{Token, TokenKind, tokenize};
 use super::visitor::{Scope, Visitor};
 use crate::assets::Blob;
 use crate::base::AssetKind;
+use crate::components::Sets;
 use crate::scene::FieldKind;
 use serde_json::Value;
 use std::ops::Range;
@@ -41,21 +42,21 @@ fn event_of(function: &str) -> Option<FieldKind> {
     })
 }
 
-fn is_identifier(name: &str) -> bool {
+pub(super) fn is_identifier(name: &str) -> bool {
     name.starts_with(|letter: char| letter.is_ascii_alphabetic())
         && name
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
-struct Script<'a> {
-    tokens: Vec<Token<'a>>,
-    edits: Vec<(Range<usize>, String)>,
+pub(super) struct Script<'a> {
+    pub tokens: Vec<Token<'a>>,
+    pub edits: Vec<(Range<usize>, String)>,
 }
 
 impl<'a> Script<'a> {
     /// The source of the token so many after the one at `index`, or before it.
-    fn beside(&self, index: usize, by: isize) -> &'a str {
+    pub(super) fn beside(&self, index: usize, by: isize) -> &'a str {
         index
             .checked_add_signed(by)
             .and_then(|at| self.tokens.get(at))
@@ -84,6 +85,24 @@ impl<'a> Script<'a> {
         ));
     }
 
+    /// The code with all edits, if there are any.
+    pub(super) fn rewritten(mut self, code: &str) -> Option<String> {
+        if self.edits.is_empty() {
+            return None;
+        }
+        self.edits.sort_by_key(|(at, _)| at.start);
+        let mut written = String::new();
+        let mut done = 0;
+        for (at, new) in self.edits {
+            if at.start >= done {
+                written += &code[done..at.start];
+                written += &new;
+                done = at.end;
+            }
+        }
+        Some(written + &code[done..])
+    }
+
     /// Whether the text at an index is compared with a variable, or is a case of a `switch` on that.
     fn is_compared_with(&self, index: usize, variable: &str) -> bool {
         let is_comparison = |mark: &str| mark == "==" || mark == "!=";
@@ -98,7 +117,7 @@ impl<'a> Script<'a> {
 
 impl Visitor<'_> {
     /// The text at `index`, if it is the whole of a value.
-    fn literal(&mut self, script: &mut Script, index: usize, kind: &FieldKind, scope: Scope) {
+    pub(super) fn literal(&mut self, script: &mut Script, index: usize, kind: &FieldKind, scope: Scope) {
         let Some(Token {
             kind: TokenKind::Text(text),
             at,
@@ -141,7 +160,11 @@ impl Visitor<'_> {
         if is_foreign {
             return;
         }
-        self.literal(script, index + 2, &kind, Scope::default());
+        let scope = Scope {
+            sets: (kind == FieldKind::Variable && function != "get").then_some(Sets::Any),
+            ..Scope::default()
+        };
+        self.literal(script, index + 2, &kind, scope);
         if function == "change_scene" && script.beside(index, 3) == "," {
             self.literal(script, index + 4, &FieldKind::EntityName, Scope::in_asset(&first));
         }
@@ -153,8 +176,18 @@ impl Visitor<'_> {
             return;
         };
         let descriptor = self.registry.named(name);
-        let is_of_an_entity =
-            matches!(script.beside(index, -1), "this" | "other") || script.beside(index, -4) == "find";
+        let holder = script.beside(index, -1);
+        let is_of_an_entity = matches!(holder, "this" | "other" | "item") || script.beside(index, -4) == "find";
+        if descriptor.is_none() && (is_of_an_entity || holder == "parent") {
+            let scope = Scope {
+                component: holder,
+                line: Some(script.tokens[index].line),
+                ..Scope::default()
+            };
+            if let Some(Value::String(new)) = self.replacement(&FieldKind::EntityVariable, name, scope) {
+                return script.rename_member(index..after, &new);
+            }
+        }
         if descriptor.is_none() && !(self.takes_unknown_members && is_of_an_entity) {
             return;
         }
@@ -176,8 +209,8 @@ impl Visitor<'_> {
         let scope = Scope {
             component: &descriptor.name,
             field: &name,
-            asset: None,
             line,
+            ..Scope::default()
         };
         if let Some(Value::String(new)) = self.replacement(&FieldKind::Field, &name, scope) {
             script.rename_member(after..end, &new);
@@ -194,6 +227,10 @@ impl Visitor<'_> {
 
     /// Returns the script as it has become, if it has changed.
     pub(super) fn script(&mut self, code: &str) -> Option<String> {
+        self.scanned(code).rewritten(code)
+    }
+
+    pub(super) fn scanned<'a>(&mut self, code: &'a str) -> Script<'a> {
         let mut script = Script {
             tokens: tokenize(code),
             edits: Vec::new(),
@@ -215,20 +252,7 @@ impl Visitor<'_> {
                 }
             }
         }
-        if script.edits.is_empty() {
-            return None;
-        }
-        script.edits.sort_by_key(|(at, _)| at.start);
-        let mut written = String::new();
-        let mut done = 0;
-        for (at, new) in script.edits {
-            if at.start >= done {
-                written += &code[done..at.start];
-                written += &new;
-                done = at.end;
-            }
-        }
-        Some(written + &code[done..])
+        script
     }
 }
 
@@ -241,6 +265,14 @@ impl Blob {
         };
         tokenize(self.text()).into_iter().filter_map(text).collect()
     }
+    /// Whether a script sets a variable whose name it puts together as it runs.
+    pub(crate) fn sets_computed_names(&self) -> bool {
+        tokenize(self.text()).windows(4).any(|tokens| {
+            let is_plain = matches!(tokens[2].kind, TokenKind::Text(_)) && tokens[3].source == ",";
+            tokens[0].source == "set" && tokens[1].source == "(" && !is_plain
+        })
+    }
+
     /// The lines of a script in which a name stands as a text, or after a dot.
     pub fn lines_naming(&self, name: &str) -> Vec<usize> {
         let script = Script {

@@ -124,10 +124,12 @@ fn named_in_assets(document: &Document, kind: &FieldKind) -> BTreeSet<String> {
 fn variables(document: &Document) -> BTreeSet<String> {
     let mut names = named_in_assets(document, &FieldKind::Variable);
     names.extend(document.settings.lasting.iter().cloned());
-    names.insert("said".into());
-    for slot in named_in_assets(document, &FieldKind::Slot) {
-        names.insert(format!("saved_{slot}"));
-    }
+    names.extend(named_in_assets(document, &FieldKind::Declared));
+    let of_scenes = document.scenes().flat_map(|(_, scene)| &scene.properties.variables);
+    let declared = of_scenes.chain(&document.settings.variables);
+    names.extend(declared.map(|declared| declared.name.clone()));
+    let of_engine = engine_variables(document).into_iter();
+    names.extend(of_engine.filter(|name| !name.ends_with('#')));
     let players = document.player_count();
     if players > 1 {
         // A # stands for a player's number.
@@ -141,8 +143,14 @@ fn variables(document: &Document) -> BTreeSet<String> {
             names.extend(stems.iter().map(|stem| format!("{stem}{player}")));
         }
     }
-    names.extend(["players", "online", "network"].map(String::from));
     names
+}
+
+/// Those that the engine sets.
+pub(crate) fn engine_variables(document: &Document) -> BTreeSet<String> {
+    let slots = named_in_assets(document, &FieldKind::Slot);
+    let always = ["said", "hit_part", "players", "player_#", "online", "network"].map(String::from);
+    slots.iter().map(|slot| format!("saved_{slot}")).chain(always).collect()
 }
 
 /// What a condition can read: variables, input actions, and what characters and agents tell.

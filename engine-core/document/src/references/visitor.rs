@@ -2,7 +2,8 @@
 //! action, a variable or a state. Renaming, pasting, prefabs, checks and export all go through it.
 
 use crate::assets::{Animation, Asset, Blob, Machine, TileSet};
-use crate::base::{AssetKind, AssetPath};
+use crate::base::{AssetKind, AssetPath, Expressions};
+use crate::components::{Sets, Traits};
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
 use crate::tiles::Tiles;
@@ -17,8 +18,14 @@ pub struct Scope<'a> {
     pub field: &'a str,
     /// The scene in which an entity's name is looked up, or the clip that has a range.
     pub asset: Option<&'a str>,
-    /// The line, if it stands in a script.
+    /// The line, if it stands in a script or an expression.
     pub line: Option<usize>,
+    /// For a variable that is given a value here, what it is given.
+    pub sets: Option<Sets>,
+    /// Whether it is a variable of another entity than the one that names it.
+    pub is_of_another: bool,
+    /// Whether it is a name that stands by itself in an expression.
+    pub is_bare: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -37,6 +44,13 @@ impl<'a> Scope<'a> {
         }
     }
 
+    fn setting(sets: Sets) -> Self {
+        Self {
+            sets: Some(sets),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn in_asset(asset: &'a str) -> Self {
         Self {
             asset: Some(asset),
@@ -51,6 +65,13 @@ pub struct Reference<'a> {
     /// A path, an id or a name.
     pub name: &'a str,
     pub scope: Scope<'a>,
+}
+
+impl Reference<'_> {
+    /// Whether it names a variable that is an entity's, wherever it stands.
+    pub(crate) fn is_of_some_entity(&self) -> bool {
+        *self.kind == FieldKind::EntityVariable || self.scope.is_of_another || self.scope.sets == Some(Sets::Given)
+    }
 }
 
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Reference) -> Option<Value>;
@@ -177,6 +198,7 @@ impl<'a> Visitor<'a> {
                 assignment.insert("field".into(), field.into());
             }
             (FieldKind::Template, Value::String(text)) => self.template(text, scope),
+            (FieldKind::Expression, Value::String(text)) => self.expression(text, None, scope),
             (_, Value::String(name)) => {
                 if let Some(new) = self.replacement(kind, name, scope) {
                     *value = new;
@@ -190,6 +212,8 @@ impl<'a> Visitor<'a> {
         let asset_in = |field: &str| record.get(field).and_then(Value::as_str).map(str::to_owned);
         let scene = asset_in("scene");
         let clip = asset_in("clip");
+        let is_on_another = record.get("who").is_some_and(|who| who != "this");
+        self.expressions(form, record, scope);
         for field in form.fields.iter().filter(|field| applies(field)) {
             let asset = if field.kind == FieldKind::Stretch {
                 &clip
@@ -203,6 +227,8 @@ impl<'a> Visitor<'a> {
                     Scope {
                         field: &field.name,
                         asset: asset.as_deref(),
+                        sets: field.sets,
+                        is_of_another: is_on_another && field.sets.is_some(),
                         ..scope
                     },
                 );
@@ -274,6 +300,16 @@ impl<'a> Visitor<'a> {
             return self.field(&mut change.component, &mut change.field, Some(&mut change.value));
         }
         let field = self.registry.field(&change.component, &change.field);
+        if let ([record @ .., all, name], Value::String(text)) = (&change.within[..], &mut change.value)
+            && all == Expressions::KEY
+        {
+            let replaced = [record, std::slice::from_ref(name)].concat();
+            return self.expression(
+                text,
+                field.and_then(|field| field.kind.within(&replaced)),
+                Scope::default(),
+            );
+        }
         if let Some(kind) = field.and_then(|field| field.kind.within(&change.within)) {
             self.value(kind, &mut change.value, Scope::default());
         }
@@ -284,6 +320,15 @@ impl<'a> Visitor<'a> {
         let descriptor = self.registry.get(component.name());
         component.untyped_fields().is_some()
             || descriptor.is_some_and(|known| known.form.fields.iter().any(|field| field.kind.holds(self.wanted)))
+    }
+
+    /// Shows the references in the uncommon components of an entity that is expanded, and changes nothing.
+    pub(crate) fn look_into(&mut self, entity: &Entity) {
+        for component in entity.components() {
+            if !component.traits().contains(Traits::COMMON) && self.concerns(component) {
+                self.component(&mut component.name().to_owned(), &mut component.to_rough_value());
+            }
+        }
     }
 
     pub fn entity(&mut self, entity: &mut Entity) {
@@ -334,7 +379,7 @@ impl<'a> Visitor<'a> {
             .map(|event| &mut event.name)
             .chain([&mut clip.end_event])
         {
-            self.name(&FieldKind::Variable, name, Scope::default());
+            self.name(&FieldKind::Variable, name, Scope::setting(Sets::Any));
         }
         for track in &mut clip.tracks {
             let mut component = track.component.clone();
@@ -381,7 +426,7 @@ impl<'a> Visitor<'a> {
             );
         }
         for tile in set.tiles.values_mut() {
-            self.name(&FieldKind::Variable, &mut tile.variable, Scope::default());
+            self.name(&FieldKind::Variable, &mut tile.variable, Scope::setting(Sets::Flag));
             for (mut name, mut fields) in std::mem::take(&mut tile.components) {
                 self.component(&mut name, &mut fields);
                 fields.sort_all_objects();

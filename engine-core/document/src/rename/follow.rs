@@ -24,13 +24,24 @@ impl Rename {
             Renamed::Option { .. } => matches!(kind, FieldKind::Choice(_)),
             Renamed::Action => matches!(kind, FieldKind::Action | FieldKind::Parameter),
             Renamed::Layer => *kind == FieldKind::Layer,
-            Renamed::Variable => matches!(kind, FieldKind::Variable | FieldKind::Parameter),
+            Renamed::Variable => matches!(
+                kind,
+                FieldKind::Variable | FieldKind::Parameter | FieldKind::EntityVariable
+            ),
         }
     }
 
     /// What a reference becomes, if it spells out the old name.
     pub fn replacement(&self, reference: Reference) -> Option<Value> {
         let Reference { kind, name, scope } = reference;
+        if self.of == Renamed::Variable
+            && self.concerns(kind)
+            && let Some((from, to)) = self.from.strip_suffix('#').zip(self.to.strip_suffix('#'))
+            && let Some(player) = name.strip_prefix(from)
+            && (matches!(player.as_bytes(), [b'1'..=b'9']) || (player.is_empty() && scope.is_bare))
+        {
+            return Some(format!("{to}{player}").into());
+        }
         let is_meant = match &self.of {
             Renamed::Asset => matches!(kind, FieldKind::Asset(_)) && names::same(name, &self.from),
             Renamed::Field { component } => scope.component == component && name == self.from,
@@ -68,6 +79,7 @@ pub(crate) fn follow(document: &mut Document, rename: &Rename, before: &Document
     let mut replace = |reference: Reference| match reference.kind {
         FieldKind::Component if reference.scope.line.is_some() => component_name(reference, rename, before, &after),
         FieldKind::Parameter if is_shadowed => None,
+        FieldKind::EntityVariable => None,
         _ => rename.replacement(reference),
     };
     rewrite(

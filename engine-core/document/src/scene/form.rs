@@ -1,7 +1,8 @@
 //! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
 
 use crate::AssetKind;
-use crate::base::to_value;
+use crate::base::{Expressions, to_value};
+use crate::components::Sets;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
@@ -75,6 +76,8 @@ pub enum FieldKind {
     Variable,
     /// The same, where it is declared.
     Declared,
+    /// What a script or an expression reads of an entity, if that is no component.
+    EntityVariable,
     /// A text in the language of scripts, which is worked out to a value.
     Expression,
     /// An object of those, each in place of the field beside it that has that name. It lists the fields that may have one, or
@@ -115,7 +118,7 @@ impl FieldKind {
             Self::AssetName(_) | Self::EntityName | Self::Component | Self::Field | Self::State | Self::Template => {
                 "".into()
             }
-            Self::Declared | Self::Expression => "".into(),
+            Self::Declared | Self::EntityVariable | Self::Expression => "".into(),
             Self::Expressions(_) => serde_json::Map::new().into(),
             Self::Assignment => to_value(&crate::components::Assignment::default()),
             Self::Record(form) => form
@@ -134,7 +137,7 @@ impl FieldKind {
     pub(crate) fn holds(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
         match self.item() {
             Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
-            Self::Assignment => true,
+            Self::Assignment | Self::Expression | Self::Expressions(_) => true,
             Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
                 .iter()
                 .any(wanted),
@@ -146,6 +149,7 @@ impl FieldKind {
     pub(crate) fn within(&self, steps: &[String]) -> Option<&Self> {
         match (steps, self.item()) {
             ([], _) => Some(self),
+            ([_], Self::Expressions(_)) => Some(&Self::Expression),
             ([step], item) => (step != crate::base::ORDER).then_some(item),
             ([_, field, rest @ ..], Self::Record(form)) => form.field(field)?.kind.within(rest),
             _ => None,
@@ -199,6 +203,8 @@ pub struct Field {
     pub step: f64,
     /// What the numbers of a vector are called, if not x, y and z.
     pub parts: Vec<String>,
+    /// For the name of a variable that is given a value, what it is given.
+    pub sets: Option<Sets>,
     /// Other fields, each with the values for which this one matters.
     when: Value,
 }
@@ -215,6 +221,7 @@ impl Field {
             doc,
             unit,
             parts,
+            sets: None,
             when,
         }
     }
@@ -260,6 +267,7 @@ impl Form {
                 unit: schema["x-unit"].as_str().unwrap_or_default().to_owned(),
                 step: schema["x-step"].as_f64().unwrap_or(1.0),
                 parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
+                sets: serde_json::from_value(schema["x-sets"].clone()).ok(),
                 when: schema["x-when"].clone(),
             })
         };
@@ -290,6 +298,21 @@ impl Form {
 
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// Whether an expression may take the place of one of its fields. None can of what says which other fields there are.
+    pub fn takes_expression(&self, field: &Field) -> bool {
+        let Some(FieldKind::Expressions(listed)) = self.field(Expressions::KEY).map(|all| &all.kind) else {
+            return false;
+        };
+        if !listed.is_empty() {
+            return listed.contains(&field.name);
+        }
+        let is_a_value = !matches!(
+            field.kind,
+            FieldKind::List(_) | FieldKind::Expression | FieldKind::Expressions(_)
+        );
+        is_a_value && self.fields.iter().all(|other| other.when.get(&field.name).is_none())
     }
 
     /// `jump_height` and `JumpHeight` both read "Jump height".

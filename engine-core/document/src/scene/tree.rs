@@ -1,7 +1,7 @@
 //! A scene: a tree of entities.
 
 use super::id_map::IdMap;
-use crate::components::{Animator, component};
+use crate::components::{Animator, Declaration, Variables, component};
 use crate::{Color, Entity, Id, Order};
 use glam::{Affine2, Affine3A, Vec2};
 use schemars::JsonSchema;
@@ -47,7 +47,7 @@ component! {
         world_position: Option<Vec2> = None,
         /// The scene's variables, which begin afresh with it.
         #[schemars(extend("x-row" = false))]
-        variables: Vec<crate::components::Declaration> = Vec::new(),
+        variables: Vec<Declaration> = Vec::new(),
     }
 }
 
@@ -196,6 +196,22 @@ impl Scene {
     /// The entity, its parent, and so on up.
     pub fn lineage(&self, id: Id) -> impl Iterator<Item = &Arc<Entity>> {
         std::iter::successors(self.get(id), |entity| self.get(entity.parent?)).take(self.entities.len())
+    }
+
+    /// The entity that declares a variable: this one, or the nearest above it.
+    pub fn declarer(&self, id: Id, name: &str) -> Option<(Id, &Declaration)> {
+        self.lineage(id).find_map(|entity| {
+            let mut declared = entity.get::<Variables>()?.variables.iter();
+            Some((entity.id, declared.find(|declared| declared.name == name)?))
+        })
+    }
+
+    /// Whether an entity of the expanded scene is more than a part as its prefab has it.
+    pub(crate) fn has_its_own_of(&self, entity: &Entity) -> bool {
+        let Some(part) = entity.part else { return true };
+        let instance = self.get(part.instance).and_then(|instance| instance.prefab.as_ref());
+        let mut overrides = instance.iter().flat_map(|instance| &instance.overrides);
+        overrides.any(|change| change.entity == Some(part.source))
     }
 
     /// From the entity's own space to the scene's. `None` is the scene itself.

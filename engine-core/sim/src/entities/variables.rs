@@ -31,8 +31,7 @@ fn watches(entity: &Entity, name: &str) -> bool {
 impl Sim {
     /// The entity that declares a variable: this one, or the nearest above it.
     pub(crate) fn declarer(&self, id: Id, name: &str) -> Option<(Id, &Declaration)> {
-        let mut lineage = self.world.scene().lineage(id);
-        lineage.find_map(|entity| Some((entity.id, declaration(entity, name)?)))
+        self.world.scene().declarer(id, name)
     }
 
     /// What a bare name means for an entity: a variable that it or one above it declares, or else the scene's, or else the

@@ -4,9 +4,8 @@ use super::players::{self, Seats};
 use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Action, Rules, Subject, Variables};
-use backlot_document::{AssetKind, Document, Id};
-use backlot_world::World;
+use backlot_document::components::{Action, Rules, Subject};
+use backlot_document::{AssetKind, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -65,21 +64,13 @@ impl System for Declaring {
                 | Action::KeepHighest { variable, .. } = &listed.action
                     && listed.who == Subject::This
                     && listed.expressions.get("variable").is_none()
-                    && !is_an_entitys(world, entity.id, variable)
+                    && world.scene().declarer(entity.id, variable).is_none()
                 {
                     declare(variable, Variable::Count(0));
                 }
             }
         }
     }
-}
-
-/// Whether an entity, or one above it, declares a variable.
-fn is_an_entitys(world: &World, id: Id, name: &str) -> bool {
-    let lists = world.scene().lineage(id).filter_map(|entity| entity.get::<Variables>());
-    lists
-        .flat_map(|list| &list.variables)
-        .any(|declared| declared.name == name)
 }
 
 /// Those of the settings, and then those of the scene, which hide them. One that has a value already keeps it.

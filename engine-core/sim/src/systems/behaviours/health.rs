@@ -21,7 +21,7 @@ component! {
         #[schemars(range(min = 1, max = 1_000_000), extend("x-step" = 0.1))]
         full: u32 = 3,
         /// A variable to hold what is left, so that a bar can show it, a pickup can add to it, and it lasts from scene to scene.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "any"))]
         variable: String = String::new(),
         /// How long nothing can hurt it again. It blinks meanwhile.
         #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.02))]
@@ -29,10 +29,10 @@ component! {
         /// What becomes of it when none is left. It respawns at its start, or at the last checkpoint.
         at_zero: Fate = Fate::Vanish,
         /// A variable that counts those that have none left.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "count"))]
         tally: String = String::new(),
         /// A variable that becomes true when all that name it have none left.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "flag"))]
         when_all: String = String::new(),
         /// It plays when the entity is hurt.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]

@@ -13,7 +13,7 @@ component! {
     /// Disappears when a character touches it, and adds to a variable.
     Pickup {
         /// The variable that counts it. It starts at 0.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "count"))]
         variable: String = "coins".into(),
         /// How much it adds.
         #[schemars(extend("x-step" = 0.1))]

@@ -14,7 +14,7 @@ component! {
     /// Sets a variable when a character touches it. A goal is a switch that sets "won", and a Door waits for one.
     Switch {
         /// The variable to set. It starts as false.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "flag"))]
         variable: String = "switch".into(),
         /// It stays on once it is on, flips each time, or is on only while a character or a body is on it.
         kind: SwitchKind = SwitchKind::StaysOn,
