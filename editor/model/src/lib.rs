@@ -2,6 +2,7 @@
 
 pub mod editor;
 pub mod edits;
+pub mod language;
 mod navigation;
 pub mod overlays;
 pub mod play;

@@ -47,11 +47,13 @@ pub use project::{
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
 pub use references::{Reference, Scope, Visitor};
-pub use references::{is_bare_name, spelled};
+pub use references::{argument_of, is_bare_name, spelled, tokenize};
 pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
+#[doc(hidden)]
+pub use scene::NamedFields;
 pub use scene::{
     Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Extension, Field,
     FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,

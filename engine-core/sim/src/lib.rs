@@ -16,7 +16,7 @@ mod variable;
 
 /// The components of the ready behaviours.
 pub mod components {
-    pub use crate::systems::behaviours::health::{Fate, Health};
+    pub use crate::systems::behaviours::health::{Fate, Health, LEFT as HEALTH_LEFT};
     pub use crate::systems::behaviours::{
         Checkpoint, Damage, Door, Patrol, Pickup, Projectile, SceneExit, Spawner, Switch, SwitchKind,
     };
@@ -36,5 +36,6 @@ pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
 pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
+pub use systems::expressions::{ExpressionError, calculate, check_expression};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

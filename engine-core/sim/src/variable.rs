@@ -1,7 +1,6 @@
 //! The values of variables: those of a game and its present scene, and those of entities.
 
-use backlot_document::{Document, Id};
-use backlot_world::frame;
+use backlot_document::Id;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,11 +81,6 @@ impl Variables {
 
     pub(crate) fn extend(&mut self, more: impl IntoIterator<Item = (String, Variable)>) {
         self.0.extend(more);
-    }
-
-    /// A text with the variables and the cells of tables that it names in braces.
-    pub(crate) fn fill_in(&self, text: &str, assets: &Document) -> String {
-        frame::fill_in(text, assets, |name| self.get(name).map(Variable::to_string))
     }
 }
 

@@ -209,6 +209,7 @@ impl App {
                     project.editor.submit(versions::keep_dropped(&project.editor, &file));
                 }
             }
+            Request::Remedy(Remedy::DeclareVariable, name) => crate::workspace::checking::declare(workspace, &name),
             Request::Remedy(Remedy::MergeAgain, file) => outside_changes::merge_again(workspace, file),
             Request::Remedy(Remedy::UpdateNames, _) => {
                 self.with_project(|project| project.editor.attempt(versions::update_stale_names))

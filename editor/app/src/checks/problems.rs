@@ -39,6 +39,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
     });
     compiled
         .chain(backlot_document::check(document))
+        .chain(backlot_model::language::expression_problems(document))
         .chain(backlot_model::navigation_problems(document))
         .collect()
 }

@@ -39,7 +39,7 @@ pub enum Request {
     Code(AssetPath, Option<usize>),
     /// Asks for the file of a missing asset.
     Locate(AssetPath),
-    /// Mends a problem of a file.
+    /// Mends a problem of a file, or of the variable with that name.
     Remedy(Remedy, String),
     /// Selects a problem's cause: an entity, an asset, or the settings.
     GoTo(Box<Problem>),

@@ -10,6 +10,7 @@ pub mod outliner;
 pub mod problems;
 pub mod states;
 pub mod timeline;
+pub mod variables;
 
 use crate::context::{Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};

@@ -1,19 +1,12 @@
 //! Inputs for numbers, text, flags and choices.
 
-use super::{paint_icon, relabel};
+use super::{paint_icon, relabel, sums};
 use crate::theme::icons::{ICON_CHECK, ICON_EXPAND_MORE, ICON_REMOVE, ICON_SEARCH};
 use crate::theme::{self, colors};
 use egui::{Align, Align2, DragValue, Layout, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
+use std::cell::Cell;
 use std::ops::RangeInclusive;
-
-/// A number, or a sum such as `16*3`. A decimal comma does for a point, and a unit after it is ignored.
-fn evaluate(text: &str) -> Option<f64> {
-    let sum = text.replace(',', ".").replace('−', "-").replace('×', "*");
-    let sum = sum.trim_end_matches(|letter: char| !letter.is_ascii_digit() && !".)*+-".contains(letter));
-    fasteval::ez_eval(sum, &mut fasteval::EmptyNamespace)
-        .ok()
-        .filter(|value| value.is_finite())
-}
+use std::rc::Rc;
 
 /// Up to three decimals, and fewer from 100 on, so that it fits its field. What rounds to zero has no sign.
 fn digits(value: f64) -> String {
@@ -31,6 +24,16 @@ fn digits(value: f64) -> String {
 pub struct Number<'a> {
     drag: DragValue<'a>,
     name: String,
+    unit: String,
+    value: f64,
+}
+
+/// What is remembered of a number while it is typed.
+#[derive(Clone)]
+struct Typing {
+    /// It keeps this value if what is typed is no number.
+    before: f64,
+    fault: Option<String>,
 }
 
 pub fn number<'a, T: egui::emath::Numeric>(
@@ -39,14 +42,16 @@ pub fn number<'a, T: egui::emath::Numeric>(
     range: RangeInclusive<f64>,
     step: f64,
 ) -> Number<'a> {
+    let present = value.to_f64();
     let drag = DragValue::new(value)
         .range(range)
         .clamp_existing_to_range(false)
-        .speed(step)
-        .custom_parser(evaluate);
+        .speed(step);
     Number {
         drag: drag.custom_formatter(|value, _| digits(value)),
         name: name.to_owned(),
+        unit: String::new(),
+        value: present,
     }
 }
 
@@ -54,6 +59,7 @@ impl Number<'_> {
     pub fn unit(self, unit: &str) -> Self {
         Self {
             drag: self.drag.suffix(unit.to_owned()),
+            unit: unit.to_owned(),
             ..self
         }
     }
@@ -80,7 +86,30 @@ impl Number<'_> {
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id).max_rect(rect).layout(layout));
         ui.shrink_clip_rect(rect.expand(1.0));
         ui.spacing_mut().interact_size.x = width;
-        let field = ui.add(self.drag);
+        let typing = ui.data_mut(|data| data.get_temp::<Typing>(id));
+        let before = typing.as_ref().map_or(self.value, |typing| typing.before);
+        let fault = Rc::new(Cell::new(typing.and_then(|typing| typing.fault)));
+        let found = fault.clone();
+        let unit = self.unit;
+        let parse = move |text: &str| {
+            let number = sums::evaluate(text, &unit);
+            found.set(if text.trim().is_empty() {
+                None
+            } else {
+                number.clone().err()
+            });
+            Some(number.unwrap_or(before))
+        };
+        let field = ui.add(self.drag.custom_parser(parse));
+        if field.has_focus() {
+            let fault = fault.take();
+            if let Some(fault) = &fault {
+                field.show_tooltip_text(RichText::new(fault).color(colors(ui).error));
+            }
+            ui.data_mut(|data| data.insert_temp(id, Typing { before, fault }));
+        } else if !field.lost_focus() {
+            ui.data_mut(|data| data.remove::<Typing>(id));
+        }
         relabel(&field, &self.name);
         field
     }
@@ -96,6 +125,7 @@ impl Number<'_> {
         Self {
             drag: self.drag.prefix(prefix),
             name: format!("{} {letter}", self.name),
+            ..self
         }
     }
 }
@@ -134,9 +164,18 @@ pub fn text(ui: &mut Ui, value: &mut String, name: &str, hint: &str) -> Response
 
 /// A field for a name that other things follow. The new name is returned once typing has ended, unless it is empty.
 pub fn name(ui: &mut Ui, current: &str, label: &str) -> Option<String> {
+    name_with_focus(ui, current, label, false)
+}
+
+/// The same, which may take the keyboard.
+pub fn name_with_focus(ui: &mut Ui, current: &str, label: &str, takes_focus: bool) -> Option<String> {
     let id = ui.scope_id().with(("typed", label));
     let mut typed = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(current.to_owned());
-    if text(ui, &mut typed, label, "").has_focus() {
+    let field = text(ui, &mut typed, label, "");
+    if takes_focus {
+        super::focus_all(&field, &typed);
+    }
+    if field.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed));
         return None;
     }
@@ -253,7 +292,7 @@ pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() 
 
 #[cfg(test)]
 mod tests {
-    use super::{digits, evaluate};
+    use super::digits;
 
     #[test]
     fn a_number_shows_no_needless_zeros_and_no_minus_zero() {
@@ -261,20 +300,5 @@ mod tests {
             [100.0, -1.5, 0.0, -0.0, -0.0004].map(digits),
             ["100", "-1.5", "0", "0", "0"]
         );
-    }
-
-    #[test]
-    fn numbers_take_sums_commas_and_units() {
-        for (text, value) in [
-            ("16*3", 48.0),
-            ("1,5", 1.5),
-            ("(2+6)/4", 2.0),
-            ("-8 px", -8.0),
-            ("90°", 90.0),
-            ("3 px/s", 3.0),
-        ] {
-            assert_eq!(evaluate(text), Some(value), "{text}");
-        }
-        assert_eq!([evaluate("16*"), evaluate("1/0"), evaluate("abc")], [None; 3]);
     }
 }

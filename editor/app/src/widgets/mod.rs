@@ -9,12 +9,14 @@ mod script_reference;
 mod settings;
 mod sheet;
 mod strips;
+mod sums;
 mod uses;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab, template_cards};
-pub use expression::expression;
-pub use fields::{checkbox, choice, name, number, search, text, vector};
+pub use expression::{expression, set_variable_names, variable_names};
+pub use fields::{checkbox, choice, name, name_with_focus, number, search, text, vector};
 pub use focus::{focus_all, focus_on, hold_game_keys, hold_keyboard, is_covered, ring_focus};
+pub use form::value_or_expression;
 pub use form::{FormCx, Overridden, edit_struct, form, override_menu, rewritten, swatch, without};
 pub use script_reference::script_reference;
 pub use settings::{edit_settings, grid_rows};

@@ -19,6 +19,7 @@ struct Outcome {
     findings: Findings,
     would_lose_work: bool,
     waits_for_git: bool,
+    variables: backlot_document::VariableNames,
 }
 
 /// Is called in every frame.
@@ -76,7 +77,19 @@ fn examine(
         findings: Findings { problems, missing, fit },
         would_lose_work,
         waits_for_git,
+        variables: backlot_document::VariableNames::of(document),
     }
+}
+
+/// Declares a variable that a rule reads as one of the game's, and shows it.
+pub fn declare(workspace: &mut Workspace, name: &str) {
+    use backlot_model::edits::project::variables::{self, Declarer};
+    let Some(project) = &mut workspace.project else { return };
+    let new = backlot_document::components::Declaration::new(name, &backlot_document::Variable::Number(0.0));
+    project
+        .editor
+        .submit(variables::declare(&project.editor, Declarer::Game, new));
+    workspace.reveal(panels::variables::ID);
 }
 
 fn take_in(workspace: &mut Workspace, outcome: Outcome) {
@@ -84,6 +97,7 @@ fn take_in(workspace: &mut Workspace, outcome: Outcome) {
     let is_news = outcome.findings.problems.first() != project.findings.problems.first();
     project.check_again_at = outcome.waits_for_git.then(|| Instant::now() + GIT_POLL);
     project.findings = outcome.findings;
+    crate::widgets::set_variable_names(&workspace.ctx, outcome.variables);
     if outcome.would_lose_work && is_news {
         workspace.reveal(panels::problems::ID);
     }

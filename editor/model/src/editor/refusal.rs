@@ -23,6 +23,8 @@ pub enum Refusal {
     ActionNameHidden { old: String, new: String },
     #[error("There is already a layer named \"{0}\"")]
     LayerNameTaken(String),
+    #[error("There is a variable named \"{0}\" there already")]
+    VariableNameTaken(String),
     #[error("A folder needs a name, without a slash")]
     NoFolderName,
     #[error(transparent)]

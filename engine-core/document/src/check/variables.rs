@@ -165,7 +165,7 @@ impl VariableNames {
         };
         match kind {
             FieldKind::Variable if scope.is_of_another => !self.knows_of_an_entity(name),
-            FieldKind::Variable if scope.is_bare && name == "item" => false,
+            FieldKind::Variable if scope.is_bare && matches!(name, "item" | "index") => false,
             FieldKind::Variable => scope.sets.is_none() && !self.knows(reader, name),
             FieldKind::Parameter => !is_an_input() && !self.knows(reader, name),
             _ => false,

@@ -55,6 +55,15 @@ macro_rules! component {
             $($(#[$field_meta])* pub $field: $type,)*
         }
 
+        impl $crate::NamedFields for $name {
+            fn named_field(&self, name: &str) -> Option<&dyn std::any::Any> {
+                match name {
+                    $(stringify!($field) => Some(&self.$field),)*
+                    _ => None,
+                }
+            }
+        }
+
         impl Default for $name {
             fn default() -> Self {
                 Self { $($field: $default,)* }

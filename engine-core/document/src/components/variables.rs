@@ -64,6 +64,8 @@ pub enum Sets {
     Count,
     Flag,
     Text,
+    /// What is left of a Health, which begins full.
+    Health,
     /// Something else of the game's.
     Any,
     /// A variable of an entity.

@@ -7,6 +7,8 @@ mod uses;
 mod visitor;
 
 pub use expression::{is_bare_name, spelled};
+pub use script::argument_of;
+pub use tokens::tokenize;
 pub(crate) use uses::engine_variables;
 pub(crate) use uses::{
     each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite, used_part,

@@ -11,7 +11,7 @@ use serde_json::Value;
 use std::ops::Range;
 
 /// What the first argument of one of the engine's functions names.
-fn argument_of(function: &str) -> Option<FieldKind> {
+pub fn argument_of(function: &str) -> Option<FieldKind> {
     Some(match function {
         "spawn_at" | "change_scene" => FieldKind::AssetName(AssetKind::Scene),
         "play_sound" | "play_music" => FieldKind::AssetName(AssetKind::Sound),

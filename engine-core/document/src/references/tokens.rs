@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum TokenKind {
+pub enum TokenKind {
     Word,
     /// A literal in double quotes, with what it says.
     Text(String),
@@ -11,7 +11,7 @@ pub(super) enum TokenKind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: TokenKind,
     pub source: &'a str,
     pub at: Range<usize>,
@@ -39,7 +39,7 @@ fn end_of_quotes(code: &str, start: usize, quote: char) -> usize {
 }
 
 /// Leaves out comments, and the text of `…` strings but not the code within them.
-pub(super) fn tokenize(code: &str) -> Vec<Token<'_>> {
+pub fn tokenize(code: &str) -> Vec<Token<'_>> {
     let is_of_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let mut tokens = Vec::new();
     // For each brace that is open, whether it began within a `…` string.

@@ -1,6 +1,7 @@
 //! A component's value: a typed struct for hot paths, JSON for everything generic.
 
-use crate::base::{ValueError, from_value, to_value};
+use super::plain_fields::{NamedFields, plain_value};
+use crate::base::{ValueError, Variable, from_value, to_value};
 use crate::components::Traits;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 /// A struct that can be a component.
 pub trait ComponentType:
-    Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+    Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + JsonSchema + NamedFields + Send + Sync + 'static
 {
     const NAME: &'static str;
     const TRAITS: Traits = Traits::empty();
@@ -27,6 +28,9 @@ trait Data: Any + Debug + Send + Sync {
     fn value(&self) -> Value;
     fn rough_value(&self) -> Value {
         self.value()
+    }
+    fn field(&self, _name: &str) -> Option<&dyn Any> {
+        None
     }
     fn with_value(&self, value: Value) -> Result<Component, ValueError>;
     fn equals(&self, other: &dyn Any) -> bool;
@@ -55,6 +59,10 @@ impl<T: ComponentType> Data for T {
 
     fn rough_value(&self) -> Value {
         serde_json::to_value(self).unwrap_or_default()
+    }
+
+    fn field(&self, name: &str) -> Option<&dyn Any> {
+        self.named_field(name)
     }
 
     fn with_value(&self, value: Value) -> Result<Component, ValueError> {
@@ -193,6 +201,11 @@ impl Component {
             return None;
         }
         self.name().to_owned().try_into().ok()
+    }
+
+    /// A field of its Rust struct, if that is a number, a flag, a text or a vector.
+    pub fn plain_field(&self, name: &str) -> Option<Variable> {
+        plain_value(self.data.field(name)?)
     }
 
     /// All of its fields, defaults included.

@@ -7,6 +7,7 @@ mod form;
 pub(crate) mod id_map;
 mod instance;
 mod parent;
+mod plain_fields;
 mod registry;
 mod tree;
 
@@ -16,5 +17,6 @@ pub use entity::{Address, Entity};
 pub use form::{Field, FieldKind, Form, Range};
 pub use instance::{Instance, Override, Part};
 pub(crate) use parent::Parent;
+pub use plain_fields::NamedFields;
 pub use registry::{Descriptor, Extension, Registry};
 pub use tree::{Scene, SceneKind, SceneProperties};

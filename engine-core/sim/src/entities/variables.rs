@@ -66,6 +66,12 @@ impl Sim {
         Ok(())
     }
 
+    /// A text with the variables and the cells of tables that it names in braces.
+    pub(crate) fn fill_in(&self, this: Option<Id>, text: &str) -> String {
+        let value_of = |name: &str| Some(self.variable(this, name)?.to_string());
+        backlot_world::frame::fill_in(text, self.world.assets(), value_of)
+    }
+
     /// The scene's, or else the game's.
     pub(crate) fn shared_declaration(&self, name: &str) -> Option<&Declaration> {
         let of_scene = &self.world.scene().properties.variables;

@@ -16,7 +16,7 @@ use crate::systems::bodies::Bodies;
 use crate::systems::cameras::{self, Cameras};
 use crate::systems::characters::Characters;
 use crate::systems::rules::{self, RuleRunner};
-use crate::systems::{parameters, scripts, ui};
+use crate::systems::{expressions, parameters, scripts, ui};
 use crate::variable::Variable;
 use backlot_document::components::Device;
 use backlot_document::{Aabb, Document, Id};
@@ -152,6 +152,26 @@ impl Game {
 
     pub fn variables(&self) -> &BTreeMap<String, Variable> {
         self.sim.state.variables.all()
+    }
+
+    /// An entity's own variables, declared or not, but for the fields of its scripts.
+    pub fn entity_variables(&self, id: Id) -> BTreeMap<String, Variable> {
+        let declared = self.world().component::<backlot_document::components::Variables>(id);
+        let declared = declared.into_iter().flat_map(|list| &list.variables);
+        let set = self.sim.state.entity_variables.of(id);
+        declared
+            .map(|declared| (declared.name.clone(), declared.first_value()))
+            .chain(set.map(|(name, value)| (name.clone(), value.clone())))
+            .collect()
+    }
+
+    /// What an expression comes to now. The game stays as it is, and draws no random number.
+    pub fn evaluate(&self, text: &str, this: Option<Id>) -> Result<Variable, expressions::ExpressionError> {
+        let context = expressions::Context {
+            this,
+            ..Default::default()
+        };
+        expressions::evaluate(&mut self.sim.clone(), &text.into(), &context)
     }
 
     /// Whether a variable is anything but false, 0 or empty.

@@ -1,7 +1,7 @@
 //! What the actions of rules do to a game.
 
 use super::audio::{self, Audio};
-use super::behaviours::health::hurt;
+use super::behaviours::health::hurt_exactly;
 use super::{agents, animators, cameras, effects, ui, variable_actions};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
@@ -20,7 +20,7 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
         Action::AddToVariable { variable, amount } => variable_actions::add(sim, subject, variable, amount)?,
         Action::Toggle { variable } => variable_actions::toggle(sim, subject, variable)?,
         Action::KeepHighest { variable, of } => variable_actions::keep_highest(sim, subject, variable, of)?,
-        Action::Say { text, seconds } => ui::say(sim, &numbered_text(text, || player), *seconds),
+        Action::Say { text, seconds } => ui::say(sim, subject, &numbered_text(text, || player), *seconds),
         Action::SendMessage { message } => sim.state.events.push(Event::named(Trigger::Message, message)),
         Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
         Action::SetVolume { bus, level } => sim.get_mut::<Audio>().set_volume(bus, *level),
@@ -92,7 +92,7 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
 }
 
 fn filled_in(sim: &Sim, text: &str) -> String {
-    sim.state.variables.fill_in(text, sim.world.assets()).trim().to_owned()
+    sim.fill_in(None, text).trim().to_owned()
 }
 
 fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError> {
@@ -122,7 +122,7 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
                 entities::push(sim, id, speed)?;
             }
         }
-        Action::Hurt { amount } => hurt(sim, id, amount.round() as i64, None),
+        Action::Hurt { amount } => hurt_exactly(sim, id, backlot_document::widened(*amount), None),
         Action::Burst { amount } => effects::burst(sim, id, (*amount).max(0) as u32),
         Action::PlayClip { clip: Some(clip) } => animators::play_clip(sim, id, clip)?,
         Action::EnterState { state } => agents::enter_state(sim, id, state)?,

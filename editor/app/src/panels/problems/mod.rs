@@ -78,12 +78,17 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
         let label = match remedy {
             Remedy::ChooseEncoding => "Choose its encoding…",
             Remedy::KeepDropped => "Keep it",
+            Remedy::DeclareVariable => "Declare it",
             Remedy::MergeAgain => "Merge it now",
             Remedy::UpdateNames => "Update the names",
             Remedy::ForgetPart(_) => "Leave it there",
         };
         if ui.small_button(label).clicked() {
-            cx.requests.push(Request::Remedy(remedy, problem.file.clone()));
+            let subject = match &problem.kind {
+                backlot_document::ProblemKind::UnknownVariable(name) => name,
+                _ => &problem.file,
+            };
+            cx.requests.push(Request::Remedy(remedy, subject.clone()));
         }
     }
     let is_mild = problem.is_a_loss() && !problem.breaks;

@@ -4,14 +4,16 @@ mod color;
 mod marks;
 mod picking;
 mod records;
+mod switch;
 mod value;
 
 pub use color::swatch;
 pub use marks::override_menu;
+pub use switch::value_or_expression;
 
 use super::row_of;
 use crate::theme;
-use backlot_document::{Animation, Document, Field, FieldKind, Form, Image, Model, Scene};
+use backlot_document::{Animation, Document, Expressions, Field, FieldKind, Form, Image, Model, Scene};
 use backlot_model::KeyMark;
 use egui::Ui;
 use marks::{diamond, override_mark};
@@ -19,7 +21,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::cell::RefCell;
-use value::widget;
 
 /// Makes a field's new value from its old one, so that each of several entities keeps what the edit does not touch.
 pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
@@ -133,9 +134,8 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         let corner = ui.cursor().min;
         let column = if cx.depth > 0 { 76.0 } else { theme::LABEL_COLUMN };
         edit = row_of(ui, column, &field.label, &field.doc, |ui| {
-            widget(ui, cx, field, None, &held)
+            value_or_expression(ui, cx, form, field, values)
         })
-        .map(|rewrite| (field, rewrite))
         .or(edit);
         if let Some((mark, clicked)) = cx
             .keys
@@ -145,7 +145,9 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
             clicked.replace(Some(field.name.clone()));
         }
         if let Some(overridden) = cx.overridden
-            && let Some(place) = overridden.place(&[&field.name])
+            && let Some(place) = overridden
+                .place(&[Expressions::KEY, &field.name])
+                .or_else(|| overridden.place(&[&field.name]))
         {
             // The label of a card's row has no diamond after it.
             overridden.mark(

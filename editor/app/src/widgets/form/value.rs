@@ -89,7 +89,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     let anywhere = Range { min: -1e7, max: 1e7 };
     match kind {
         FieldKind::List(_) => list(ui, cx, field, first),
-        FieldKind::Record(_) | FieldKind::Expressions(_) => None,
+        FieldKind::Record(_) | FieldKind::Expressions(_) | FieldKind::EntityVariable => None,
         FieldKind::Declared => crate::widgets::name(ui, shown.common_word(), &name).map(set),
         FieldKind::Expression => {
             let mut typed = shown.common_word().to_owned();
@@ -260,8 +260,8 @@ fn known_name(ui: &mut Ui, cx: FormCx, kind: &FieldKind, label: &str, current: &
     })
 }
 
-/// A field of any component, and under that the widget for its value.
-fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
+/// The list from which the field of an assignment is picked.
+pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
     let registry = cx.document.registry();
     let kind = cx.scene.map(|scene| scene.kind).unwrap_or_default();
     let all = || {
@@ -282,13 +282,24 @@ fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<R
             })
             .collect()
     };
-    let chosen = registry.assigned(current);
+    choice(
+        ui,
+        label,
+        registry.assigned(current).map_or("Choose…", |field| &field.label),
+        options,
+    )
+    .map(set)
+}
+
+/// A field of any component, and under that the widget for its value.
+fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
+    let chosen = cx.document.registry().assigned(current);
     let with_value = |rewrite: Rewrite| {
         let value = rewrite(&current["value"]);
         set(json!({ "component": current["component"], "field": current["field"], "value": value }))
     };
     ui.vertical(|ui| {
-        let picked = choice(ui, label, chosen.map_or("Choose…", |field| &field.label), options).map(set);
+        let picked = assigned_field(ui, cx, label, current);
         let edit = chosen.and_then(|field| {
             ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]]))
                 .inner

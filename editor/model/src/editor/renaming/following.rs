@@ -1,6 +1,7 @@
 //! Finds the names that differ between two versions of something, and rewrites what refers to them.
 
-use backlot_document::components::Mind;
+use backlot_document::VariableScope;
+use backlot_document::components::{Declaration, Mind, Variables};
 use backlot_document::{
     Animation, AssetKind, AssetPath, Blob, Document, Entity, FieldKind, Id, Machine, Patch, Prefabs, Reference, Scene,
     Visitor,
@@ -14,6 +15,7 @@ pub(crate) enum NewName {
     State { machine: AssetPath },
     Range { clip: AssetPath },
     Event,
+    Variable { scope: VariableScope, id: Option<Id> },
     ScriptField { script: AssetPath },
     Profile,
 }
@@ -45,6 +47,29 @@ pub(super) fn renamed_items<T: Clone + PartialEq>(
         }
     }
     found
+}
+
+/// A name that the list had twice, or has now, meant nothing that could follow.
+pub(super) fn renamed_variables(
+    scope: VariableScope,
+    old: &[Declaration],
+    new: &[Declaration],
+    found: &mut Vec<Found>,
+) {
+    for before in old
+        .iter()
+        .filter(|before| new.iter().all(|after| after.name != before.name))
+    {
+        if let Some(after) = new.iter().find(|after| after.id == before.id && after.id.is_some())
+            && old.iter().all(|other| other.name != after.name)
+        {
+            found.push(Found {
+                of: NewName::Variable { scope, id: after.id },
+                from: before.name.clone(),
+                to: after.name.clone(),
+            });
+        }
+    }
 }
 
 pub(super) fn renamed_in_clip(path: &AssetPath, old: &Animation, new: &Animation, found: &mut Vec<Found>) {
@@ -102,6 +127,9 @@ pub(super) fn renamed_in_entity(document: &Document, path: &AssetPath, old: &Ent
         return;
     };
     let mut note = |old: &Entity, new: &Entity| {
+        if let Some((old, new)) = old.get::<Variables>().zip(new.get::<Variables>()) {
+            renamed_variables(VariableScope::Entity, &old.variables, &new.variables, found);
+        }
         if old.name != new.name {
             let of = NewName::Entity {
                 scene: path.clone(),
@@ -118,14 +146,19 @@ pub(super) fn renamed_in_entity(document: &Document, path: &AssetPath, old: &Ent
     let names_of_parts = |instance: &Entity| {
         let overrides = instance.prefab.iter().flat_map(|prefab| &prefab.overrides);
         overrides
-            .filter(|change| change.component.is_empty() && change.field == "name")
+            .filter(|change| change.component == "Variables" || (change.component.is_empty() && change.field == "name"))
             .cloned()
             .collect::<Vec<_>>()
     };
     if names_of_parts(old) != names_of_parts(new) {
         let prefabs = Prefabs::default();
-        let [before, after] =
-            [old, new].map(|instance| prefabs.expand(document, instance, true).map(|whole| whole.parts));
+        let [before, after] = [old, new].map(|instance| {
+            let mut whole = prefabs.expand(document, instance, true)?;
+            // The instance's own name has been compared.
+            whole.root.name.clear();
+            whole.parts.push(whole.root);
+            Some(whole.parts)
+        });
         for part in before.iter().flatten() {
             if let Some(renamed) = after.iter().flatten().find(|other| other.id == part.id) {
                 note(part, renamed);
@@ -176,6 +209,16 @@ fn rewrite_assets(
     }
     for patch in &mut patches {
         document.apply(patch);
+    }
+}
+
+/// The expressions of the entities that have a script, which read its field as a variable.
+pub(super) fn follow_script_field(document: &mut Document, script: &AssetPath, found: &Found) {
+    for kind in [FieldKind::Variable, FieldKind::EntityVariable] {
+        rewrite_entities(document, &kind, found, |_, _, entity, reference| {
+            let is_its_own = reference.scope.is_bare || reference.scope.component == "this";
+            is_its_own && entity.component(script.as_str()).is_some()
+        });
     }
 }
 

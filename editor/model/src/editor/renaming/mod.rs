@@ -7,6 +7,7 @@ mod following;
 mod track_names;
 
 use super::Editor;
+use backlot_document::VariableScope;
 use backlot_document::components::Mind;
 use backlot_document::{
     Animation, Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Machine, Patch, Rename, Renamed, Settings,
@@ -117,7 +118,15 @@ fn new_names(editor: &Editor) -> Vec<Found> {
                 }
                 _ => {}
             },
+            Patch::SceneProperties { scene, properties } => {
+                if let Some(new) = document.scene(scene) {
+                    let new = &new.properties.variables;
+                    following::renamed_variables(VariableScope::Scene, &properties.variables, new, &mut found);
+                }
+            }
             Patch::Settings(old) => {
+                let new = &document.settings().variables;
+                following::renamed_variables(VariableScope::Game, &old.variables, new, &mut found);
                 let profiles = following::renamed_items(&old.profiles, &document.settings().profiles, |profile| {
                     &mut profile.name
                 });
@@ -160,7 +169,15 @@ pub(super) fn follow_new_names(editor: &mut Editor) {
                     after.remember(editor.item_ids.get_mut().fresh(), rename(Renamed::Variable));
                 }
             }
+            NewName::Variable { scope, id } => {
+                after.follow_variable(&rename(Renamed::Variable), *scope, *id);
+                // Saved games know a variable only by its name.
+                if !after.names(&FieldKind::Variable).contains(&found.from) {
+                    after.remember(editor.item_ids.get_mut().fresh(), rename(Renamed::Variable));
+                }
+            }
             NewName::ScriptField { script } => {
+                following::follow_script_field(&mut after, script, found);
                 let rename = rename(Renamed::Field {
                     component: script.to_string(),
                 });

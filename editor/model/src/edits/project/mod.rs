@@ -3,4 +3,5 @@
 pub mod bindings;
 pub mod custom;
 pub mod navmesh;
+pub mod variables;
 pub mod versions;

@@ -21,7 +21,7 @@ component! {
         #[schemars(range(min = 1, max = 1_000_000), extend("x-step" = 0.1))]
         full: u32 = 3,
         /// A variable to hold what is left, so that a bar can show it, a pickup can add to it, and it lasts from scene to scene.
-        #[schemars(extend("x-kind" = "variable", "x-sets" = "any"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "health"))]
         variable: String = String::new(),
         /// How long nothing can hurt it again. It blinks meanwhile.
         #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.02))]
@@ -52,6 +52,9 @@ impl ComponentType for Health {
     const TRAITS: Traits = traits![ACTS, WANTS_COLLIDER];
 }
 
+/// What expressions and scripts read as if it were a field.
+pub const LEFT: &str = "left";
+
 /// How often in a second what has been hurt goes out or comes back.
 const BLINKS: f32 = 12.0;
 
@@ -60,6 +63,9 @@ const BLINKS: f32 = 12.0;
 pub(crate) struct Healths {
     /// For what has no variable for its health, how much it has lost.
     lost: BTreeMap<Id, i64>,
+    /// The share of its topmost point that each has lost, where that is not none.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    wounds: BTreeMap<Id, f64>,
     /// The scene's age until which each cannot be hurt.
     graced: BTreeMap<Id, u64>,
     dead: BTreeSet<Id>,
@@ -86,6 +92,7 @@ impl System for Healths {
 
     fn forget(&mut self, id: Id) {
         self.lost.remove(&id);
+        self.wounds.remove(&id);
         self.graced.remove(&id);
         self.dead.remove(&id);
     }
@@ -138,11 +145,34 @@ pub(crate) fn set_health(sim: &mut Sim, id: Id, left: i64) {
     };
     let full = i64::from(health.full);
     let left = left.clamp(0, full);
+    if left == 0 || left == full {
+        sim.systems.get_mut::<Healths>().wounds.remove(&id);
+    }
     if health.variable.is_empty() {
         sim.get_mut::<Healths>().lost.insert(id, full - left);
     } else {
         let variable = numbered(&health.variable, || owner(sim, id));
         sim.state.variables.change_number(&variable, |_| left);
+    }
+}
+
+/// With the fraction that [`health_left`] rounds up.
+pub(crate) fn exactly_left(sim: &Sim, id: Id) -> Option<Variable> {
+    let left = health_left(sim, id)?;
+    Some(match sim.get::<Healths>().wounds.get(&id) {
+        Some(wound) => Variable::Number(left as f64 - wound),
+        None => Variable::Count(left),
+    })
+}
+
+pub(crate) fn set_exactly(sim: &mut Sim, id: Id, left: f64) {
+    // Ten hurts of 0.1 are to take a whole point.
+    const LEAST: f64 = 1e-5;
+    let whole = (left - LEAST).ceil();
+    sim.get_mut::<Healths>().wounds.remove(&id);
+    set_health(sim, id, whole as i64);
+    if whole - left > LEAST && whole >= 1.0 && health_left(sim, id) == Some(whole as i64) {
+        sim.get_mut::<Healths>().wounds.insert(id, whole - left);
     }
 }
 
@@ -158,16 +188,21 @@ pub(super) fn can_be_hurt(sim: &Sim, id: Id) -> bool {
 
 /// Takes from the Health of the entity, or of the nearest above it. A negative amount heals.
 pub(crate) fn hurt(sim: &mut Sim, id: Id, amount: i64, by: Option<Id>) {
+    hurt_exactly(sim, id, amount as f64, by);
+}
+
+/// The same with fractions, which add up.
+pub(crate) fn hurt_exactly(sim: &mut Sim, id: Id, amount: f64, by: Option<Id>) {
     let Some((id, health)) = sim.world.nearest::<Health>(id) else {
         return;
     };
-    if amount == 0 || (amount > 0 && !can_be_hurt(sim, id)) {
+    if amount == 0.0 || (amount > 0.0 && !can_be_hurt(sim, id)) {
         return;
     }
     let graced_until = sim.state.age + sim.ticks_in(health.grace);
     let sound = health.sound.clone();
-    set_health(sim, id, health_left(sim, id).unwrap_or(0).saturating_sub(amount));
-    if amount > 0 {
+    set_exactly(sim, id, exactly_left(sim, id).unwrap_or_default().amount() - amount);
+    if amount > 0.0 {
         sim.get_mut::<Healths>().graced.insert(id, graced_until);
         audio::play_from(sim, id, sound.as_ref());
         sim.tell(id, &Event::new(Trigger::Hurt).by(by));

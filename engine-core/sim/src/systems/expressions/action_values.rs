@@ -153,7 +153,7 @@ fn wrong_type(wanted: &'static str, given: &Variable) -> Cause {
     }
 }
 
-fn as_number(value: &Variable) -> Result<f64, Cause> {
+pub(super) fn as_number(value: &Variable) -> Result<f64, Cause> {
     match value {
         Variable::Flag(_) | Variable::Count(_) | Variable::Number(_) => Ok(value.amount()),
         _ => Err(wrong_type("a number", value)),

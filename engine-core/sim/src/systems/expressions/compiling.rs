@@ -1,12 +1,15 @@
 //! Compiles each text once, and refuses what is more than an expression.
 
 use super::context::Context;
-use super::error::Cause;
+use super::error::{Cause, ExpressionError};
+use super::lowering::Lowering;
+use super::typed::Node;
+use super::{operators, syntax};
 use crate::state::Sim;
-use crate::systems::scripts::{call_function, new_engine, script_reference};
+use crate::systems::scripts::{ScriptEntry, call_function, for_rhai, new_engine, script_reference};
 use crate::variable::Variable;
 use backlot_document::{Expression, Id};
-use rhai::{AST, ASTNode, Dynamic, Engine, EvalAltResult, Expr, OptimizationLevel, ParseErrorType, Stmt};
+use rhai::{AST, ASTNode, Engine, Expr, OptimizationLevel, Stmt};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -21,6 +24,22 @@ pub(super) struct Program {
     ast: AST,
     /// The bare names in it.
     names: Vec<String>,
+    typed: Option<Node>,
+}
+
+impl Program {
+    /// `None` if it takes Rhai to work it out, this time or always. Random numbers may have been drawn all the same.
+    pub(super) fn typed_value(&self, sim: &mut Sim, context: &Context) -> Option<Variable> {
+        self.typed.as_ref()?.value(sim, context)
+    }
+
+    pub(super) fn run(&self, engine: &Engine, sim: Option<&mut Sim>, context: &Context) -> Result<Variable, Cause> {
+        let names = self.names.iter();
+        let names: Vec<(&str, Variable)> = names
+            .filter_map(|name| Some((name.as_str(), context.value_of(sim.as_deref()?, name)?)))
+            .collect();
+        Ok(call_function(sim, engine, &self.ast, FUNCTION, context.this, &names)?)
+    }
 }
 
 type Compiled = Rc<Result<Program, Cause>>;
@@ -30,6 +49,7 @@ struct Compiler {
     functions: BTreeSet<String>,
     /// Those of the functions that change the game.
     actions: BTreeSet<String>,
+    properties: BTreeSet<String>,
     compiled: RefCell<HashMap<Id, Compiled>>,
 }
 
@@ -37,28 +57,22 @@ thread_local! {
     static COMPILER: Compiler = Compiler::new();
 }
 
-/// Unlike in a script, `7 / 2` is 3.5. What leaves no rest stays a whole number.
-fn divide(dividend: i64, divisor: i64) -> Result<Dynamic, Box<EvalAltResult>> {
-    match dividend.checked_rem(divisor) {
-        None if divisor == 0 => Err("it divides by zero".into()),
-        Some(0) => Ok((dividend / divisor).into()),
-        _ => Ok((dividend as f64 / divisor as f64).into()),
-    }
-}
-
 impl Compiler {
     fn new() -> Self {
         let mut engine = new_engine();
-        engine
-            .set_optimization_level(OptimizationLevel::None)
-            .set_fast_operators(false)
-            .register_fn("/", divide);
+        engine.set_optimization_level(OptimizationLevel::None);
+        operators::register(&mut engine);
         let functions = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
-        let entries = script_reference().into_iter().filter(|entry| entry.acts);
+        let entries = script_reference();
+        let names = |is_wanted: fn(&ScriptEntry) -> bool| {
+            let wanted = entries.iter().filter(|entry| is_wanted(entry));
+            wanted.map(|entry| entry.name().to_owned()).collect()
+        };
         Self {
             engine,
             functions: functions.into_iter().chain(["type_of".to_owned()]).collect(),
-            actions: entries.map(|entry| entry.name().to_owned()).collect(),
+            actions: names(|entry| entry.acts),
+            properties: names(ScriptEntry::is_a_property),
             compiled: RefCell::default(),
         }
     }
@@ -78,17 +92,24 @@ impl Compiler {
         if text.len() > LONGEST {
             return Err(Cause::TooLong(LONGEST));
         }
+        syntax::check_tokens(text)?;
+        let code = for_rhai(&format!("fn {FUNCTION}() {{ (\n{text}\n) }}"));
         let ast = self
             .engine
-            .compile(format!("fn {FUNCTION}() {{ (\n{text}\n) }}"))
-            .map_err(|error| syntax_fault(error.err_type()))?;
-        let is_foreign = |name: &str| name != FUNCTION && !name.starts_with("anon$");
-        if !ast.statements().is_empty() || ast.iter_functions().any(|function| is_foreign(function.name)) {
-            return Err(Cause::Statement);
-        }
+            .compile(code)
+            .map_err(|error| syntax::cause_of(error.err_type()))?;
+        let lowering = Lowering {
+            properties: &self.properties,
+        };
+        // Each closure is a function too.
+        let is_plain = ast.iter_functions().count() == 1;
+        let mut typed = None;
         let mut names = Vec::new();
         let mut fault = None;
         ast.walk(&mut |path: &[ASTNode]| {
+            if let ([ASTNode::Stmt(whole)], true) = (path, is_plain) {
+                typed = lowering.statement(whole);
+            }
             if let Some(ASTNode::Expr(Expr::Variable(variable, ..))) = path.last() {
                 names.push(variable.1.to_string());
             }
@@ -97,7 +118,7 @@ impl Compiler {
         });
         names.sort();
         names.dedup();
-        fault.map_or(Ok(Program { ast, names }), Err)
+        fault.map_or(Ok(Program { ast, names, typed }), Err)
     }
 
     fn fault_of(&self, node: &ASTNode) -> Option<Cause> {
@@ -123,26 +144,13 @@ impl Compiler {
     }
 }
 
-fn syntax_fault(error: &ParseErrorType) -> Cause {
-    Cause::Syntax(error.to_string())
-}
-
-pub(super) fn evaluate(sim: &mut Sim, expression: &Expression, context: &Context) -> Result<Variable, Cause> {
-    COMPILER.with(|compiler| {
-        let compiled = compiler.compiled(expression);
-        let program = compiled.as_ref().as_ref().map_err(Cause::clone)?;
-        let names = program.names.iter();
-        let names: Vec<(&str, Variable)> = names
-            .filter_map(|name| Some((name.as_str(), context.value_of(sim, name)?)))
-            .collect();
-        let engine = &compiler.engine;
-        Ok(call_function(
-            Some(sim),
-            engine,
-            &program.ast,
-            FUNCTION,
-            context.this,
-            &names,
-        )?)
-    })
+pub(super) fn with_program<T>(
+    expression: &Expression,
+    work: impl FnOnce(&Program, &Engine) -> Result<T, Cause>,
+) -> Result<T, ExpressionError> {
+    let outcome = COMPILER.with(|compiler| match &*compiler.compiled(expression) {
+        Ok(program) => work(program, &compiler.engine),
+        Err(cause) => Err(cause.clone()),
+    });
+    outcome.map_err(|cause| ExpressionError::new(expression, cause))
 }

@@ -9,6 +9,20 @@ pub(super) enum Cause {
     Rhai(#[from] Failure),
     #[error("{0}")]
     Syntax(String),
+    #[error("a {0} is not closed")]
+    NotClosed(String),
+    #[error("there is a {0} too many")]
+    NotOpened(String),
+    #[error("a value is missing after the last {0}")]
+    EndsEarly(String),
+    #[error("two values follow each other; put an operator between them, or quotes round a text")]
+    NoOperator,
+    #[error("a comma goes between the arguments of a function; a fraction has a point, as in 1.5")]
+    Comma,
+    #[error("a power is written with **, as in 2 ** 3")]
+    Caret,
+    #[error("Rhai keeps the word {0} for itself; a variable of that name is get(\"{0}\")")]
+    Reserved(String),
     #[error("it has more than the limit of {0} characters")]
     TooLong(usize),
     #[error("an expression only gives a value, and cannot set one; to compare two, write ==")]
@@ -27,7 +41,7 @@ pub(super) enum Cause {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("in {expression}: {cause}")]
-pub(crate) struct ExpressionError {
+pub struct ExpressionError {
     expression: Expression,
     cause: Cause,
 }
@@ -37,6 +51,19 @@ impl ExpressionError {
         Self {
             expression: expression.clone(),
             cause,
+        }
+    }
+
+    /// What is wrong, for a place where the expression is in view.
+    pub fn cause(&self) -> String {
+        self.cause.to_string()
+    }
+
+    /// The name in it that means nothing, if that is what is wrong.
+    pub fn unknown_name(&self) -> Option<&str> {
+        match &self.cause {
+            Cause::Rhai(Failure::UnknownName(name)) => Some(name),
+            _ => None,
         }
     }
 

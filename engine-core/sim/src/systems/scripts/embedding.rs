@@ -2,14 +2,14 @@
 
 use super::api;
 use super::error::{Fault, RhaiResult, ScriptError};
-use super::host::with_host;
+use super::host::{in_game, with_host};
 use super::running::with_engine;
-use super::values::{self, entity_or_unit, from_variable, to_variable};
+use super::values::{self, EntityRef, entity_or_unit, from_variable, to_variable};
 use crate::session::players::owner;
 use crate::state::Sim;
 use crate::variable::Variable;
 use backlot_document::{AssetKind, FieldKind, Id};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, ImmutableString, NativeCallContext, Scope};
 use serde_json::Value;
 
 /// Why a piece of Rhai has no value.
@@ -17,6 +17,10 @@ use serde_json::Value;
 pub(crate) enum Failure {
     #[error("there is no variable {0}; declare it in the Variables panel")]
     UnknownName(String),
+    #[error("it comes to no number, as a division by zero does")]
+    NoNumber,
+    #[error("it reads a part of nothing; there may be no other, or no entity of that name")]
+    OfNothing,
     #[error("{0}")]
     Other(String),
 }
@@ -27,9 +31,22 @@ impl From<ScriptError> for Failure {
     }
 }
 
-/// One more engine of the kind that runs scripts.
+/// One more engine of the kind that runs scripts. Its `get` finds the variables of `this` too, as a bare name does.
 pub(crate) fn new_engine() -> Engine {
-    api::engine()
+    let mut engine = api::engine();
+    engine.register_fn("get", |call: NativeCallContext, name: ImmutableString| {
+        let this = call.tag().and_then(|tag| tag.clone().try_cast::<EntityRef>());
+        in_game(|host| {
+            let value = host.sim.variable(this.map(|this| this.0), &name);
+            Ok(from_variable(&value.unwrap_or(Variable::Count(0))))
+        })
+    });
+    engine
+}
+
+/// Code as Rhai is to read it.
+pub(crate) fn for_rhai(code: &str) -> String {
+    code.into()
 }
 
 /// Calls a function without arguments, which sees some named values. Without a game, the functions that need one fail.
@@ -47,7 +64,10 @@ pub(crate) fn call_function(
     }
     let mut this_value = entity_or_unit(this);
     let mut call = || -> RhaiResult<Dynamic> {
-        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this_value);
+        let options = CallFnOptions::new()
+            .eval_ast(false)
+            .with_tag(entity_or_unit(this))
+            .bind_this_ptr(&mut this_value);
         engine.call_fn_with_options(options, &mut scope, ast, name, ())
     };
     let outcome = match sim {
@@ -58,7 +78,10 @@ pub(crate) fn call_function(
         None => call(),
     };
     match outcome.map_err(|error| *error) {
+        Ok(value) if value.as_float().is_ok_and(|number| !number.is_finite()) => Err(Failure::NoNumber),
         Ok(value) => Ok(to_variable(value)?),
+        Err(EvalAltResult::ErrorIndexingType(holder, _)) if holder == "()" => Err(Failure::OfNothing),
+        Err(EvalAltResult::ErrorDotExpr(cause, _)) if cause.ends_with("'()'") => Err(Failure::OfNothing),
         Err(EvalAltResult::ErrorVariableNotFound(name, _)) => Err(Failure::UnknownName(name)),
         Err(error) => Err(Failure::Other(Fault::from(error).cause)),
     }

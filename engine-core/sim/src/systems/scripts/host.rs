@@ -6,7 +6,9 @@ use super::memory::Scripts;
 use super::values::{self, ComponentRef, EntityRef, from_field, from_variable, number, to_field, to_variable};
 use crate::entities;
 use crate::state::{Registry, Sim};
+use crate::systems::behaviours::health::{self, Health};
 use crate::variable::Variable;
+use backlot_document::ComponentType;
 use backlot_document::components::{Assignment, Traits};
 use backlot_document::{AssetKind, AssetPath, Descriptor, Document, Entity, Field, FieldKind, Id, Scene};
 use backlot_world::World;
@@ -138,6 +140,10 @@ impl Host {
     }
 
     pub(super) fn field(&self, component: &ComponentRef, name: &str) -> Result<Dynamic> {
+        if (&*component.name, name) == (Health::NAME, health::LEFT) {
+            let left = health::exactly_left(&self.sim, component.entity);
+            return Ok(from_variable(&left.ok_or(ScriptError::Gone)?));
+        }
         let mut entity = self.entity(EntityRef(component.entity))?.clone();
         let (descriptor, field) = self.field_of(component, name)?;
         if descriptor.traits().contains(Traits::TRANSFORM) && self.sim.physics.stance(entity.id).is_some() {
@@ -150,6 +156,10 @@ impl Host {
     }
 
     pub(super) fn set_field(&mut self, component: &ComponentRef, name: &str, value: Dynamic) -> Result<()> {
+        if (&*component.name, name) == (Health::NAME, health::LEFT) {
+            health::set_exactly(&mut self.sim, component.entity, number(&value)?);
+            return Ok(());
+        }
         let (_, field) = self.field_of(component, name)?;
         let assignment = self.assignment(&component.name, field, value)?;
         let id = self.id(EntityRef(component.entity))?;

@@ -12,7 +12,7 @@ mod running;
 mod values;
 
 pub use api::{ScriptEntry, script_reference};
-pub(crate) use embedding::{Failure, call_function, field_value, new_engine};
+pub(crate) use embedding::{Failure, call_function, field_value, for_rhai, new_engine};
 pub(crate) use memory::{Scripts, StoppedScripts};
 pub use running::check_script;
 pub(crate) use running::{poll, run, run_line};

@@ -37,9 +37,7 @@ impl UiState for LiveUi<'_> {
     fn bar_value(&self, id: Id, bar: &Bar, player: Option<u8>) -> f32 {
         let name = numbered(&bar.variable, || owner(self.sim, id).or(player));
         self.sim
-            .state
-            .variables
-            .get(&name)
+            .variable(Some(id), &name)
             .map_or(0.0, |value| value.amount() as f32)
     }
 

@@ -44,7 +44,7 @@ impl Speech {
 /// A box's text with its variables filled in.
 pub(super) fn filled_in(sim: &Sim, id: Id, text: &ScreenText, viewer: Option<u8>) -> String {
     let text = numbered_text(&text.text, || owner(sim, id).or(viewer));
-    sim.state.variables.fill_in(&text, sim.world.assets())
+    sim.fill_in(Some(id), &text)
 }
 
 /// How many letters of a text show.
@@ -62,9 +62,9 @@ pub(super) fn revealed(sim: &Sim, id: Id) -> usize {
     }
 }
 
-/// With 0 seconds, each page waits for a press.
-pub(crate) fn say(sim: &mut Sim, text: &str, seconds: f32) {
-    let text = sim.state.variables.fill_in(text, sim.world.assets());
+/// With 0 seconds, each page waits for a press. The text may name the speaker's variables.
+pub(crate) fn say(sim: &mut Sim, speaker: Option<Id>, text: &str, seconds: f32) {
+    let text = sim.fill_in(speaker, text);
     let stay = if seconds > 0.0 { sim.ticks_in(seconds).max(1) } else { 0 };
     let speech = sim.get_mut::<Speech>();
     speech.pages = text

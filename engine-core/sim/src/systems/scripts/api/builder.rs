@@ -28,6 +28,11 @@ impl ScriptEntry {
     pub fn name(&self) -> &str {
         name_in(&self.usage)
     }
+
+    /// Whether it is read without brackets, as `entity.position` is.
+    pub fn is_a_property(&self) -> bool {
+        !self.usage.contains('(')
+    }
 }
 
 /// The last word before any bracket.

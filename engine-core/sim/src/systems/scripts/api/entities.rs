@@ -7,7 +7,7 @@ use crate::systems::behaviours::{self, Projectile, Ray, health};
 use crate::systems::scripts::error::{Result, RhaiResult, ScriptError};
 use crate::systems::scripts::host::{Host, in_game};
 use crate::systems::scripts::memory::Scripts;
-use crate::systems::scripts::values::{EntityRef, entity_list, entity_or_unit, float};
+use crate::systems::scripts::values::{EntityRef, entity_list, entity_or_unit, float, number};
 use crate::systems::{effects, parameters};
 use backlot_document::components::Action;
 use backlot_document::{Aabb, AssetKind, AssetPath, Entity};
@@ -145,9 +145,9 @@ fn launch(entity: EntityRef, way: Vec3) -> RhaiResult<()> {
     })
 }
 
-fn hurt(entity: EntityRef, amount: i64) -> RhaiResult<()> {
+fn hurt(entity: EntityRef, amount: Dynamic) -> RhaiResult<()> {
     in_game(|host| {
-        health::hurt(&mut host.sim, entity.0, amount, None);
+        health::hurt_exactly(&mut host.sim, entity.0, number(&amount)?, None);
         Ok(())
     })
 }

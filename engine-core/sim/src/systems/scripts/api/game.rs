@@ -95,7 +95,7 @@ fn set(name: Text, value: Dynamic) -> RhaiResult<()> {
 
 fn say(text: Text, seconds: Dynamic) -> RhaiResult<()> {
     in_game(|host| {
-        ui::say(&mut host.sim, &text, float(&seconds)?);
+        ui::say(&mut host.sim, None, &text, float(&seconds)?);
         Ok(())
     })
 }
@@ -126,19 +126,14 @@ fn pointer() -> RhaiResult<Dynamic> {
 }
 
 fn random_whole(from: i64, to: i64) -> RhaiResult<i64> {
-    in_game(|host| {
-        let count = from.abs_diff(to) as f64 + 1.0;
-        Ok(from
-            .min(to)
-            .saturating_add((chance::random(&mut host.sim.state.random) * count) as i64))
-    })
+    in_game(|host| Ok(chance::whole_between(&mut host.sim.state.random, from, to)))
 }
 
 fn random(from: Dynamic, to: Dynamic) -> RhaiResult<f64> {
     in_game(|host| {
         let from = number(&from)?;
         let to = number(&to)?;
-        Ok(from + chance::random(&mut host.sim.state.random) * (to - from))
+        Ok(chance::between(&mut host.sim.state.random, from, to))
     })
 }
 

@@ -5,6 +5,7 @@ mod builder;
 mod entities;
 mod game;
 mod maths;
+mod numbers;
 mod players;
 mod properties;
 mod tables;
@@ -58,6 +59,7 @@ fn build() -> Builder {
     tables::register(&mut api);
     game::register_printing(&mut api);
     players::register(&mut api);
+    numbers::register(&mut api);
     maths::register(&mut api);
     api
 }

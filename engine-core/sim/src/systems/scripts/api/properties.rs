@@ -56,7 +56,7 @@ pub(super) fn register(api: &mut Builder) {
         "entity.velocity"
             "The speed of a character, an agent, a body or a projectile, in the scene's units a second. It can be set" =>
             velocity, set_velocity;
-        "entity.health_left" "What is left of its Health, or `()`. It can be set" => health_left, set_health_left;
+        "entity.health_left" "What is left of its Health, rounded up, or `()`. It can be set. `entity.Health.left` has the fraction too" => health_left, set_health_left;
     }
 }
 

@@ -1,0 +1,111 @@
+//! The row of a value that an expression may take the place of, with the switch between the two.
+
+use super::value::{assigned_field, widget};
+use super::{FormCx, Rewrite};
+use crate::theme;
+use crate::theme::icons::ICON_FUNCTION;
+use crate::widgets::expression::focus_next;
+use crate::widgets::{IconButton, expression};
+use backlot_document::{Expressions, Field, FieldKind, Form, Variable};
+use backlot_model::edits::project::variables::literal;
+use egui::{Ui, vec2};
+use serde_json::Value;
+
+/// What an expression begins as: the value that it takes the place of.
+fn as_expression(cx: FormCx, kind: &FieldKind, value: &Value) -> Option<String> {
+    let document = cx.document;
+    let text = |text: &str| literal(&Variable::Text(text.into()));
+    match (kind, value) {
+        (FieldKind::Assignment, _) => as_expression(cx, &document.registry().assigned(value)?.kind, &value["value"]),
+        (FieldKind::Entity, _) => {
+            let entity = cx.scene?.get(serde_json::from_value(value.clone()).ok()?)?;
+            Some(format!("find({})", text(&entity.name)?))
+        }
+        (FieldKind::Asset(_), _) => {
+            let path = serde_json::from_value(value.clone()).ok()?;
+            text(document.asset(&path)?.name(&path))
+        }
+        (_, Value::Array(_)) => {
+            let parts = [0, 1, 2]
+                .map(|axis| value[axis].as_f64().unwrap_or_default() as f32)
+                .into();
+            literal(&Variable::Vector { parts })
+        }
+        (_, Value::Null) => None,
+        _ => Some(value.to_string()),
+    }
+}
+
+/// Gives a field an expression, or with `None` takes it away.
+fn with_expression(field: &Field, text: Option<String>) -> Rewrite {
+    let name = field.name.clone();
+    Box::new(move |old| {
+        let mut all = old.as_object().cloned().unwrap_or_default();
+        match &text {
+            Some(text) => all.insert(name.clone(), text.as_str().into()),
+            None => all.shift_remove(&name),
+        };
+        all.into()
+    })
+}
+
+/// The widget for one field of some records. Returns the field that is edited, which for an expression is their map of those.
+pub fn value_or_expression<'a>(
+    ui: &mut Ui,
+    cx: FormCx,
+    form: &'a Form,
+    field: &'a Field,
+    records: &[Value],
+) -> Option<(&'a Field, Rewrite)> {
+    let held: Vec<&Value> = records.iter().map(|record| &record[&field.name]).collect();
+    if !form.takes_expression(field) {
+        return widget(ui, cx, field, None, &held).map(|rewrite| (field, rewrite));
+    }
+    let expressions = form.field(Expressions::KEY)?;
+    let current = records.first()?[Expressions::KEY][&field.name].as_str();
+    let name = format!("{} as an expression", field.label);
+    let tip = match current {
+        Some(_) => "Go back to the plain value",
+        None => "Work it out with an expression",
+    };
+    let switch = IconButton::new(ICON_FUNCTION, &name)
+        .tip(tip.into())
+        .on(current.is_some());
+    let switched = ui.scope_id().with(("switched", &field.name));
+    let width = (ui.available_width() - theme::ROW).max(0.0);
+    let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
+    let layout = *ui.layout();
+    let value = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = gap;
+        ui.set_width(width);
+        let Some(current) = current else {
+            return widget(ui, cx, field, None, &held).map(|rewrite| (field, rewrite));
+        };
+        let lines = |ui: &mut Ui| {
+            let mut edit = None;
+            if field.kind == FieldKind::Assignment {
+                edit = assigned_field(ui, cx, &field.label, held[0]).map(|rewrite| (field, rewrite));
+            }
+            let name = format!("{} expression", field.label);
+            if ui.data_mut(|data| data.remove_temp::<bool>(switched)).is_some() {
+                focus_next(ui, &name);
+            }
+            let mut typed = current.to_owned();
+            if expression(ui, cx, &mut typed, &name) {
+                edit = Some((expressions, with_expression(field, Some(typed))));
+            }
+            edit
+        };
+        ui.vertical(lines).inner
+    };
+    let edit = ui.allocate_ui_with_layout(vec2(width, theme::ROW), layout, value).inner;
+    if !ui.add(switch).clicked() {
+        return edit;
+    }
+    if current.is_some() {
+        return Some((expressions, with_expression(field, None)));
+    }
+    ui.data_mut(|data| data.insert_temp(switched, true));
+    let first = as_expression(cx, &field.kind, held[0]).unwrap_or_default();
+    Some((expressions, with_expression(field, Some(first))))
+}

@@ -1,0 +1,216 @@
+//! The common forms of expressions as a tree that is worked out without Rhai, which takes a twentieth of the time.
+//!
+//! Rhai has the last word. Whatever is out of the ordinary, such as every error, gives `None` here and is left to it.
+
+use super::context::{Context, entity_value};
+use super::operators::{Operator, negated};
+use crate::entities::{self, from_field};
+use crate::state::Sim;
+use crate::systems::behaviours::health;
+use crate::variable::Variable::{self, Count, Flag, Number, Text, Vector};
+use backlot_document::components::Traits;
+use backlot_document::{ComponentType, Id};
+use backlot_world::chance;
+
+pub(super) enum Node {
+    Constant(Variable),
+    Name(String),
+    This,
+    Member(Box<Self>, Member),
+    Not(Box<Self>),
+    Negated(Box<Self>),
+    Binary(Operator, Box<[Self; 2]>),
+    /// `&&`, or with `true` `||`: that value of an operand settles it.
+    Logic(bool, Vec<Self>),
+    If(Box<[Self; 3]>),
+    /// The first of the arguments is what a method is called on.
+    Call(Function, Vec<Self>),
+}
+
+pub(super) enum Member {
+    Axis(usize),
+    Position,
+    Velocity,
+    HealthLeft,
+    Variable(String),
+    Field { component: String, field: String },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Abs,
+    Clamp,
+    Cos,
+    Distance,
+    Find,
+    Floor,
+    Length,
+    Max,
+    Min,
+    Normalized,
+    Random,
+    Round,
+    Sin,
+    Sqrt,
+    Time,
+    Vec,
+}
+
+impl Function {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "abs" => Self::Abs,
+            "clamp" => Self::Clamp,
+            "cos" => Self::Cos,
+            "distance" => Self::Distance,
+            "find" => Self::Find,
+            "floor" => Self::Floor,
+            "length" => Self::Length,
+            "max" => Self::Max,
+            "min" => Self::Min,
+            "normalized" => Self::Normalized,
+            "random" => Self::Random,
+            "round" => Self::Round,
+            "sin" => Self::Sin,
+            "sqrt" => Self::Sqrt,
+            "time" => Self::Time,
+            "vec" => Self::Vec,
+            _ => return None,
+        })
+    }
+
+    fn call(self, sim: &mut Sim, arguments: &[Variable]) -> Option<Variable> {
+        let float = |value: &Variable| Some(number(value)?.clamp(-1e9, 1e9) as f32);
+        Some(match (self, arguments) {
+            (Self::Abs, [Count(whole)]) => Count(whole.checked_abs()?),
+            (Self::Abs, [Number(value)]) => Number(value.abs()),
+            (Self::Floor | Self::Round, [whole @ Count(_)]) => whole.clone(),
+            (Self::Floor, [Number(value)]) => Number(value.floor()),
+            (Self::Round, [Number(value)]) => Number(value.round()),
+            (Self::Sqrt, [value]) => finite(number(value)?.sqrt())?,
+            (Self::Sin, [value]) => finite(libm::sin(number(value)?))?,
+            (Self::Cos, [value]) => finite(libm::cos(number(value)?))?,
+            (Self::Max, [Count(a), Count(b)]) => Count(*a.max(b)),
+            (Self::Min, [Count(a), Count(b)]) => Count(*a.min(b)),
+            (Self::Max, [a, b]) => Number(number(a)?.max(number(b)?)),
+            (Self::Min, [a, b]) => Number(number(a)?.min(number(b)?)),
+            (Self::Clamp, [Count(value), Count(least), Count(most)]) => Count(*value.min(most).max(least)),
+            (Self::Clamp, [value, least, most]) => Number(number(value)?.min(number(most)?).max(number(least)?)),
+            (Self::Random, [Count(from), Count(to)]) => Count(chance::whole_between(&mut sim.state.random, *from, *to)),
+            (Self::Random, [from, to]) => finite(chance::between(&mut sim.state.random, number(from)?, number(to)?))?,
+            (Self::Time, []) => Number(sim.seconds()),
+            (Self::Find, [Text(name)]) => entity_value(sim.world.find(name)),
+            (Self::Vec, [x, y]) if number(x)?.abs().max(number(y)?.abs()) < 1e7 => Vector {
+                parts: [float(x)?, float(y)?, 0.0].into(),
+            },
+            (Self::Vec, [x, y, z]) => Vector {
+                parts: [float(x)?, float(y)?, float(z)?].into(),
+            },
+            (Self::Length, [Vector { parts }]) => finite(parts.length().into())?,
+            (Self::Distance, [Vector { parts }, Vector { parts: other }]) => finite(parts.distance(*other).into())?,
+            (Self::Normalized, [Vector { parts }]) => Vector {
+                parts: parts.normalize_or_zero(),
+            },
+            _ => return None,
+        })
+    }
+}
+
+pub(super) fn number(value: &Variable) -> Option<f64> {
+    match value {
+        Count(whole) => Some(*whole as f64),
+        Number(number) => Some(*number),
+        _ => None,
+    }
+}
+
+pub(super) fn finite(number: f64) -> Option<Variable> {
+    number.is_finite().then_some(Number(number))
+}
+
+impl Member {
+    fn of(&self, sim: &Sim, holder: &Variable) -> Option<Variable> {
+        let id = match (self, holder) {
+            (Self::Axis(axis), Vector { parts }) => return finite(parts[*axis].into()),
+            (_, Variable::Entity { id }) => *id,
+            _ => return None,
+        };
+        match self {
+            Self::Axis(_) => None,
+            Self::Position => sim.position(id).map(|parts| Vector { parts }),
+            Self::Velocity => Some(Vector {
+                parts: entities::velocity(sim, id),
+            }),
+            Self::HealthLeft => health::health_left(sim, id).map(Count),
+            Self::Variable(name) => sim.entity_variable(id, name),
+            Self::Field { component, field } => field_of(sim, id, component, field),
+        }
+    }
+}
+
+fn field_of(sim: &Sim, id: Id, name: &str, field: &str) -> Option<Variable> {
+    if sim.state.entity_variables.get(id, name).is_some() {
+        return None;
+    }
+    if (name, field) == (health::Health::NAME, health::LEFT) {
+        return health::exactly_left(sim, id);
+    }
+    let component = sim.world.scene().get(id)?.component(name)?;
+    if let Some(stored) = component.untyped_fields() {
+        let known = sim.world.assets().registry().field(name, field)?;
+        return Some(from_field(&known.kind, stored.get(field).unwrap_or(&known.default)));
+    }
+    // A body is not where its Transform has it.
+    if component.traits().contains(Traits::TRANSFORM) && sim.physics.stance(id).is_some() {
+        return None;
+    }
+    component.plain_field(field)
+}
+
+impl Node {
+    pub(super) fn value(&self, sim: &mut Sim, context: &Context) -> Option<Variable> {
+        match self {
+            Self::Constant(value) => Some(value.clone()),
+            Self::Name(name) => context.value_of(sim, name),
+            Self::This => Some(entity_value(context.this)),
+            Self::Member(holder, member) => {
+                let holder = holder.value(sim, context)?;
+                member.of(sim, &holder)
+            }
+            Self::Not(operand) => Some(Flag(!operand.value(sim, context)?.is_on())),
+            Self::Negated(operand) => negated(&operand.value(sim, context)?),
+            Self::Binary(operator, operands) => {
+                let left = operands[0].value(sim, context)?;
+                operator.apply(&left, &operands[1].value(sim, context)?)
+            }
+            Self::Logic(settling, operands) => {
+                for operand in operands {
+                    if operand.flag(sim, context)? == *settling {
+                        return Some(Flag(*settling));
+                    }
+                }
+                Some(Flag(!settling))
+            }
+            Self::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let chosen = if condition.flag(sim, context)? { then } else { otherwise };
+                chosen.value(sim, context)
+            }
+            Self::Call(function, arguments) => {
+                let mut values: [Variable; 3] = Default::default();
+                let values = values.get_mut(..arguments.len())?;
+                for (value, argument) in values.iter_mut().zip(arguments) {
+                    *value = argument.value(sim, context)?;
+                }
+                function.call(sim, values)
+            }
+        }
+    }
+
+    fn flag(&self, sim: &mut Sim, context: &Context) -> Option<bool> {
+        match self.value(sim, context)? {
+            Flag(flag) => Some(flag),
+            _ => None,
+        }
+    }
+}
