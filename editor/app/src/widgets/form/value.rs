@@ -91,10 +91,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         FieldKind::List(_) => list(ui, cx, field, first),
         FieldKind::Record(_) | FieldKind::Expressions(_) | FieldKind::EntityVariable => None,
         FieldKind::Declared => crate::widgets::name(ui, shown.common_word(), &name).map(set),
-        FieldKind::Expression => {
-            let mut typed = shown.common_word().to_owned();
-            crate::widgets::expression(ui, cx, &mut typed, &name).then(|| set(typed))
-        }
+        FieldKind::Expression => typed_expression(ui, cx, &name, shown.common_word()),
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message
@@ -106,14 +103,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             let on = if shown.mixed { None } else { first.as_bool() };
             checkbox(ui, on, &name).clicked().then(|| set(on != Some(true)))
         }
-        FieldKind::Number { whole, range } => {
-            let mut value = first.as_f64().unwrap_or_default();
-            let input = number(&mut value, &name, range.min..=range.max, field.step)
-                .unit(&field.unit)
-                .mixed(shown.mixed);
-            let response = input.show(ui, ui.available_width());
-            new_number(&response, first, value, *whole, *range)
-        }
+        FieldKind::Number { whole, range } => one_number(ui, field, &shown, first, *whole, *range),
         FieldKind::Place if cx.scene.is_some_and(Scene::is_spatial) => Vector {
             size: 3,
             whole: false,
@@ -177,6 +167,20 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             actions.iter().map(|action| action.name.clone()).collect()
         }),
     }
+}
+
+fn typed_expression(ui: &mut Ui, cx: FormCx, name: &str, current: &str) -> Option<Rewrite> {
+    let mut typed = current.to_owned();
+    crate::widgets::expression(ui, cx, &mut typed, name).then(|| set(typed))
+}
+
+fn one_number(ui: &mut Ui, field: &Field, shown: &Shown, old: &Value, whole: bool, range: Range) -> Option<Rewrite> {
+    let mut value = old.as_f64().unwrap_or_default();
+    let input = number(&mut value, shown.name, range.min..=range.max, field.step)
+        .unit(&field.unit)
+        .mixed(shown.mixed);
+    let response = input.show(ui, ui.available_width());
+    new_number(&response, old, value, whole, range)
 }
 
 /// Several numbers side by side.
