@@ -1,7 +1,8 @@
 //! Measures a tick of a game with very many rules, or scripts. docs/performance.md has the method and the figures.
 
-use backlot_document::components::{Rules, Transform};
+use backlot_document::components::{Rules, Transform, Variables};
 use backlot_document::{Asset, AssetKind, AssetPath, Blob, Document, Entity, Id, IdSource, Patch, Scene};
+use backlot_sim::components::Health;
 use backlot_sim::{Game, Input};
 use backlot_world::World;
 use serde_json::json;
@@ -38,6 +39,41 @@ fn measure(what: &str, document: &Document, count: usize, furnish: impl Fn(&mut 
     (game, all[count - 1])
 }
 
+fn measure_expressions(document: &Document) {
+    let variables = json!({ "variables": [{ "name": "speed", "number": 1.5 }, { "name": "heat" }] });
+    let variables = serde_json::from_value::<Variables>(variables).unwrap();
+    let sum = json!({ "amount": "this.Health.left * 0.5 + random(1, 3)" });
+    let actions = [
+        (
+            "a rule that adds an expression to the game's variable",
+            json!({ "do": "add_to_variable", "expressions": sum }),
+        ),
+        (
+            "a rule that adds an expression to its own variable",
+            json!({ "do": "add_to_variable", "variable": "heat", "expressions": sum }),
+        ),
+        (
+            "a rule that moves it by an expression",
+            json!({ "do": "move", "expressions": { "by": "vec(speed, sin(time())) * 2" } }),
+        ),
+        (
+            "a rule with an expression that is left to Rhai",
+            json!({ "do": "add_to_variable", "expressions": { "amount": "[speed, 2, 3][random(0, 2)]" } }),
+        ),
+    ];
+    for (what, action) in actions {
+        let rules = json!({ "rules": [{ "when": "timer", "seconds": 0, "do": [action] }] });
+        let rules = serde_json::from_value::<Rules>(rules).unwrap();
+        let (game, last) = measure(what, document, 5000, |entity| {
+            entity.set(rules.clone());
+            entity.set(variables.clone());
+            entity.set(Health::default());
+        });
+        let done = game.evaluate("get(\"score\") + heat + this.position.x", Some(last));
+        assert!(done.unwrap().amount() > 700.0);
+    }
+}
+
 fn main() {
     let mut document = Document::new("Crowd");
     let actions = [
@@ -51,6 +87,7 @@ fn main() {
         let (game, last) = measure(what, &document, 5000, |entity| entity.set(rules.clone()));
         assert_eq!(game.fired(last, 0), Some(300));
     }
+    measure_expressions(&document);
     let path = AssetPath::for_name("", "walk", ".rhai");
     document.apply(&mut Patch::put_asset(
         &path,

@@ -71,6 +71,8 @@ fn table(page: &mut String, title: &str, form: &Form) {
                 .join(", "),
             FieldKind::Asset(kind) => kind.noun().into(),
             FieldKind::Stretch => "range".into(),
+            FieldKind::Declared => "text".into(),
+            FieldKind::Expressions(_) => "[expressions](expressions.md#in-files)".into(),
             FieldKind::List(item) if let FieldKind::Record(form) = &**item => {
                 format!("list of {}s", form.title.to_lowercase())
             }

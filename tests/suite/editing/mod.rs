@@ -16,3 +16,4 @@ mod registering;
 mod renaming;
 pub mod skeletons;
 mod spatial;
+mod variables;

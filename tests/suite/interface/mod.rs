@@ -10,3 +10,4 @@ mod panels;
 mod play_journeys;
 mod spatial_journeys;
 mod tile_journeys;
+mod variable_journeys;

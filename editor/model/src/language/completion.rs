@@ -64,11 +64,11 @@ impl Completion {
         let mut end = cursor;
         if suggestion.group == Group::Name {
             let rest = &text[cursor..];
-            end += ["\")", "\""]
+            end += ["\")", "\"", ")"]
                 .iter()
                 .find(|closing| rest.starts_with(**closing))
                 .map_or(0, |closing| closing.len());
-            written += if end == cursor + 1 { "\"" } else { "\")" };
+            written += if &text[cursor..end] == "\"" { "\"" } else { "\")" };
         }
         let new_cursor = start + written.len();
         text.replace_range(start..end, &(written + suggestion.after));
@@ -121,6 +121,7 @@ pub fn complete(before: &str, around: Surroundings) -> Completion {
     suggestions.sort_by_cached_key(|suggestion| {
         (
             suggestion.label != before[start..],
+            !suggestion.label.starts_with(&before[start..]),
             !name_of(suggestion).starts_with(&wanted),
         )
     });

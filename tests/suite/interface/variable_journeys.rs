@@ -1,0 +1,73 @@
+//! The Variables panel, the field of an expression, and sums in the fields of numbers.
+
+use crate::support::Gestures;
+use crate::support::driver::Driver;
+use crate::support::making::*;
+use backlot_document::{SceneKind, Store};
+use egui::Key;
+use serde_json::{Value, json};
+
+fn open(folder: &tempfile::TempDir, rule: Value) -> Driver {
+    let mut making = Making::new(SceneKind::Flat);
+    making.at("Bat", [0.0; 2], json!({ "Health": {}, "Rules": { "rules": [rule] } }));
+    Store::create(folder.path(), &making.document).unwrap();
+    let mut app = Driver::start(Some(folder.path()));
+    app.select("Bat");
+    app
+}
+
+fn in_game(app: &Driver, text: &str) -> String {
+    let game = app.editor().playing().unwrap().runner.game();
+    game.evaluate(text, Some(id("Bat"))).unwrap().to_string()
+}
+
+#[test]
+fn variables_are_declared_renamed_watched_and_changed_in_their_panel() {
+    let folder = tempfile::tempdir().unwrap();
+    let action = json!({ "do": "set_variable", "variable": "total", "expressions": { "amount": "bonus * 2" } });
+    let mut app = open(&folder, json!({ "when": "timer", "seconds": 0, "do": [action] }));
+    app.click("Problems");
+    app.click("Declare it");
+    app.fill("First value of bonus", "7/2");
+    app.fill("Name of bonus", "extra");
+    app.click("Declare total");
+    app.click("Add to the entity");
+    app.enter("asleep");
+    app.scroll_to("Type of asleep");
+    app.click("Type of asleep");
+    app.click("Flag");
+    app.click("First value of asleep");
+    assert_eq!(backlot_document::check(app.editor().document()), []);
+
+    app.key(Key::F5);
+    app.key(Key::F7);
+    assert_eq!(in_game(&app, "`${total} ${asleep}`"), "7 true");
+    app.fill("Search the variables", "extra");
+    app.fill("Value of extra", "10");
+    app.key(Key::F10);
+    assert_eq!(in_game(&app, "total"), "20");
+    app.key(Key::F8);
+    assert_eq!(app.editor().document().settings().variables[0].number, 3.5);
+    app.click("Remove extra");
+    assert!(!app.has("Name of extra"));
+    app.ctrl(Key::Z);
+    assert!(app.has("Name of extra"));
+}
+
+#[test]
+fn a_number_field_takes_its_own_unit_and_refuses_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = open(&folder, json!({}));
+    let grace = |app: &Driver| app.editor().entity("Bat").field("Health", "grace").unwrap();
+    app.fill("Grace", "2s*3");
+    assert_eq!(grace(&app), 6);
+    app.click("Grace");
+    app.ctrl(Key::A);
+    for typed in ["2", "m*3"] {
+        app.0.event(egui::Event::Text(typed.into()));
+        app.0.run_steps(3);
+    }
+    assert!(app.says("This field is in s, and not in m"));
+    app.key(Key::Enter);
+    assert_eq!(grace(&app), 6);
+}
