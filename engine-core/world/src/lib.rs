@@ -4,6 +4,7 @@
 pub mod animation;
 pub mod cameras;
 pub mod chance;
+pub mod drawing;
 mod extent;
 pub mod frame;
 mod space;
@@ -14,7 +15,7 @@ mod world;
 pub use animation::Rig;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{
-    Corner, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
+    Corner, Drawing, Figure, ParticlesItem, TextItem, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
     SpriteItem, Text, TilesItem, TrianglesItem, View,
 };
 pub use space::{

@@ -4,7 +4,7 @@ use super::problem::Finding;
 use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
-use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite, Traits};
+use crate::components::{Animator, Body, BodyKind, DrawnShape, Line, MOST_DRAWN_POINTS, Environment, Flipbook, Mesh, Poses, Sprite, Traits};
 use crate::prefab::Prefabs;
 use crate::project::Document;
 use crate::scene::{Entity, Scene};
@@ -37,6 +37,14 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     }
     if let Some(finding) = check_frames(document, entity) {
         add("Sprite", finding);
+    }
+    let polygon = entity.get::<DrawnShape>().map(|shape| ("Drawn shape", shape.points.len()));
+    let line = entity.get::<Line>().map(|line| ("Line", line.points.len()));
+    for (part, count) in polygon.into_iter().chain(line) {
+        if count > MOST_DRAWN_POINTS {
+            let message = format!("it has {count} points, and only {MOST_DRAWN_POINTS} are drawn; split it");
+            add(part, Finding::new(message));
+        }
     }
     for finding in check_tiles(document, &entity.tiles) {
         add("Tiles", finding);

@@ -79,6 +79,8 @@ component! {
         spin: f32 = 0.0,
         /// They add light to what is behind them, as flames and sparks do.
         glow: bool = false,
+        /// In 2D they are drawn over the whole scene. Turned off, they take the entity's place in the drawing order.
+        on_top: bool = true,
         /// With none, each is a soft dot.
         #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
         image: Option<AssetPath> = None,
@@ -89,7 +91,7 @@ component! {
 }
 
 component! {
-    /// Changes the game's whole picture but for the screen UI. Key its fields in the Timeline.
+    /// Changes the game's whole picture but for the screen UI. Key its fields in the Timeline. A shader on its entity is a screen shader.
     ScreenEffect {
         /// How much the colour covers.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]

@@ -133,6 +133,9 @@ component! {
         /// How many flat sides make it round. With 12 or fewer they show.
         #[schemars(range(min = 3, max = 64), extend("x-step" = 0.1, "x-when" = { "shape": ["cylinder", "sphere"] }))]
         sides: u32 = 24,
+        /// How many strips it is cut into each way, so that a vertex shader can bend it.
+        #[schemars(range(min = 1, max = 64), extend("x-step" = 0.1, "x-when" = { "shape": ["plane"] }))]
+        divisions: u32 = 1,
         /// Shows nothing itself, and cuts its shape out of the blocks that it reaches into, as for a doorway.
         subtract: bool = false,
         /// With none, it shows a grid of metres.

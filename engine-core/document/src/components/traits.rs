@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const NEEDS_PLACE = 1 << 17;
         /// It is a part of a skeleton, and shows nothing.
         const RIGGING = 1 << 18;
+        /// It draws a shape, a line or a text.
+        const DRAWN = 1 << 29;
 
         /// It acts on a touch, so a collider that the editor adds for it is a sensor.
         const WANTS_SENSOR = 1 << 19;

@@ -150,6 +150,13 @@ register! {
         Collider3d is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
     }
     None => {
+        DrawnShape is [DRAWN, READ_AFRESH, SEEN_ONLY],
+        Line is [DRAWN, READ_AFRESH, SEEN_ONLY],
+        WorldText is [DRAWN, READ_AFRESH, SEEN_ONLY],
+        Trail is [READ_AFRESH, NEEDS_PLACE],
+        Blend is [READ_AFRESH, SEEN_ONLY],
+    }
+    None => {
         Rules is [ACTS, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],

@@ -275,3 +275,10 @@ fn meet(ray: Ray, corners: [Vec3; 3]) -> Option<Meeting> {
         is_in_front: facing > 0.0,
     })
 }
+
+impl Ray {
+    /// How far it goes to meet a triangle, from either side.
+    pub fn to_triangle(self, corners: [Vec3; 3]) -> Option<f32> {
+        Some(meet(self, corners)?.distance)
+    }
+}

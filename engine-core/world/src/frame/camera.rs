@@ -3,11 +3,13 @@
 use super::contents::{Frame, View};
 use super::flat::{Audience, frame_for};
 use super::spatial::frame_from;
+use super::spatial_drawings::drawn_boxes;
 use crate::cameras::camera_stance;
+use crate::extent::shader_of;
 use crate::space::Viewpoint;
 use crate::world::World;
-use backlot_document::components::{Camera, Camera3d, CameraMode, ScreenEffect, Shape};
-use backlot_document::{Aabb, Bounds, Id, Scaling, Settings};
+use backlot_document::components::{Camera, Camera3d, CameraMode, ScreenEffect, Shape, Traits};
+use backlot_document::{Aabb, Bounds, Component, Id, Scaling, Settings};
 use glam::{UVec2, Vec2, Vec3, vec2};
 
 /// The part of a picture that a camera's own view fills.
@@ -51,6 +53,16 @@ pub fn overview(world: &World, size: UVec2) -> View {
 
 /// For a picture that is not the game's window, and that the project's scaling has no say in.
 pub(super) fn frame_filling(world: &World, camera: Id, size: UVec2) -> Frame<'_> {
+    let mut frame = unshaded_filling(world, camera, size);
+    frame.shaders.extend(camera_shader(world, Some(camera)));
+    frame
+}
+
+fn camera_shader(world: &World, camera: Option<Id>) -> Option<&Component> {
+    shader_of(world.scene().get(camera?)?)
+}
+
+fn unshaded_filling(world: &World, camera: Id, size: UVec2) -> Frame<'_> {
     if world.scene().is_spatial()
         && let Some(settings) = world.component::<Camera3d>(camera)
     {
@@ -136,9 +148,16 @@ pub fn viewpoint_of(world: &World, id: Id, size: Vec2) -> Option<Viewpoint> {
     Some(view)
 }
 
+/// What the shapes, lines and texts of a 3D scene cover.
+pub fn drawn_bounds(world: &World, size: Vec2) -> Option<Aabb> {
+    let any_view = Viewpoint::framing(Aabb::spanning(-Vec3::ONE, Vec3::ONE), size);
+    let boxes = drawn_boxes(world, &any_view).into_iter();
+    boxes.map(|(_, bounds)| bounds).reduce(Aabb::union)
+}
+
 fn spatial_frame(world: &World, camera: Option<Id>, fading: Option<(Id, f32)>, size: Vec2) -> Frame<'_> {
     let mut view = camera.and_then(|id| viewpoint_of(world, id, size)).unwrap_or_else(|| {
-        let whole = world.space().bounds().unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
+        let whole = world.space().bounds().or_else(|| drawn_bounds(world, size)).unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
         Viewpoint::framing(whole, size)
     });
     if let Some((id, share)) = fading
@@ -175,6 +194,7 @@ pub fn frame_through(world: &World, camera: Option<Id>, fading: Option<(Id, f32)
         flat_frame(world, camera, fading, size)
     };
     frame.bars = bars(world.assets().settings(), size);
+    frame.shaders.extend(camera_shader(world, camera));
     frame
 }
 
@@ -189,9 +209,14 @@ pub fn first_frame(world: &World, size: UVec2) -> Frame<'_> {
 }
 
 /// Adds what the scene's visible screen effects do.
-pub fn apply_effects(world: &World, frame: &mut Frame) {
+pub fn apply_effects<'a>(world: &'a World, frame: &mut Frame<'a>) {
+    let scene = world.scene();
+    let shown = world.with::<ScreenEffect>().filter(|id| !scene.is_hidden(*id));
+    // A camera's shader is its own, whatever else it has.
+    let entities = shown.filter_map(|id| scene.get(id)).filter(|entity| !entity.has_trait(Traits::CAMERA));
+    frame.shaders.extend(entities.filter_map(|entity| shader_of(entity)));
     for (entity, effect) in world.all::<ScreenEffect>() {
-        if !world.scene().is_hidden(entity.id) {
+        if !scene.is_hidden(entity.id) {
             frame.take_effect(effect);
         }
     }

@@ -1,7 +1,8 @@
 //! A frame: what the renderer is to draw, back to front.
 
+use crate::drawing::Point;
 use crate::space::{Space, Viewpoint};
-use backlot_document::components::{Environment, Light, TileLayer};
+use backlot_document::components::{BlendMode, Environment, Light, TileLayer};
 use backlot_document::{Blob, Bounds, Color, Component, Document, Id, Image, PixelRect, Quality, Tiles};
 use glam::{Affine2, Affine3A, BVec2, UVec2, Vec2, Vec3, Vec4};
 use std::sync::Arc;
@@ -59,6 +60,9 @@ pub struct Particle<'a> {
     pub right: Vec2,
     pub tint: Vec4,
     pub glow: bool,
+    pub blend: BlendMode,
+    /// Whose [`ParticlesItem`] draws it. Without one it is drawn over the scene.
+    pub emitter: Option<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +76,7 @@ pub struct SpriteItem<'a> {
     /// If there are any, these are drawn in its place.
     pub facets: Vec<Facet>,
     pub shader: Option<&'a Component>,
+    pub blend: BlendMode,
     pub(crate) depth: i32,
 }
 
@@ -86,6 +91,7 @@ pub struct TilesItem<'a> {
     pub tint: Vec4,
     /// Draws the layer's values, as flat colours, instead of its pictures.
     pub values: bool,
+    pub blend: BlendMode,
 }
 
 /// A corner of a triangle.
@@ -110,6 +116,9 @@ pub struct TrianglesItem<'a> {
     pub matrix: Affine2,
     pub tint: Vec4,
     pub shader: Option<&'a Component>,
+    pub blend: BlendMode,
+    /// Where things are sorted, the y that counts in place of its lowest point.
+    pub foot: Option<f32>,
 }
 
 impl TrianglesItem<'_> {
@@ -122,8 +131,58 @@ impl TrianglesItem<'_> {
             matrix,
             tint,
             shader: None,
+            blend: BlendMode::Normal,
+            foot: None,
         }
     }
+}
+
+/// A text in a 2D scene. Its lengths are those of its own space.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TextItem<'a> {
+    pub text: Text<'a>,
+    /// From there to the scene.
+    pub matrix: Affine2,
+    pub shader: Option<&'a Component>,
+    pub blend: BlendMode,
+    /// Where things are sorted, the y that counts in place of its lowest point.
+    pub foot: Option<f32>,
+}
+
+/// The place of one emitter's particles in the drawing order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ParticlesItem<'a> {
+    pub emitter: Id,
+    /// How far parallax moves them.
+    pub shift: Vec2,
+    pub tint: Vec4,
+    pub shader: Option<&'a Component>,
+    /// Where things are sorted, the y that counts in place of their lowest point.
+    pub foot: Option<f32>,
+}
+
+/// What a shape, a line, a trail or a text of a 3D scene is drawn as.
+#[derive(Clone, Debug)]
+pub enum Figure<'a> {
+    /// Three points for each.
+    Triangles(Vec<Point>),
+    Text {
+        text: Text<'a>,
+        /// From the text's own space to the scene.
+        place: Affine3A,
+        on_top: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Drawing<'a> {
+    pub figure: Figure<'a>,
+    pub blend: BlendMode,
+    /// That of its middle.
+    pub depth: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -131,9 +190,37 @@ pub enum Item<'a> {
     Sprite(SpriteItem<'a>),
     Triangles(TrianglesItem<'a>),
     Tiles(TilesItem<'a>),
+    Text(Box<TextItem<'a>>),
+    Particles(ParticlesItem<'a>),
+    /// All until its `EndGroup` is one picture, which a shader draws.
+    BeginGroup {
+        shader: &'a Component,
+        blend: BlendMode,
+    },
+    EndGroup,
     /// Until `EndSorting`, each sprite and tile is drawn in the order of its lowest point.
     BeginSorting,
     EndSorting,
+}
+
+impl Item<'_> {
+    /// Moves and tints it, as for a preview of what is about to be placed.
+    pub fn make_ghost(&mut self, shift: Vec2, ghost: Vec4) {
+        match self {
+            Self::Sprite(SpriteItem { matrix, tint, .. })
+            | Self::Tiles(TilesItem { matrix, tint, .. })
+            | Self::Triangles(TrianglesItem { matrix, tint, .. }) => {
+                matrix.translation += shift;
+                *tint *= ghost;
+            }
+            Self::Text(item) => {
+                item.matrix.translation += shift;
+                item.text.color *= ghost;
+                item.text.outline *= ghost;
+            }
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -230,7 +317,7 @@ pub struct GroundGrid {
     pub reach: f32,
 }
 
-/// A 3D scene to draw. All but the first four fields are for the editor.
+/// A 3D scene to draw. All but the first five fields are for the editor.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Spatial<'a> {
@@ -239,6 +326,7 @@ pub struct Spatial<'a> {
     pub environment: Environment,
     /// Each with its place, the suns first.
     pub lights: Vec<(Light, Affine3A)>,
+    pub drawings: Vec<Drawing<'a>>,
     pub shading: Shading,
     /// Decides what is drawn, and in how much detail, in place of the viewpoint.
     pub culling: Option<Viewpoint>,
@@ -263,6 +351,7 @@ impl<'a> Spatial<'a> {
             viewpoint,
             environment,
             lights,
+            drawings: Vec::new(),
             shading: Shading::default(),
             culling: None,
             occludes: true,
@@ -284,6 +373,8 @@ pub struct Frame<'a> {
     pub spatial: Option<Spatial<'a>>,
     pub items: Vec<Item<'a>>,
     pub particles: Vec<Particle<'a>>,
+    /// The screen shaders that the picture of those goes through, in their order.
+    pub shaders: Vec<&'a Component>,
     /// How much colour is taken out of all those, and the share of the picture's height that they are blurred over.
     pub grey: f32,
     pub blur: f32,
@@ -312,6 +403,7 @@ impl<'a> Frame<'a> {
             spatial: None,
             items: Vec::new(),
             particles: Vec::new(),
+            shaders: Vec::new(),
             grey: 0.0,
             blur: 0.0,
             screen: Vec::new(),

@@ -1,11 +1,12 @@
 //! Builds the frame of a 2D scene: walks the tree, and lists what is to be drawn.
 
 use super::contents::{Frame, Item, TilesItem, View};
+use super::drawings::{Drawings, Pose};
 use super::sprites::{facets, sprite_item};
-use crate::extent::shader_of;
+use crate::extent::{shader_of, sprite_rect};
 use crate::world::World;
-use backlot_document::components::{Animator, DepthSort, Parallax, Sprite, TileLayer, Tint};
-use backlot_document::{Bounds, Color, Entity, Id, Scene};
+use backlot_document::components::{Animator, Blend, BlendMode, DepthSort, DrawnShape, Line, Parallax, Particles, Sprite, TileLayer, Tint, Traits, WorldText};
+use backlot_document::{AssetKind, Bounds, Color, Component, ComponentType, Entity, Id, Order, Scene};
 use glam::{Affine2, Vec2, Vec4};
 use std::collections::{HashMap, HashSet};
 
@@ -41,11 +42,17 @@ struct Inherited {
     tint: Vec4,
     parallax: Vec2,
     sorted: bool,
+    blend: BlendMode,
+    /// Where things are sorted, the lowest point of the nearest sprite.
+    foot: Option<f32>,
 }
 
 enum Next<'a> {
     Entity(&'a Entity, Inherited),
+    /// What an entity has left behind that is gone or hidden.
+    Departed(Id, Inherited),
     EndOfSorting,
+    EndOfGroup,
     /// With the first of its items.
     EndOfFigure(usize),
 }
@@ -65,6 +72,45 @@ fn prune(scene: &Scene, wanted: Vec<Id>) -> HashMap<Option<Id>, Vec<&Entity>> {
     children
 }
 
+/// For each parent, the entities that are gone from under it but have left something behind, each with its former place.
+type Vacancies<'a> = HashMap<Option<Id>, Vec<(&'a (Order, Id), Id)>>;
+
+fn vacancies(world: &World) -> Vacancies<'_> {
+    let mut all = Vacancies::new();
+    for (id, place) in &world.drawing.departed {
+        if let Some((parent, key)) = place.vacancy(world.scene()) {
+            all.entry(parent).or_default().push((key, *id));
+        }
+    }
+    all
+}
+
+/// Whether a scene has more than sprites and tiles that are blended as usual. One that has not is walked more quickly.
+fn has_drawings(world: &World) -> bool {
+    let components = [DrawnShape::NAME, Line::NAME, WorldText::NAME, Particles::NAME, Blend::NAME];
+    components.into_iter().any(|name| world.has_any(name))
+        || world.has_code(AssetKind::Shader)
+        || !world.drawing.trails.is_empty()
+}
+
+/// The shader of a tile layer or a group. Any other entity's is for what that shows itself, or for the screen.
+fn group_shader<'a>(scene: &Scene, entity: &'a Entity) -> Option<&'a Component> {
+    let shader = shader_of(entity)?;
+    let is_for_itself = entity.has::<Sprite>()
+        || entity.has::<Particles>()
+        || entity.has_trait(Traits::DRAWN | Traits::CAMERA | Traits::ON_SCREEN);
+    (entity.has::<TileLayer>() || (!is_for_itself && scene.has_children(entity.id))).then_some(shader)
+}
+
+/// An item's place among those of a figure. `None` for one that nothing moves past.
+fn depth_in_figure(item: &Item) -> Option<i32> {
+    match item {
+        Item::Sprite(sprite) => Some(sprite.depth),
+        Item::Triangles(_) | Item::Text(_) | Item::Particles(_) => Some(0),
+        _ => None,
+    }
+}
+
 struct Walk<'a> {
     world: &'a World,
     view: View,
@@ -74,10 +120,14 @@ struct Walk<'a> {
     stack: Vec<Next<'a>>,
     items: Vec<Item<'a>>,
     visited: usize,
+    has_drawings: bool,
+    drawings: Drawings<'a>,
+    vacancies: Vacancies<'a>,
 }
 
 impl<'a> Walk<'a> {
     fn push_children(&mut self, parent: Option<Id>, state: Inherited) {
+        let first = self.stack.len();
         match &self.pruned {
             Some(children) => {
                 let children = children.get(&parent).into_iter().flatten();
@@ -90,6 +140,19 @@ impl<'a> Walk<'a> {
                     .extend(children.rev().map(|child| Next::Entity(child, state)));
             }
         }
+        if !self.vacancies.is_empty() {
+            self.push_departed(parent, first, state);
+        }
+    }
+
+    /// Puts them among their former siblings, which lie on the stack from `first` on.
+    fn push_departed(&mut self, parent: Option<Id>, first: usize, state: Inherited) {
+        for ((order, former), id) in self.vacancies.remove(&parent).unwrap_or_default() {
+            let is_behind = |next: &Next| matches!(next, Next::Entity(other, _) if (&other.order, other.id) < (order, *former));
+            let behind = self.stack[first..].iter().position(is_behind);
+            let at = behind.map_or(self.stack.len(), |index| first + index);
+            self.stack.insert(at, Next::Departed(id, state));
+        }
     }
 
     fn run(&mut self) {
@@ -98,6 +161,8 @@ impl<'a> Walk<'a> {
             tint: Vec4::ONE,
             parallax: Vec2::ONE,
             sorted: false,
+            blend: BlendMode::Normal,
+            foot: None,
         };
         self.push_children(None, top);
         while let Some(next) = self.stack.pop() {
@@ -105,15 +170,15 @@ impl<'a> Walk<'a> {
                 Next::Entity(entity, _) if entity.hidden => {}
                 Next::Entity(entity, state) => self.visit(entity, state),
                 Next::EndOfSorting => self.items.push(Item::EndSorting),
+                Next::EndOfGroup => self.items.push(Item::EndGroup),
+                Next::Departed(id, state) => {
+                    let pose = pose(&state, self.scrolled(&state), state.tint);
+                    self.drawings.add_trail(id, &pose, &mut self.items);
+                    self.drawings.add_particles(id, &pose, &mut self.items);
+                }
                 Next::EndOfFigure(first) => {
-                    for run in self.items[first..].split_mut(|item| !matches!(item, Item::Sprite(_))) {
-                        run.sort_by_key(|item| {
-                            if let Item::Sprite(sprite) = item {
-                                sprite.depth
-                            } else {
-                                0
-                            }
-                        });
+                    for run in self.items[first..].split_mut(|item| depth_in_figure(item).is_none()) {
+                        run.sort_by_key(depth_in_figure);
                     }
                 }
             }
@@ -129,6 +194,9 @@ impl<'a> Walk<'a> {
         if let Some(parallax) = entity.get::<Parallax>() {
             state.parallax *= parallax.factor;
         }
+        if self.has_drawings {
+            self.hand_down_looks(entity, &mut state);
+        }
         if !state.sorted && entity.has::<DepthSort>() {
             state.sorted = true;
             self.items.push(Item::BeginSorting);
@@ -141,7 +209,10 @@ impl<'a> Walk<'a> {
 
         let (matrix, tint) = self.as_shown(entity, state);
         if let Some(layer) = entity.get::<TileLayer>() {
-            self.add_layer(entity, layer, matrix, tint);
+            self.add_layer(entity, layer, matrix, tint, state.blend);
+        }
+        if self.has_drawings {
+            self.drawings.add_trail(entity.id, &pose(&state, matrix, tint), &mut self.items);
         }
         if let Some(sprite) = entity.get::<Sprite>() {
             let mut item = sprite_item(self.world, sprite, matrix, tint);
@@ -150,18 +221,45 @@ impl<'a> Walk<'a> {
                 *corner += matrix.translation - state.matrix.translation;
             }
             let is_unbounded = item.repeat.any() || !item.facets.is_empty();
-            if is_unbounded || Bounds::UNIT.transformed(item.matrix).overlaps(self.view.bounds()) {
+            let mut reach = Bounds::UNIT.transformed(item.matrix);
+            if self.has_drawings {
+                item.blend = state.blend;
                 item.shader = shader_of(entity);
+                // A vertex shader may move it into view.
+                if item.shader.is_some() {
+                    reach = reach.grown(reach.size().max_element());
+                }
+            }
+            if is_unbounded || reach.overlaps(self.view.bounds()) {
                 self.items.push(Item::Sprite(item));
             }
         }
+        if self.has_drawings {
+            self.drawings.add_entity(entity, &pose(&state, matrix, tint), &mut self.items);
+        }
     }
 
-    /// An entity's matrix and tint as the audience sees them.
-    fn as_shown(&self, entity: &Entity, state: Inherited) -> (Affine2, Vec4) {
-        let Inherited {
-            mut matrix, mut tint, ..
-        } = state;
+    /// Takes in an entity's blend mode, begins its group if it is one, and notes where its sprite stands.
+    fn hand_down_looks(&mut self, entity: &'a Entity, state: &mut Inherited) {
+        if let Some(blend) = entity.get::<Blend>() {
+            state.blend = blend.mode;
+        }
+        if let Some(shader) = group_shader(self.world.scene(), entity) {
+            let blend = std::mem::take(&mut state.blend);
+            self.items.push(Item::BeginGroup { shader, blend });
+            self.stack.push(Next::EndOfGroup);
+        }
+        if state.sorted
+            && let Some(sprite) = entity.get::<Sprite>()
+        {
+            let (matrix, _) = self.as_shown(entity, *state);
+            state.foot = Some(sprite_rect(sprite, self.world.assets()).transformed(matrix).max.y);
+        }
+    }
+
+    /// A matrix with the parallax that the audience sees.
+    fn scrolled(&self, state: &Inherited) -> Affine2 {
+        let mut matrix = state.matrix;
         if matches!(
             self.audience,
             Audience::Game { .. } | Audience::Editor(Focus { parallax: true, .. })
@@ -169,6 +267,13 @@ impl<'a> Walk<'a> {
             let origin = self.world.scene().properties.parallax_origin;
             matrix.translation += (self.view.centre - origin) * (1.0 - state.parallax);
         }
+        matrix
+    }
+
+    /// An entity's matrix and tint as the audience sees them.
+    fn as_shown(&self, entity: &Entity, state: Inherited) -> (Affine2, Vec4) {
+        let mut matrix = self.scrolled(&state);
+        let mut tint = state.tint;
         match self.audience {
             Audience::Game { whole_pixels: true } => matrix.translation = matrix.translation.round(),
             Audience::Editor(Focus {
@@ -183,7 +288,7 @@ impl<'a> Walk<'a> {
         (matrix, tint)
     }
 
-    fn add_layer(&mut self, entity: &'a Entity, layer: &'a TileLayer, matrix: Affine2, tint: Vec4) {
+    fn add_layer(&mut self, entity: &'a Entity, layer: &'a TileLayer, matrix: Affine2, tint: Vec4, blend: BlendMode) {
         let item = TilesItem {
             id: entity.id,
             tiles: self.world.tiles(entity),
@@ -191,6 +296,7 @@ impl<'a> Walk<'a> {
             matrix,
             tint,
             values: false,
+            blend,
         };
         self.items.push(Item::Tiles(item.clone()));
         let opacity_of_values = match self.audience {
@@ -204,23 +310,44 @@ impl<'a> Walk<'a> {
                 tiles: &entity.tiles,
                 tint,
                 values: true,
+                blend: BlendMode::Normal,
                 ..item
             }));
         }
     }
 }
 
+/// `matrix` and `tint` are as the audience sees them.
+fn pose(state: &Inherited, matrix: Affine2, tint: Vec4) -> Pose {
+    Pose {
+        matrix,
+        shift: matrix.translation - state.matrix.translation,
+        tint,
+        blend: state.blend,
+        foot: state.foot,
+    }
+}
+
 pub(super) fn frame_for(world: &World, view: View, audience: Audience) -> Frame<'_> {
+    let vacancies = vacancies(world);
+    let pruned = world.drawn_within(view.bounds()).map(|mut ids| {
+        ids.extend(vacancies.keys().flatten());
+        prune(world.scene(), ids)
+    });
     let mut walk = Walk {
         world,
         view,
         audience,
-        pruned: world.drawn_within(view.bounds()).map(|ids| prune(world.scene(), ids)),
+        pruned,
         stack: Vec::new(),
         items: Vec::new(),
         visited: 0,
+        has_drawings: has_drawings(world),
+        drawings: Drawings::new(world, view),
+        vacancies,
     };
     walk.run();
+    walk.drawings.finish(&mut walk.items);
     Frame {
         items: walk.items,
         entities_visited: walk.visited,

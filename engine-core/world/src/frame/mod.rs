@@ -2,17 +2,19 @@
 
 mod camera;
 mod contents;
+mod drawings;
 mod flat;
 mod layout;
 mod particles;
 mod screen_ui;
 mod spatial;
+mod spatial_drawings;
 mod sprites;
 mod template;
 
-pub use camera::{apply_effects, first_frame, flat_view, frame_of, frame_through, kept_within, overview, viewpoint_of};
+pub use camera::{apply_effects, drawn_bounds, first_frame, flat_view, frame_of, frame_through, kept_within, overview, viewpoint_of};
 pub use contents::{
-    Corner, Facet, Font, Frame, GroundGrid, Inset, Item, Particle, Piece, Shading, Spatial, SpriteItem, Text,
+    Corner, Drawing, Figure, ParticlesItem, TextItem, Facet, Font, Frame, GroundGrid, Inset, Item, Particle, Piece, Shading, Spatial, SpriteItem, Text,
     TilesItem, TrianglesItem, View,
 };
 pub use flat::{Focus, editor_frame, tiles_frame};
@@ -20,5 +22,6 @@ pub use layout::{Layout, Placed, layout};
 pub use particles::{Puff, has_live_looks, particles_of, preview_particles};
 pub use screen_ui::{AsDesigned, UiState, add_boxes, add_screen_ui, cover, text_piece};
 pub use spatial::frame_from;
+pub use spatial_drawings::{blend_of, drawn_box, drawn_boxes, drawn_on_ray, sheet_place};
 pub use sprites::{facets, sprite_item};
 pub use template::fill_in;

@@ -1,10 +1,12 @@
 //! Particles. Where one is follows from the puff that it left in and its age, so a game keeps only the puffs.
 
 use super::contents::Particle;
+use super::spatial_drawings::blend_of;
 use crate::chance::random;
+use crate::drawing::TreePlace;
 use crate::world::World;
-use backlot_document::components::Particles;
-use backlot_document::{AssetKind, Component, ComponentType, Entity};
+use backlot_document::components::{BlendMode, Particles};
+use backlot_document::{AssetKind, Component, ComponentType, Entity, Id};
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
 /// No more are drawn, however many there are.
@@ -17,6 +19,10 @@ const LONGEST_LIFE: f32 = 30.0;
 #[derive(Clone, Debug)]
 pub struct Puff {
     emitter: Component,
+    entity: Id,
+    blend: BlendMode,
+    /// Unless they are drawn on top.
+    tree_place: Option<TreePlace>,
     place: Affine3A,
     born: u64,
     count: u32,
@@ -25,8 +31,8 @@ pub struct Puff {
 
 impl Puff {
     /// So many particles at once. `None` if that is none, or the entity has no emitter.
-    pub fn burst(entity: &Entity, place: impl FnOnce() -> Affine3A, born: u64, count: u32) -> Option<Self> {
-        Self::new(entity, place, born, count.min(MOST_IN_A_BURST))
+    pub fn burst(world: &World, entity: &Entity, place: impl FnOnce() -> Affine3A, born: u64, count: u32) -> Option<Self> {
+        Self::new(world, entity, place, born, count.min(MOST_IN_A_BURST))
     }
 
     /// The same, with those that the emitter's rate sends out in that tick besides.
@@ -45,22 +51,31 @@ impl Puff {
         } else {
             0
         };
-        Self::new(entity, place, born, burst.min(MOST_IN_A_BURST) + steady)
+        Self::new(world, entity, place, born, burst.min(MOST_IN_A_BURST) + steady)
     }
 
-    fn new(entity: &Entity, place: impl FnOnce() -> Affine3A, born: u64, count: u32) -> Option<Self> {
+    fn new(world: &World, entity: &Entity, place: impl FnOnce() -> Affine3A, born: u64, count: u32) -> Option<Self> {
         if count == 0 {
             return None;
         }
         let emitter = entity.component(Particles::NAME)?.clone();
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&postcard::to_stdvec(&entity.id).unwrap_or_default(), born);
+        let is_in_order = !world.scene().is_spatial() && !entity.get::<Particles>()?.on_top;
         Some(Self {
             emitter,
+            entity: entity.id,
+            blend: blend_of(world, entity.id),
+            tree_place: is_in_order.then(|| TreePlace::of(world.scene(), entity.id)),
             place: place(),
             born,
             count,
             seed,
         })
+    }
+
+    /// Its emitter and where that was, if it has a place in the drawing order.
+    pub fn tree_place(&self) -> Option<(Id, &TreePlace)> {
+        Some((self.entity, self.tree_place.as_ref()?))
     }
 
     pub fn lasts(&self, world: &World, now: u64) -> bool {
@@ -116,6 +131,8 @@ pub fn particles_of<'a>(world: &'a World, puffs: &[Puff], now: f64) -> Vec<Parti
                 right: turn * size * metre / 2.0,
                 tint: particles.color.to_unit().lerp(particles.last_color.to_unit(), share),
                 glow: particles.glow,
+                blend: puff.blend,
+                emitter: puff.tree_place().map(|(emitter, _)| emitter),
             });
         }
     }

@@ -264,6 +264,26 @@ fn add_inset<'a>(world: &'a World, frame: &mut Frame<'a>, inset: Inset<'a>, came
     }
 }
 
+/// `letters` are those of the sheet's frames.
+pub(super) fn font_of<'a>(
+    assets: &'a Document,
+    file: Option<&AssetPath>,
+    sheet: Option<&AssetPath>,
+    letters: &str,
+) -> Font<'a> {
+    if let Some(file) = file.and_then(|path| assets.blob(path)) {
+        match file.bitmap_font() {
+            Some(Ok(font)) => Font::Bitmap(font, font.pages.iter().map(|page| assets.image(page)).collect()),
+            Some(Err(_)) => Font::Pixels,
+            None => Font::Outlines(file),
+        }
+    } else if let Some(sheet) = sheet.and_then(|path| assets.image(path)) {
+        Font::Sheet(sheet, letters.to_owned())
+    } else {
+        Font::Pixels
+    }
+}
+
 pub fn text_piece<'a>(
     world: &'a World,
     settings: &ScreenText,
@@ -272,18 +292,7 @@ pub fn text_piece<'a>(
     scale: f32,
     opacity: f32,
 ) -> Text<'a> {
-    let assets = world.assets();
-    let font = if let Some(file) = settings.font.as_ref().and_then(|path| assets.blob(path)) {
-        match file.bitmap_font() {
-            Some(Ok(font)) => Font::Bitmap(font, font.pages.iter().map(|page| assets.image(page)).collect()),
-            Some(Err(_)) => Font::Pixels,
-            None => Font::Outlines(file),
-        }
-    } else if let Some(sheet) = settings.sheet.as_ref().and_then(|path| assets.image(path)) {
-        Font::Sheet(sheet, settings.letters.clone())
-    } else {
-        Font::Pixels
-    };
+    let font = font_of(world.assets(), settings.font.as_ref(), settings.sheet.as_ref(), &settings.letters);
     let faded = |color: Color| color.to_unit() * Vec4::ONE.with_w(opacity);
     Text {
         text,

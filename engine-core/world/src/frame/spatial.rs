@@ -1,6 +1,7 @@
 //! Builds the frame of a 3D scene: its objects, with the lights and the environment that apply.
 
 use super::contents::{Frame, Spatial, View};
+use super::spatial_drawings::drawings;
 use crate::space::Viewpoint;
 use crate::world::World;
 use backlot_document::Color;
@@ -35,7 +36,10 @@ pub fn frame_from(world: &World, viewpoint: Viewpoint) -> Frame<'_> {
         zoom: 1.0,
         size: viewpoint.size.as_uvec2(),
     };
-    let spatial = Spatial::new(world.space(), viewpoint, environment.unwrap_or_default(), lights);
+    let spatial = Spatial {
+        drawings: drawings(world, &viewpoint),
+        ..Spatial::new(world.space(), viewpoint, environment.unwrap_or_default(), lights)
+    };
     Frame {
         spatial: Some(spatial),
         ..Frame::new(world.assets(), Color::BLACK, view)

@@ -3,7 +3,7 @@
 use super::contents::{Facet, SpriteItem};
 use crate::extent::{rect_with, sprite_picture};
 use crate::world::World;
-use backlot_document::components::{Deform, Sprite};
+use backlot_document::components::{BlendMode, Deform, Sprite};
 use backlot_document::{Entity, Id};
 use glam::{Affine2, BVec2, UVec2, Vec2, Vec3, Vec4, uvec2};
 
@@ -21,6 +21,7 @@ pub fn sprite_item<'a>(world: &'a World, sprite: &Sprite, matrix: Affine2, tint:
         tint: tint * sprite.tint.to_unit(),
         facets: Vec::new(),
         shader: None,
+        blend: BlendMode::Normal,
         depth: sprite.depth,
     }
 }

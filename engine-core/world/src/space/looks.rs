@@ -84,7 +84,8 @@ pub(super) struct Looks {
 
 fn block_look(block: &Block, faces: Vec<Face>) -> Look {
     let finishes = vec![block.material.clone().map_or(Finish::Greybox, Finish::Asset)];
-    let is_plain = matches!(block.shape, BlockShape::Box | BlockShape::Ramp | BlockShape::Plane);
+    let is_plain = matches!(block.shape, BlockShape::Box | BlockShape::Ramp)
+        || (block.shape == BlockShape::Plane && block.divisions <= 1);
     let plain_faces = if is_plain { &faces[..] } else { &[] };
     let walls = plain_faces
         .iter()

@@ -19,12 +19,13 @@ pub(super) struct Solid {
     pub pieces: Vec<Vec<Face>>,
 }
 
-/// All that a block's faces depend on: its shape, and its number of steps or sides.
+/// All that a block's faces depend on: its shape, and its number of steps, sides or strips.
 pub(super) fn pattern(block: &Block) -> (BlockShape, u32) {
     let count = match block.shape {
         BlockShape::Stairs if block.steps == 0 => (block.size.y / USUAL_STEP).round().clamp(1.0, 256.0) as u32,
         BlockShape::Stairs => block.steps.min(256),
         BlockShape::Cylinder | BlockShape::Sphere => block.sides.clamp(3, 64),
+        BlockShape::Plane => block.divisions.clamp(1, 64),
         _ => 0,
     };
     (block.shape, count)
@@ -44,6 +45,17 @@ fn flat(corners: &[Vec3]) -> Face {
 fn box_faces(min: Vec3, max: Vec3) -> Vec<Face> {
     let corners = Aabb { min, max }.corners();
     Aabb::FACES.map(|face| flat(&face.map(|at| corners[at]))).into()
+}
+
+/// A square that faces up, cut into so many strips each way.
+fn divided_plane(strips: u32) -> Vec<Face> {
+    let corner = |x: u32, z: u32| vec3(x as f32 / strips as f32 - 0.5, 0.0, z as f32 / strips as f32 - 0.5);
+    let square = |at: u32| {
+        let (x, z) = (at % strips, at / strips);
+        let corners = Aabb::spanning(corner(x, z), corner(x + 1, z + 1)).corners();
+        flat(&Aabb::FACES[3].map(|at| corners[at]))
+    };
+    (0..strips * strips).map(square).collect()
 }
 
 fn ramp() -> Vec<Face> {
@@ -118,7 +130,7 @@ impl Solid {
             BlockShape::Stairs => return stairs(count),
             BlockShape::Plane => {
                 return Self {
-                    faces: box_faces(min, max.with_y(0.0))[3..4].to_vec(),
+                    faces: divided_plane(count),
                     pieces: Vec::new(),
                 };
             }

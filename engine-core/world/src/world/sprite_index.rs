@@ -3,9 +3,10 @@
 //! The tree is a cache, made when frames are asked for. Entities that have changed since are looked at one by one, and a
 //! scene in which most things keep moving does without a tree.
 
-use crate::extent::sprite_rect;
-use backlot_document::components::{Deform, DepthSort, Parallax, Sprite, TileLayer};
-use backlot_document::{Aabb, Bounds, BoxTree, Document, Id, Overlap, Scene};
+use crate::drawing::drawn_extent;
+use crate::extent::{shader_of, sprite_rect};
+use backlot_document::components::{Deform, DepthSort, Parallax, Particles, Sprite, TileLayer, Trail, WorldText};
+use backlot_document::{Aabb, Bounds, BoxTree, Document, Entity, Id, Overlap, Scene};
 use glam::Affine2;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,7 +23,7 @@ struct Tree {
     boxes: BoxTree,
     /// The entity of each box.
     ids: Vec<Id>,
-    /// What may show wherever the view is: layers, and sprites that repeat, bend or scroll.
+    /// What may show wherever the view is: layers, trails, particles, and sprites that repeat, bend or scroll.
     unbounded: Vec<Id>,
 }
 
@@ -31,6 +32,24 @@ fn flat_box(bounds: Bounds) -> Aabb {
         min: bounds.min.extend(0.0),
         max: bounds.max.extend(0.0),
     }
+}
+
+/// Whether only a game can say where what it draws lies.
+fn reaches_anywhere(entity: &Entity) -> bool {
+    entity.has::<Trail>()
+        || entity.get::<Particles>().is_some_and(|particles| !particles.on_top)
+        || entity.get::<WorldText>().is_some_and(|text| text.text.contains('{'))
+}
+
+/// What an entity may cover in its own space. A shader may move a sprite, and a drawing's extent is not exact.
+fn reach_of(entity: &Entity, assets: &Document) -> Option<Bounds> {
+    let with_margin = |bounds: Bounds| bounds.grown(bounds.size().max_element());
+    let mut sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, assets));
+    if shader_of(entity).is_some() {
+        sprite = sprite.map(with_margin);
+    }
+    let drawn = drawn_extent(entity, assets).map(with_margin);
+    sprite.into_iter().chain(drawn).reduce(Bounds::union)
 }
 
 impl Tree {
@@ -46,11 +65,12 @@ impl Tree {
             let matrix = above * entity.transform().matrix();
             let scrolls = scrolls || entity.has::<Parallax>();
             stack.extend(scene.children(Some(entity.id)).map(|child| (child, matrix, scrolls)));
-            if entity.has::<TileLayer>() || entity.has::<DepthSort>() {
+            if entity.has::<TileLayer>() || entity.has::<DepthSort>() || reaches_anywhere(entity) {
                 unbounded.push(entity.id);
-            } else if let Some(sprite) = entity.get::<Sprite>() {
-                let bounds = sprite_rect(sprite, assets).transformed(matrix);
-                if scrolls || sprite.repeat.axes().any() || entity.has::<Deform>() || !bounds.size().is_finite() {
+            } else if let Some(reach) = reach_of(entity, assets) {
+                let bounds = reach.transformed(matrix);
+                let repeats = entity.get::<Sprite>().is_some_and(|sprite| sprite.repeat.axes().any());
+                if scrolls || repeats || entity.has::<Deform>() || !bounds.size().is_finite() {
                     unbounded.push(entity.id);
                 } else {
                     boxes.push((flat_box(bounds), ids.len() as u32));
