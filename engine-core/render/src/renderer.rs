@@ -1,20 +1,21 @@
-//! Runs the passes of a frame in their order: other cameras' insets, the scene, post-processing, and the screen UI.
+//! Runs the passes of a frame in their order: other cameras' insets, shaded groups, the scene, screen shaders,
+//! post-processing, and the screen UI.
 
 use crate::flat::text::TextRenderer;
 use crate::flat::tiles::TilePass;
-use crate::flat::{particles, screen_ui, sprites, triangles};
+use crate::flat::{scene, screen_ui};
 use crate::gpu::helpers::{begin_pass, create_target, size_of_texture};
 use crate::post::PostProcessor;
-use crate::quads::batch::{StyleId, to_clip};
 use crate::quads::drawer::{Layer, QuadDrawer};
 use crate::quads::pipeline::Stage;
+use crate::quads::sheets::Sheets;
 use crate::quads::textures::{Inset, Textures};
 use crate::shaders::ShaderCache;
 use crate::spatial::SpatialRenderer;
 use crate::spatial::plan::SceneInput;
 use crate::stats::Stats;
-use backlot_document::{ColorDepth, Component, Graphics3d};
-use backlot_world::{Frame, Item, Spatial};
+use backlot_document::{ColorDepth, Graphics3d};
+use backlot_world::{Frame, Spatial};
 use glam::UVec2;
 use wgpu::{CommandEncoder, LoadOp, TextureView};
 
@@ -32,9 +33,10 @@ pub struct Renderer {
     text: TextRenderer,
     shaders: ShaderCache,
     tiles: TilePass,
-    /// What is in the scene: in 3D, only particles. And what is over that.
+    /// What is in the scene: in 3D, only particles and drawings. And what is over that.
     scene: Layer,
     screen: Layer,
+    sheets: Sheets,
     /// Made for the first frame that is blurred, grey or a draft.
     effects: Option<PostProcessor>,
     /// Made for the first frame whose device cuts its edges off or has fewer colours.
@@ -49,6 +51,14 @@ fn inset_key(inset: &backlot_world::Inset) -> Inset {
     match inset {
         backlot_world::Inset::Box(id) => Inset::Box(*id),
         backlot_world::Inset::Image(image) => Inset::Image(image.key()),
+    }
+}
+
+fn flat_stage(frame: &Frame) -> Stage {
+    if frame.assets.settings().pixel_art {
+        Stage::Flat
+    } else {
+        Stage::Smooth
     }
 }
 
@@ -71,6 +81,7 @@ impl Renderer {
             tiles: TilePass::new(device),
             scene: Layer::default(),
             screen: Layer::default(),
+            sheets: Sheets::new(format),
             effects: None,
             display: None,
             inset_targets: Vec::new(),
@@ -159,26 +170,25 @@ impl Renderer {
     fn draw_view(&mut self, frame: &Frame, target: &TextureView) -> Stats {
         self.gather_quads(frame);
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let detail = if self.drafts && frame.spatial.is_some() {
+        let detail = if self.drafts && frame.spatial.is_some() && frame.shaders.is_empty() {
             DRAFT_DETAIL
         } else {
             1.0
         };
         let has_effects = frame.grey > 0.0 || frame.blur > 0.0 || detail < 1.0;
-        let mut stats = Stats::default();
+        let mut stats = self
+            .sheets
+            .draw_groups(&self.quads, &self.textures, flat_stage(frame), &mut encoder);
         if has_effects {
             let mut effects = self.effects.take().unwrap_or_else(|| self.new_post_processor());
             let size = (size_of_texture(target.texture()).as_vec2() * detail).ceil().as_uvec2();
             let source = effects.source(size);
-            stats += match &frame.spatial {
-                Some(scene) => self.draw_spatial(frame, scene, detail, &source, &mut encoder),
-                None => self.draw_flat(frame, false, &source, &mut encoder),
-            };
+            stats += self.draw_scene(frame, detail, &source, &mut encoder);
             effects.apply_effects(frame, detail, target, &mut encoder);
             self.effects = Some(effects);
             stats += self.draw_screen_ui(target, &mut encoder);
-        } else if let Some(scene) = &frame.spatial {
-            stats += self.draw_spatial(frame, scene, detail, target, &mut encoder);
+        } else if frame.spatial.is_some() || self.sheets.screen_source().is_some() {
+            stats += self.draw_scene(frame, detail, target, &mut encoder);
             stats += self.draw_screen_ui(target, &mut encoder);
         } else {
             stats += self.draw_flat(frame, true, target, &mut encoder);
@@ -187,47 +197,40 @@ impl Renderer {
         stats
     }
 
+    /// The scene, as its screen shaders leave it.
+    fn draw_scene(&mut self, frame: &Frame, detail: f32, target: &TextureView, encoder: &mut CommandEncoder) -> Stats {
+        let source = self.sheets.screen_source();
+        let first_target = source.as_ref().unwrap_or(target);
+        let mut stats = match &frame.spatial {
+            Some(scene) => self.draw_spatial(frame, scene, detail, first_target, encoder),
+            None => self.draw_flat(frame, false, first_target, encoder),
+        };
+        stats += self
+            .sheets
+            .draw_screen_passes(&self.quads, &self.textures, target, encoder);
+        stats
+    }
+
     /// Runs the passes that make quads, and sends those to the GPU.
     fn gather_quads(&mut self, frame: &Frame) {
         self.scene.batch.clear();
         self.screen.batch.clear();
+        self.sheets.clear();
         self.quads.clear_styles();
-        let clip = to_clip(frame.view.size) * frame.view.matrix();
-        for item in &frame.items {
-            match item {
-                Item::Sprite(sprite) => {
-                    self.scene.batch.style = self.style_of(sprite.shader, frame);
-                    sprites::draw(sprite, &frame.view, clip, &mut self.textures, &mut self.scene.batch);
-                    self.scene.batch.style = StyleId::PLAIN;
-                }
-                Item::Triangles(item) => {
-                    self.scene.batch.style = self.style_of(item.shader, frame);
-                    triangles::draw(item, clip, &mut self.textures, &mut self.scene.batch);
-                    self.scene.batch.style = StyleId::PLAIN;
-                }
-                Item::Tiles(layer) => self
-                    .tiles
-                    .draw(layer, frame, clip, &mut self.textures, &mut self.scene.batch),
-                Item::BeginSorting => self.scene.batch.begin_sorting(),
-                Item::EndSorting => self.scene.batch.end_sorting(),
-            }
-        }
-        particles::draw(frame, &mut self.textures, &mut self.scene.batch);
+        let parts = scene::Parts {
+            quads: &mut self.quads,
+            textures: &mut self.textures,
+            text: &mut self.text,
+            shaders: &mut self.shaders,
+            tiles: &mut self.tiles,
+            sheets: &mut self.sheets,
+        };
+        scene::gather(parts, frame, &mut self.scene.batch);
         screen_ui::draw(frame, &mut self.text, &mut self.textures, &mut self.screen.batch);
-        self.scene.upload(&self.device, &self.queue);
-        self.screen.upload(&self.device, &self.queue);
-        self.quads
-            .upload(&self.queue, &self.scene.batch, &frame.view, &self.shaders);
-    }
-
-    fn style_of(&mut self, shader: Option<&Component>, frame: &Frame) -> StyleId {
-        if let Some(values) = shader
-            && let Some(shader) = self.shaders.of(values, frame.assets)
-        {
-            let parameters = shader.parameters(values, frame.seconds);
-            return self.quads.add_style(shader, parameters);
-        }
-        StyleId::PLAIN
+        let layers = [&mut self.scene, &mut self.screen]
+            .into_iter()
+            .chain(self.sheets.layers());
+        self.quads.upload(&self.queue, layers, &frame.view, &self.shaders);
     }
 
     /// Where no effect comes between them, a 2D scene and its screen UI share one render pass.
@@ -245,11 +248,7 @@ impl Renderer {
             b: b * a,
             a,
         };
-        let stage = if frame.assets.settings().pixel_art {
-            Stage::Flat
-        } else {
-            Stage::Smooth
-        };
+        let stage = flat_stage(frame);
         let mut pass = begin_pass(encoder, target, LoadOp::Clear(background));
         let mut stats = self.quads.draw(&mut pass, &self.scene, &self.textures, stage);
         if with_screen_ui {

@@ -15,8 +15,8 @@ mod world;
 pub use animation::Rig;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{
-    Corner, Drawing, Figure, ParticlesItem, TextItem, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
-    SpriteItem, Text, TilesItem, TrianglesItem, View,
+    Corner, Drawing, Facet, Figure, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, ParticlesItem,
+    Piece, Placed, Shading, Spatial, SpriteItem, Text, TextItem, TilesItem, TrianglesItem, View,
 };
 pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,

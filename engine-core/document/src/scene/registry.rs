@@ -157,6 +157,7 @@ register! {
         Blend is [READ_AFRESH, SEEN_ONLY],
     }
     None => {
+        Variables is [READ_AFRESH],
         Rules is [ACTS, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],

@@ -1,11 +1,12 @@
 //! Sends batches of quads to the GPU, and draws them.
 
-use super::batch::{Batch, Primitive, Quad, RunKey, StyleId, Vertex};
-use super::pipeline::{Recipe, Stage, pipeline_of};
+use super::batch::{Batch, Primitive, Quad, RunKey, StyleId, Vertex, to_clip};
+use super::pipeline::{GRID_VERTICES, Recipe, Stage, pipeline_of};
 use super::textures::Textures;
 use crate::gpu::buffers::{GrowingBuffer, Uniforms};
 use crate::shaders::{FLAT, PREFIX, Parameters, Shader, ShaderCache};
 use crate::stats::Stats;
+use backlot_document::components::BlendMode;
 use backlot_world::View;
 use glam::Affine2;
 use std::collections::HashMap;
@@ -21,10 +22,12 @@ pub(crate) struct Layer {
     pub batch: Batch,
     buffers: Vec<GrowingBuffer>,
     vertices: Option<GrowingBuffer>,
+    /// Where those of its batch begin among the drawer's.
+    first_placement: usize,
 }
 
 impl Layer {
-    pub(crate) fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) {
+    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) {
         for (index, quads) in self.batch.quads.chunks(QUADS_PER_BUFFER).enumerate() {
             if index == self.buffers.len() {
                 self.buffers
@@ -40,10 +43,25 @@ impl Layer {
     }
 }
 
-/// A designer's shader, with the values that it is given.
+/// How quads are drawn, besides their shader.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Finish {
+    pub blend: BlendMode,
+    /// Its texels are blended even among pixel art.
+    pub smooth: bool,
+}
+
 struct Style {
-    shader: Arc<Shader>,
+    /// A designer's, which is given the parameters.
+    shader: Option<Arc<Shader>>,
     parameters: Parameters,
+    finish: Finish,
+}
+
+impl Style {
+    fn shader_key(&self) -> Option<u64> {
+        self.shader.as_ref().map(|shader| shader.source.key())
+    }
 }
 
 /// What `quad.wgsl` is given for each call.
@@ -52,22 +70,17 @@ struct Style {
 struct Placement {
     /// Takes the quads to clip space. Its last two numbers are padding.
     matrix: [f32; 8],
-    /// The scale and the shift from the picture's pixels back to the scene.
-    to_scene: [f32; 4],
+    /// The scale and the shift back to the scene: from the picture's pixels, and from clip space.
+    to_scene: [[f32; 4]; 2],
     parameters: Parameters,
 }
 
 impl Placement {
-    fn new(matrix: &Affine2, to_scene: &Affine2, parameters: Parameters) -> Self {
+    fn new(matrix: &Affine2, to_scene: [[f32; 4]; 2], parameters: Parameters) -> Self {
         let [a, b, c, d, x, y] = matrix.to_cols_array();
         Self {
             matrix: [a, b, c, d, x, y, 0.0, 0.0],
-            to_scene: [
-                to_scene.x_axis.x,
-                to_scene.y_axis.y,
-                to_scene.translation.x,
-                to_scene.translation.y,
-            ],
+            to_scene,
             parameters,
         }
     }
@@ -100,7 +113,9 @@ pub(crate) struct QuadDrawer {
     pipelines: Mutex<HashMap<PipelineKey, wgpu::RenderPipeline>>,
     /// Those of the frame's styles, from style 1 on.
     styles: Vec<Style>,
-    /// One that changes nothing, then the same for each style, then those of the scene's batch.
+    /// The ones of those that have no shader.
+    unshaded: Vec<(Finish, StyleId)>,
+    /// One that changes nothing, then the same for each style, then those of each batch.
     placements: Uniforms,
 }
 
@@ -116,33 +131,71 @@ impl QuadDrawer {
             }),
             pipelines: Mutex::default(),
             styles: Vec::new(),
+            unshaded: Vec::new(),
             placements: Uniforms::new(device),
         }
     }
 
     pub(crate) fn clear_styles(&mut self) {
         self.styles.clear();
+        self.unshaded.clear();
     }
 
     /// Sprites that follow each other with the same style share it, and so can share a call.
-    pub(crate) fn add_style(&mut self, shader: Arc<Shader>, parameters: Parameters) -> StyleId {
-        let is_last = |last: &Style| last.shader.source == shader.source && last.parameters == parameters;
-        if !self.styles.last().is_some_and(is_last) {
-            self.styles.push(Style { shader, parameters });
+    pub(crate) fn style(&mut self, shader: Option<(Arc<Shader>, Parameters)>, finish: Finish) -> StyleId {
+        let (shader, parameters) = shader.unzip();
+        let style = Style {
+            shader,
+            parameters: parameters.unwrap_or_default(),
+            finish,
+        };
+        if style.shader.is_none() {
+            if finish == Finish::default() {
+                return StyleId::PLAIN;
+            }
+            if let Some((_, known)) = self.unshaded.iter().find(|(known, _)| *known == finish) {
+                return *known;
+            }
+            self.unshaded.push((finish, StyleId(self.styles.len() as u32 + 1)));
+        }
+        let is_same = |last: &Style| {
+            last.shader_key() == style.shader_key() && last.parameters == style.parameters && last.finish == finish
+        };
+        if !self.styles.last().is_some_and(is_same) {
+            self.styles.push(style);
         }
         StyleId(self.styles.len() as u32)
     }
 
-    pub(crate) fn upload(&mut self, queue: &wgpu::Queue, scene: &Batch, view: &View, shaders: &ShaderCache) {
+    /// `None` for the plain one.
+    fn style_of(&self, id: StyleId) -> Option<&Style> {
+        self.styles.get((id.0 as usize).checked_sub(1)?)
+    }
+
+    pub(crate) fn upload<'a>(
+        &mut self,
+        queue: &wgpu::Queue,
+        layers: impl Iterator<Item = &'a mut Layer>,
+        view: &View,
+        shaders: &ShaderCache,
+    ) {
         let pipelines = self.pipelines.get_mut().unwrap_or_else(PoisonError::into_inner);
         pipelines.retain(|key, _| key.shader.is_none_or(|shader| shaders.holds(shader)));
-        let to_scene = view.matrix().inverse();
-        let mut placements = vec![Placement::new(&Affine2::IDENTITY, &to_scene, Parameters::default())];
+        let to_scene = [view.matrix(), to_clip(view.size) * view.matrix()].map(|matrix| {
+            let back = matrix.inverse();
+            [back.x_axis.x, back.y_axis.y, back.translation.x, back.translation.y]
+        });
+        let mut placements = vec![Placement::new(&Affine2::IDENTITY, to_scene, Parameters::default())];
         for Style { parameters, .. } in &self.styles {
-            placements.push(Placement::new(&Affine2::IDENTITY, &to_scene, *parameters));
+            placements.push(Placement::new(&Affine2::IDENTITY, to_scene, *parameters));
         }
-        for matrix in &scene.placements {
-            placements.push(Placement::new(matrix, &to_scene, Parameters::default()));
+        for layer in layers {
+            layer.upload(&self.device, queue);
+            layer.first_placement = placements.len();
+            for (matrix, style) in &layer.batch.placements {
+                let parameters = self.style_of(*style).map(|style| style.parameters);
+                placements.push(Placement::new(matrix, to_scene, parameters.unwrap_or_default()));
+            }
         }
         self.placements.write(&self.device, queue, placements);
     }
@@ -154,7 +207,9 @@ impl QuadDrawer {
         };
         if let Some(shader) = shader {
             let [vertex, fragment] = match key.recipe.primitive {
+                Primitive::Quads if shader.moves => ["grid", "shaded"],
                 Primitive::Quads => ["vertex", "shaded"],
+                Primitive::Triangles if shader.moves => ["moved_corner", "shaded_face"],
                 Primitive::Triangles => ["corner", "shaded_face"],
             }
             .map(|name| format!("{PREFIX}{name}"));
@@ -171,15 +226,25 @@ impl QuadDrawer {
         make(&self.module, entry_points)
     }
 
-    fn pipeline_for(&self, call: &Call, stage: Stage) -> wgpu::RenderPipeline {
-        let style = (call.key.style.0 as usize).checked_sub(1);
-        let shader = style
-            .and_then(|index| self.styles.get(index))
-            .map(|style| &*style.shader);
+    fn shader_of(&self, id: StyleId) -> Option<&Shader> {
+        self.style_of(id)?.shader.as_deref()
+    }
+
+    fn pipeline_for(&self, call: &Call, mut stage: Stage) -> wgpu::RenderPipeline {
+        let shader = self.shader_of(call.key.style);
+        let finish = self
+            .style_of(call.key.style)
+            .map(|style| style.finish)
+            .unwrap_or_default();
+        if finish.smooth && stage == Stage::Flat {
+            stage = Stage::Smooth;
+        }
         let key = PipelineKey {
             recipe: Recipe {
                 stage,
                 primitive: call.primitive,
+                blend: finish.blend,
+                bends: shader.is_some_and(|shader| shader.moves),
             },
             // Only plain quads have a quicker way without a tint.
             is_tinted: call.is_tinted || stage != Stage::Flat || shader.is_some(),
@@ -190,19 +255,22 @@ impl QuadDrawer {
     }
 
     /// A layer's own runs, with the cached quads that lie between them.
-    fn calls<'a>(&self, layer: &'a Layer) -> Vec<Call<'a>> {
+    fn calls(layer: &Layer) -> Vec<Call<'_>> {
         let batch = &layer.batch;
         let mut calls = Vec::with_capacity(batch.runs.len() + batch.cached.len());
         let mut cached = batch.cached.iter().peekable();
         for index in 0..=batch.runs.len() {
             while let Some(placed) = cached.next_if(|placed| placed.runs_before <= index) {
                 calls.extend(placed.quads.runs.iter().map(|run| Call {
-                    key: run.key,
+                    key: RunKey {
+                        style: batch.placements[placed.placement].1,
+                        ..run.key
+                    },
                     primitive: Primitive::Quads,
                     is_tinted: placed.quads.is_tinted,
                     buffer: &placed.quads.buffer,
                     range: run.range.start as usize..run.range.end as usize,
-                    placement: 1 + self.styles.len() + placed.placement,
+                    placement: layer.first_placement + placed.placement,
                 }));
             }
             let Some(run) = batch.runs.get(index) else { break };
@@ -240,7 +308,7 @@ impl QuadDrawer {
     pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, layer: &Layer, textures: &Textures, stage: Stage) -> Stats {
         let mut stats = Stats::default();
         let mut bound = None;
-        for call in self.calls(layer) {
+        for call in Self::calls(layer) {
             let Some(texture) = textures.get(call.key.texture) else {
                 continue;
             };
@@ -257,8 +325,14 @@ impl QuadDrawer {
             match call.primitive {
                 Primitive::Quads => {
                     pass.set_vertex_buffer(0, from(size_of::<Quad>()));
-                    pass.draw(0..4, 0..count);
-                    stats.triangles += 2 * u64::from(count);
+                    let bends = self.shader_of(call.key.style).is_some_and(|shader| shader.moves);
+                    let (vertices, triangles) = if bends {
+                        (GRID_VERTICES, GRID_VERTICES / 3)
+                    } else {
+                        (4, 2)
+                    };
+                    pass.draw(0..vertices, 0..count);
+                    stats.triangles += u64::from(triangles) * u64::from(count);
                 }
                 Primitive::Triangles => {
                     pass.set_vertex_buffer(0, from(size_of::<Vertex>()));

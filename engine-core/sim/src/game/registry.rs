@@ -14,11 +14,13 @@ use crate::systems::behaviours::{self, Guns};
 use crate::systems::bodies::Bodies;
 use crate::systems::cameras::Cameras;
 use crate::systems::characters::Characters;
+use crate::systems::drawing::Drawing;
 use crate::systems::effects::Effects;
 use crate::systems::leading::Leading;
 use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
+use crate::systems::trails::Trails;
 use crate::systems::ui::{Menus, Speech};
 use std::sync::LazyLock;
 
@@ -44,6 +46,8 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Menus>(),
         Registration::of::<Sprites>(),
         Registration::of::<Effects>(),
+        Registration::of::<Trails>(),
+        Registration::of::<Drawing>(),
         Registration::of::<Audio>(),
         Registration::of::<Speech>(),
         Registration::of::<Settling>(),

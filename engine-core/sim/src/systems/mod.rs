@@ -20,14 +20,22 @@ pub(crate) mod agents;
 
 pub(crate) mod effects;
 
+pub(crate) mod trails;
+
+pub(crate) mod drawing;
+
 pub(crate) mod sprites;
 
 pub(crate) mod ui;
+
+mod variable_actions;
 
 pub(crate) mod actions;
 
 mod hearing;
 
 pub(crate) mod scripts;
+
+pub(crate) mod expressions;
 
 pub(crate) mod rules;

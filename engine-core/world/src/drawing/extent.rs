@@ -40,7 +40,11 @@ fn metrics<'a>(text: &WorldText, assets: &'a Document) -> Metrics<'a> {
         };
         let size = font.size.max(1) as f32;
         return Metrics {
-            advance: Box::new(move |letter| font.glyphs.get(&letter).map_or(0.6, |glyph| glyph.advance as f32 / size)),
+            advance: Box::new(move |letter| {
+                font.glyphs
+                    .get(&letter)
+                    .map_or(0.6, |glyph| glyph.advance as f32 / size)
+            }),
             line_height: font.line_height as f32 / size,
         };
     }
@@ -78,6 +82,8 @@ pub fn drawn_extent(entity: &Entity, assets: &Document) -> Option<Bounds> {
     }
     let shape = entity.get::<DrawnShape>().and_then(shape_extent);
     let line = entity.get::<Line>().and_then(line_extent);
-    let text = entity.get::<WorldText>().map(|text| text_extent(text, &text.text, assets));
+    let text = entity
+        .get::<WorldText>()
+        .map(|text| text_extent(text, &text.text, assets));
     [shape, line, text].into_iter().flatten().reduce(Bounds::union)
 }

@@ -16,13 +16,13 @@ pub fn shape_path(shape: &DrawnShape) -> Vec<Vec2> {
     path_within(shape, Vec2::ZERO, USUAL_STEPS)
 }
 
-/// A polygon through points that lie in one plane, with its place in the scene.
+/// A polygon through points that lie in one plane, with the place that an entity of a 3D scene would need to draw it.
 pub fn polygon_through(points: &[Vec3]) -> (Vec<Vec2>, Affine3A) {
     let origin = points.first().copied().unwrap_or_default();
     let normal = polygon::area(points.iter().copied()).normalize_or(Vec3::Z);
-    let (right, down) = normal.any_orthonormal_pair();
-    let flattened = |point: &Vec3| vec2((point - origin).dot(right), (point - origin).dot(down));
-    let place = Affine3A::from_cols(right.into(), down.into(), normal.into(), origin.into());
+    let (right, up) = normal.any_orthonormal_pair();
+    let flattened = |point: &Vec3| vec2((point - origin).dot(right), -(point - origin).dot(up));
+    let place = Affine3A::from_cols(right.into(), up.into(), normal.into(), origin.into());
     (points.iter().map(flattened).collect(), place)
 }
 
@@ -81,7 +81,10 @@ impl Painter {
         };
         let mut path = path_within(shape, width / 2.0 / scale, steps);
         path.dedup();
-        let placed: Vec<Vec3> = path.iter().map(|point| place.transform_point3(point.extend(0.0))).collect();
+        let placed: Vec<Vec3> = path
+            .iter()
+            .map(|point| place.transform_point3(point.extend(0.0)))
+            .collect();
         let normal = Vec3::from(place.x_axis.cross(place.y_axis)).normalize_or(Vec3::Z);
         if shape.fill.0[3] > 0 && path.len() >= 3 {
             self.fill(&path, &placed, normal, shape.fill.to_unit());
@@ -105,7 +108,12 @@ impl Painter {
     fn fill(&mut self, path: &[Vec2], placed: &[Vec3], normal: Vec3, color: Vec4) {
         let count = placed.len();
         let turn = signed_area(path).signum();
-        let outwards = |at: usize| (placed[(at + 1) % count] - placed[at]).cross(normal).normalize_or_zero() * turn;
+        let outwards = |at: usize| {
+            (placed[(at + 1) % count] - placed[at])
+                .cross(normal)
+                .normalize_or_zero()
+                * turn
+        };
         let feather = self.feather;
         // For each corner, where the fill is whole and where it has faded out.
         let edges: Vec<[Point; 2]> = (0..count)

@@ -5,7 +5,10 @@ use glam::Vec2;
 /// Twice its area, which is positive if it turns from x towards y.
 pub(super) fn signed_area(points: &[Vec2]) -> f32 {
     let first = points.first().copied().unwrap_or_default();
-    points.array_windows().map(|[a, b]| (a - first).perp_dot(b - first)).sum()
+    points
+        .array_windows()
+        .map(|[a, b]| (a - first).perp_dot(b - first))
+        .sum()
 }
 
 /// The indices of the triangles that fill a polygon. One whose sides cross is filled as far as that has a meaning.

@@ -157,7 +157,11 @@ pub fn drawn_bounds(world: &World, size: Vec2) -> Option<Aabb> {
 
 fn spatial_frame(world: &World, camera: Option<Id>, fading: Option<(Id, f32)>, size: Vec2) -> Frame<'_> {
     let mut view = camera.and_then(|id| viewpoint_of(world, id, size)).unwrap_or_else(|| {
-        let whole = world.space().bounds().or_else(|| drawn_bounds(world, size)).unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
+        let whole = world
+            .space()
+            .bounds()
+            .or_else(|| drawn_bounds(world, size))
+            .unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
         Viewpoint::framing(whole, size)
     });
     if let Some((id, share)) = fading
@@ -213,7 +217,9 @@ pub fn apply_effects<'a>(world: &'a World, frame: &mut Frame<'a>) {
     let scene = world.scene();
     let shown = world.with::<ScreenEffect>().filter(|id| !scene.is_hidden(*id));
     // A camera's shader is its own, whatever else it has.
-    let entities = shown.filter_map(|id| scene.get(id)).filter(|entity| !entity.has_trait(Traits::CAMERA));
+    let entities = shown
+        .filter_map(|id| scene.get(id))
+        .filter(|entity| !entity.has_trait(Traits::CAMERA));
     frame.shaders.extend(entities.filter_map(|entity| shader_of(entity)));
     for (entity, effect) in world.all::<ScreenEffect>() {
         if !scene.is_hidden(entity.id) {

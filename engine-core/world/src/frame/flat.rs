@@ -5,7 +5,10 @@ use super::drawings::{Drawings, Pose};
 use super::sprites::{facets, sprite_item};
 use crate::extent::{shader_of, sprite_rect};
 use crate::world::World;
-use backlot_document::components::{Animator, Blend, BlendMode, DepthSort, DrawnShape, Line, Parallax, Particles, Sprite, TileLayer, Tint, Traits, WorldText};
+use backlot_document::components::{
+    Animator, Blend, BlendMode, DepthSort, DrawnShape, Line, Parallax, Particles, Sprite, TileLayer, Tint, Traits,
+    WorldText,
+};
 use backlot_document::{AssetKind, Bounds, Color, Component, ComponentType, Entity, Id, Order, Scene};
 use glam::{Affine2, Vec2, Vec4};
 use std::collections::{HashMap, HashSet};
@@ -87,7 +90,13 @@ fn vacancies(world: &World) -> Vacancies<'_> {
 
 /// Whether a scene has more than sprites and tiles that are blended as usual. One that has not is walked more quickly.
 fn has_drawings(world: &World) -> bool {
-    let components = [DrawnShape::NAME, Line::NAME, WorldText::NAME, Particles::NAME, Blend::NAME];
+    let components = [
+        DrawnShape::NAME,
+        Line::NAME,
+        WorldText::NAME,
+        Particles::NAME,
+        Blend::NAME,
+    ];
     components.into_iter().any(|name| world.has_any(name))
         || world.has_code(AssetKind::Shader)
         || !world.drawing.trails.is_empty()
@@ -148,7 +157,8 @@ impl<'a> Walk<'a> {
     /// Puts them among their former siblings, which lie on the stack from `first` on.
     fn push_departed(&mut self, parent: Option<Id>, first: usize, state: Inherited) {
         for ((order, former), id) in self.vacancies.remove(&parent).unwrap_or_default() {
-            let is_behind = |next: &Next| matches!(next, Next::Entity(other, _) if (&other.order, other.id) < (order, *former));
+            let is_behind =
+                |next: &Next| matches!(next, Next::Entity(other, _) if (&other.order, other.id) < (order, *former));
             let behind = self.stack[first..].iter().position(is_behind);
             let at = behind.map_or(self.stack.len(), |index| first + index);
             self.stack.insert(at, Next::Departed(id, state));
@@ -212,7 +222,8 @@ impl<'a> Walk<'a> {
             self.add_layer(entity, layer, matrix, tint, state.blend);
         }
         if self.has_drawings {
-            self.drawings.add_trail(entity.id, &pose(&state, matrix, tint), &mut self.items);
+            self.drawings
+                .add_trail(entity.id, &pose(&state, matrix, tint), &mut self.items);
         }
         if let Some(sprite) = entity.get::<Sprite>() {
             let mut item = sprite_item(self.world, sprite, matrix, tint);
@@ -235,7 +246,8 @@ impl<'a> Walk<'a> {
             }
         }
         if self.has_drawings {
-            self.drawings.add_entity(entity, &pose(&state, matrix, tint), &mut self.items);
+            self.drawings
+                .add_entity(entity, &pose(&state, matrix, tint), &mut self.items);
         }
     }
 

@@ -12,10 +12,12 @@ mod spatial_drawings;
 mod sprites;
 mod template;
 
-pub use camera::{apply_effects, drawn_bounds, first_frame, flat_view, frame_of, frame_through, kept_within, overview, viewpoint_of};
+pub use camera::{
+    apply_effects, drawn_bounds, first_frame, flat_view, frame_of, frame_through, kept_within, overview, viewpoint_of,
+};
 pub use contents::{
-    Corner, Drawing, Figure, ParticlesItem, TextItem, Facet, Font, Frame, GroundGrid, Inset, Item, Particle, Piece, Shading, Spatial, SpriteItem, Text,
-    TilesItem, TrianglesItem, View,
+    Corner, Drawing, Facet, Figure, Font, Frame, GroundGrid, Inset, Item, Particle, ParticlesItem, Piece, Shading,
+    Spatial, SpriteItem, Text, TextItem, TilesItem, TrianglesItem, View,
 };
 pub use flat::{Focus, editor_frame, tiles_frame};
 pub use layout::{Layout, Placed, layout};

@@ -31,7 +31,13 @@ pub struct Puff {
 
 impl Puff {
     /// So many particles at once. `None` if that is none, or the entity has no emitter.
-    pub fn burst(world: &World, entity: &Entity, place: impl FnOnce() -> Affine3A, born: u64, count: u32) -> Option<Self> {
+    pub fn burst(
+        world: &World,
+        entity: &Entity,
+        place: impl FnOnce() -> Affine3A,
+        born: u64,
+        count: u32,
+    ) -> Option<Self> {
         Self::new(world, entity, place, born, count.min(MOST_IN_A_BURST))
     }
 

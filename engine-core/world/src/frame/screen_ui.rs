@@ -292,7 +292,12 @@ pub fn text_piece<'a>(
     scale: f32,
     opacity: f32,
 ) -> Text<'a> {
-    let font = font_of(world.assets(), settings.font.as_ref(), settings.sheet.as_ref(), &settings.letters);
+    let font = font_of(
+        world.assets(),
+        settings.font.as_ref(),
+        settings.sheet.as_ref(),
+        &settings.letters,
+    );
     let faded = |color: Color| color.to_unit() * Vec4::ONE.with_w(opacity);
     Text {
         text,

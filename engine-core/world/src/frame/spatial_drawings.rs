@@ -17,7 +17,9 @@ pub fn blend_of(world: &World, id: Id) -> BlendMode {
     if !world.has_any(Blend::NAME) {
         return BlendMode::Normal;
     }
-    world.nearest::<Blend>(id).map_or(BlendMode::Normal, |(_, blend)| blend.mode)
+    world
+        .nearest::<Blend>(id)
+        .map_or(BlendMode::Normal, |(_, blend)| blend.mode)
 }
 
 /// From the space of a shape or a text, in which y is down, to the scene.
@@ -70,7 +72,9 @@ impl<'a> Drawn<'a> {
                 shape_extent(shape)?,
                 &sheet_place(place, shape.face_camera, view),
             )),
-            Self::Line(line, place) => Some(box_around(line.points.iter().copied(), line.width / 2.0)?.transformed(place)),
+            Self::Line(line, place) => {
+                Some(box_around(line.points.iter().copied(), line.width / 2.0)?.transformed(place))
+            }
             Self::Text(text, words, place) => Some(sheet_box(
                 text_extent(text, words, world.assets()),
                 &sheet_place(place, text.face_camera, view),
@@ -100,8 +104,16 @@ impl<'a> Drawn<'a> {
         match self {
             Self::Shape(shape, place) => painter.shape(shape, &sheet_place(place, shape.face_camera, view)),
             Self::Line(line, place) => {
-                let width = line.width.max(2.0 * LINE_REACH * view.unit_at(place.translation.into()));
-                painter.line(&Line { width, ..Line::clone(line) }, place);
+                let width = line
+                    .width
+                    .max(2.0 * LINE_REACH * view.unit_at(place.translation.into()));
+                painter.line(
+                    &Line {
+                        width,
+                        ..Line::clone(line)
+                    },
+                    place,
+                );
             }
             Self::Text(text, words, place) => {
                 let place = sheet_place(place, text.face_camera, view);
@@ -188,7 +200,11 @@ pub fn drawn_on_ray(world: &World, view: &Viewpoint, ray: Ray, wanted: impl Fn(I
     for entity in drawn_entities(world).filter(|entity| wanted(entity.id)) {
         for drawn in Drawn::of(world, entity) {
             let corners = drawn.targets(world, view);
-            let distances = corners.as_chunks().0.iter().filter_map(|triangle| ray.to_triangle(*triangle));
+            let distances = corners
+                .as_chunks()
+                .0
+                .iter()
+                .filter_map(|triangle| ray.to_triangle(*triangle));
             let is_on_top = matches!(&drawn, Drawn::Text(text, ..) if text.on_top);
             hits.extend(distances.map(|distance| (entity.id, if is_on_top { 0.0 } else { distance })));
         }

@@ -290,7 +290,11 @@ impl World {
                 .filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
         });
         let drawn = drawn_extent(entity, &self.assets);
-        [sprite, shape, drawn].into_iter().flatten().chain(cells).reduce(Bounds::union)
+        [sprite, shape, drawn]
+            .into_iter()
+            .flatten()
+            .chain(cells)
+            .reduce(Bounds::union)
     }
 
     /// What an entity's sprite and tiles cover in the scene.

@@ -44,6 +44,11 @@ pub fn new_code(editor: &mut Editor, kind: AssetKind) -> AssetPath {
         AssetKind::Shader => SHADER.into(),
         _ => TABLE.into(),
     };
+    new_text(editor, kind, text)
+}
+
+/// The same with a text of the caller's.
+pub(super) fn new_text(editor: &mut Editor, kind: AssetKind, text: String) -> AssetPath {
     let name = match editor.selected().next() {
         Some(entity) if kind.is_code() => entity.name.clone(),
         _ => kind.noun().into(),

@@ -2,6 +2,7 @@
 
 mod agents;
 mod builder;
+mod drawing;
 mod entities;
 mod game;
 mod maths;
@@ -45,6 +46,7 @@ fn build() -> Builder {
         section: "Events",
         usage: format!("fn {}({})", handler.name, handler.parameter),
         doc: handler.doc,
+        acts: false,
     });
     let mut api = Builder {
         engine: limited_engine(),
@@ -56,6 +58,7 @@ fn build() -> Builder {
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    drawing::register(&mut api);
     players::register(&mut api);
     maths::register(&mut api);
     api
