@@ -3,6 +3,7 @@
 mod animation;
 mod automatic;
 mod custom;
+mod drawings;
 mod handles;
 mod library;
 mod objects;

@@ -3,7 +3,7 @@
 use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
 use crate::state::view::orbit::Orbit;
-use backlot_document::components::Block;
+use backlot_document::components::{Block, Traits};
 use backlot_document::{Aabb, Color, Id, Ray};
 use backlot_world::{Frame, Touch, Viewpoint, World, frame};
 use glam::{Vec2, Vec3};
@@ -163,10 +163,10 @@ pub(crate) fn branch_box(editor: &Editor, id: Id) -> Option<Aabb> {
         .branch(id)
         .flat_map(|entity| space.slots_of(entity.id))
         .filter_map(|slot| space.tight_bounds(slot));
-    let view = viewpoint(editor);
     let drawn = scene
         .branch(id)
-        .filter_map(|entity| frame::drawn_box(world, entity, &view));
+        .filter(|entity| entity.has_trait(Traits::DRAWN))
+        .filter_map(|entity| frame::drawn_box(world, entity, &viewpoint(editor)));
     let fallback = || {
         Some(
             scene

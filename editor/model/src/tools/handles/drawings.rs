@@ -4,8 +4,8 @@ use super::knob::{Knob, Motion};
 use crate::editor::Editor;
 use crate::state::tools::toolbox::Tool;
 use crate::viewport::space;
-use backlot_document::Entity;
 use backlot_document::components::{DrawnKind, DrawnShape, Line};
+use backlot_document::{ComponentType, Entity};
 use backlot_world::drawing::shape_extent;
 use backlot_world::frame;
 use glam::{Affine3A, Vec2, Vec3};
@@ -79,7 +79,7 @@ fn of_polygon(shape: &DrawnShape, frame: Affine3A, knobs: &mut Vec<Knob>) {
 }
 
 /// A knob on each point, and one between each two that adds a point. `set` lets an edit change a component's points.
-fn of_points<T: backlot_document::ComponentType>(
+fn of_points<T: ComponentType>(
     points: &[Vec3],
     closed: bool,
     (frame, motion): (Affine3A, Motion),

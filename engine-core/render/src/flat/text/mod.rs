@@ -65,11 +65,9 @@ impl TextRenderer {
         }
         let height = natural_height(&text.font, text.height * zoom);
         let scale = text.height / height;
-        let laid_out = Text {
-            height,
-            area: Bounds::spanning(text.area.min / scale, text.area.max / scale),
-            ..text.clone()
-        };
+        let mut laid_out = text.clone();
+        laid_out.height = height;
+        laid_out.area = Bounds::spanning(text.area.min / scale, text.area.max / scale);
         self.stamp(&laid_out, textures, |source, corners, tint| {
             add(source, corners.map(|corner| corner * scale), tint);
         });
