@@ -11,6 +11,7 @@ mod tiles;
 pub mod tools;
 pub mod viewport;
 
+pub use backlot_document::{Area, TerrainPick};
 pub use editor::Editor;
 pub use editor::command::{Command, CommandId, Commands, Scope, builtin_commands};
 pub use editor::menus::Section;
@@ -47,7 +48,5 @@ pub use state::tweaks::{Tweak, Tweaks};
 pub use state::view::orbit::Orbit;
 pub use state::view::viewport::Viewport;
 pub use state::view::{Eye, ViewState};
-pub use tiles::area::Area;
 pub use tiles::brush::Brush;
 pub use tiles::stamp::Stamp;
-pub use tiles::terrain::TerrainPick;

@@ -28,7 +28,9 @@ pub use assets::{
     TableError, TableFault, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track,
     Transition, UpAxis, Wrap, WrapDown, slerp,
 };
-pub use assets::{BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TileFit, WavData};
+pub use assets::{
+    BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TerrainPick, TileFit, TilePick, WavData,
+};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,
@@ -62,4 +64,7 @@ pub use spatial::{
 pub use storage::{
     Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
 };
-pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, Lattice, REGION, Region, Stacked, TileId, Tiles, noise};
+pub use tiles::{
+    Area, CHUNK, Cell, CellChanges, CellRect, Chunk, Flips, Lattice, REGION, Region, Span, Stacked, TileId, Tiles,
+    noise,
+};

@@ -24,7 +24,7 @@ pub mod components {
 
 pub use game::{Costs, Game, settled};
 pub use input::{Controls, Input, Players, Pointer, Turn, Unsaved};
-pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way, navigation_of};
+pub use navigation::{Able, Jump, Navmesh, Polygon, Polygons, Spot, Step, Way, navigation_of};
 pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
 pub use runner::Runner;

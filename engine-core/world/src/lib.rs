@@ -21,4 +21,4 @@ pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,
 };
 pub use tile_shapes::{TilePlacement, tile_corners, tile_shapes};
-pub use world::{Destroyed, Ids, World};
+pub use world::{Destroyed, Ids, Repainted, World};

@@ -6,9 +6,8 @@ use super::{Editor, live, posing};
 use crate::state::tools::overlay::Overlay;
 use crate::state::tools::toolbox::{Pointer, Tool, ToolKind, Wanted};
 use crate::tiles::stamp::Stamp;
-use crate::tiles::terrain::TerrainPick;
 use backlot_document::components::{Camera, Camera3d, TileLayer, Traits};
-use backlot_document::{AssetPath, Entity, Id};
+use backlot_document::{AssetPath, Entity, Id, TerrainPick};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

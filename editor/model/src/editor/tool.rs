@@ -6,9 +6,8 @@
 use super::Editor;
 use crate::state::tools::overlay::Overlay;
 use crate::state::tools::toolbox::{Pointer, Tool};
-use crate::tiles::area::Area;
 use crate::tiles::stamp::Stamp;
-use backlot_document::{Id, IdSource, Patch};
+use backlot_document::{Area, Id, IdSource, Patch};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

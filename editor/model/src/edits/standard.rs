@@ -7,8 +7,7 @@ use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::{Editor, menus, posing, transaction};
 use crate::state::tools::toolbox::Tool;
-use crate::tiles::area::Area;
-use backlot_document::{Entity, Id};
+use backlot_document::{Area, Entity, Id};
 use std::sync::Arc;
 
 fn select_all(editor: &mut Editor) {

@@ -3,11 +3,10 @@
 use crate::editor::Editor;
 use crate::state::comparison::Difference;
 use crate::state::tools::overlay::{self, Handle, Ink, Overlay, Shape};
-use crate::tiles::area::Area;
 use crate::tools::sketch::Sketch;
 use crate::tools::tiles::canvas::Canvas;
 use crate::viewport::{framing, space};
-use backlot_document::{Bounds, Id};
+use backlot_document::{Area, Bounds, Id};
 use glam::{Affine2, Affine3A, Vec3};
 use std::collections::BTreeMap;
 

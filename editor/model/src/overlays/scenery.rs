@@ -4,11 +4,10 @@ use crate::editor::Editor;
 use crate::edits::assets::art_scale;
 use crate::state::picking::{self, MARKER_RADIUS, has_marker, outline};
 use crate::state::tools::overlay::{Ink, Overlay, Shape, circle, transformed};
-use crate::tiles::area::Area;
 use crate::tools::tiles::canvas::Canvas;
 use crate::viewport::framing;
 use backlot_document::components::{self, Collider, Orientation};
-use backlot_document::{Bounds, Collision, Entity};
+use backlot_document::{Area, Bounds, Collision, Entity};
 use backlot_sim::collider_lines;
 use glam::{Affine2, Vec2, vec2};
 

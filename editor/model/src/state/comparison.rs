@@ -1,7 +1,6 @@
 //! The scene in view beside another version of it: a backup's, or the last commit's.
 
-use crate::tiles::area::Area;
-use backlot_document::{Document, Entity, Form, Id, Override, Scene};
+use backlot_document::{Area, Document, Entity, Form, Id, Override, Scene};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,7 @@
 //! The brush: what the tile tools paint with, and the painting itself.
 
-use super::area::Area;
 use super::stamp::Stamp;
-use super::terrain::TerrainPick;
-use backlot_document::{AssetKind, AssetPath, Cell, CellRect, Document, Stacked, TileId, Tiles};
+use backlot_document::{Area, AssetKind, AssetPath, Cell, CellRect, Document, Stacked, TerrainPick, TileId, Tiles};
 use glam::IVec2;
 use std::collections::HashMap;
 
@@ -180,7 +178,7 @@ impl Paint {
         self.restack(layer, area, origin);
         let mut row = Vec::new();
         for span in area.spans() {
-            row.resize(span.len(), Cell::EMPTY);
+            row.resize(span.width(), Cell::EMPTY);
             layer.read_row(span.start(), &mut row);
             let first = (span.start() - origin).rem_euclid(self.size);
             let pattern = &self.cells[first.y as usize * self.size.x as usize..][..self.size.x as usize];

@@ -1,8 +1,7 @@
 //! Finds the connected cells that hold the same as one of them, for the fill tool and the magic wand.
 
-use super::area::{Area, Span};
 use backlot_document::components::Orientation;
-use backlot_document::{Cell, CellRect, Lattice, Tiles};
+use backlot_document::{Area, Cell, CellRect, Lattice, Span, Tiles};
 use glam::{IVec2, ivec2};
 
 /// For each cell of `limit`, whether it matches and is not yet taken. Rows are read when first reached.

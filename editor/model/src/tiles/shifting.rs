@@ -1,10 +1,9 @@
 //! Moving the tiles of an area within their layer.
 
-use super::area::{Area, erase};
 use super::brush::Paint;
 use super::stamp::Stamp;
 use backlot_document::components::TileLayer;
-use backlot_document::{Entity, Tiles};
+use backlot_document::{Area, Entity, Tiles};
 use glam::IVec2;
 
 /// Lays `stamp` down with its top left on `origin`.
@@ -27,7 +26,7 @@ pub(crate) fn shifted(layer: &Entity, area: &Area, from: IVec2, to: IVec2) -> (E
         .map(|cell| lattice.step(cell, from, to))
         .to_vec();
     steps.dedup();
-    erase(&mut moved.tiles, area);
+    moved.tiles.erase(area);
     let mut covered = Area::default();
     for by in &steps {
         let part = if steps.len() == 1 {

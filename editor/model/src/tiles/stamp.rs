@@ -1,7 +1,6 @@
 //! A stamp: a block of tiles that is painted as one.
 
-use super::area::Area;
-use backlot_document::{AssetPath, Cell, CellRect, Flips, Stacked, TileId, Tiles};
+use backlot_document::{Area, AssetPath, Cell, CellRect, Flips, Stacked, TileId, Tiles};
 use glam::{IVec2, ivec2};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +30,7 @@ impl Stamp {
         let mut tiles = Tiles::with_sets(layer.sets().to_vec());
         let mut row = Vec::new();
         for span in area.spans() {
-            row.resize(span.len(), Cell::EMPTY);
+            row.resize(span.width(), Cell::EMPTY);
             layer.read_row(span.start(), &mut row);
             tiles.set_row(span.start() - bounds.min, &row);
         }

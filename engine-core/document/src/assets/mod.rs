@@ -33,3 +33,4 @@ pub use tile_sets::{
     Checker, Collision, Marks, RuleRunner, SheetLayout, Terrain, TerrainKind, TerrainSet, Tile, TileFit, TileRule,
     TileSet, TileValue,
 };
+pub use tile_sets::{TerrainPick, TilePick};

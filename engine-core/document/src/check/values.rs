@@ -1,6 +1,7 @@
 //! Checks the value of a field against its kind.
 
 use super::problem::{Finding, ProblemKind};
+use crate::assets::TilePick;
 use crate::base::{AssetKind, AssetPath, Id, to_value};
 use crate::project::Document;
 use crate::scene::{Field, FieldKind, Form, Range, Scene};
@@ -53,6 +54,7 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
     match kind {
         FieldKind::Number { range, .. } | FieldKind::Vector { range, .. } => check_range(range, value),
         FieldKind::Asset(kind) => check_asset_exists(document, *kind, &AssetPath::try_from(name?.to_owned()).ok()?),
+        FieldKind::Tile => check_tile(document, name?),
         FieldKind::Entity => {
             let is_there = scene?.get(Id::try_from(name?.to_owned()).ok()?).is_some();
             unless(
@@ -110,6 +112,22 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         | FieldKind::Place
         | FieldKind::List(_) => None,
     }
+}
+
+fn check_tile(document: &Document, text: &str) -> Option<Finding> {
+    let Some(pick) = TilePick::parse(text) else {
+        let names = |path| TilePick::named(path, document.tile_set(path)?, text);
+        let is_known = document.paths(AssetKind::TileSet).find_map(names).is_some();
+        return unless(is_known, format_args!("no tile is called \"{text}\"; choose another"));
+    };
+    let Some(set) = document.tile_set(&pick.tile_set) else {
+        return check_asset_exists(document, AssetKind::TileSet, &pick.tile_set);
+    };
+    let is_there = match pick.is_terrain {
+        true => pick.terrain(set).is_some(),
+        false => set.image.is_some() || set.tiles.contains_key(&pick.tile),
+    };
+    unless(is_there, format_args!("{} no longer has it; choose another", set.name))
 }
 
 fn unless(is_sound: bool, message: fmt::Arguments) -> Option<Finding> {

@@ -1,7 +1,7 @@
 //! What a rule does. A script's functions do the same actions.
 
 use super::action_record::ActionRecord;
-use super::{Assignment, Effect, Subject, choice};
+use super::{Assignment, CellOrigin, Effect, Subject, choice};
 use crate::{AssetPath, Color, Id};
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -61,6 +61,10 @@ actions! {
     Push on subject { by: Vec3 },
     Hurt on subject { amount: i32 },
     Burst on subject { amount: i32 },
+    SetTile on subject { tile: String, tile_layer: Option<Id>, counted_from: CellOrigin, cell: Vec3 },
+    FillTiles on subject { tile: String, tile_layer: Option<Id>, counted_from: CellOrigin, cell: Vec3, cells: Vec3 },
+    StepOnGrid on subject { grid_way: Vec3 },
+    WalkToCell on subject { walk_to: Option<Id>, cell: Vec3 },
     PlayClip on subject { clip: Option<AssetPath> },
     EnterState on subject { state: String },
     PlaySound on subject { sound: Option<AssetPath>, level: f32, pitch: f32 },

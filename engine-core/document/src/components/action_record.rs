@@ -2,7 +2,7 @@
 //!
 //! A designer who changes an action's kind finds the values still there, and a prefab's overrides apply in any order.
 
-use super::{ActionKind, Effect, choice, component};
+use super::{ActionKind, CellOrigin, Effect, choice, component};
 use crate::{AssetPath, Color, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,27 @@ component! {
         /// The entity whose place it takes.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ActionKind::taking("to") }))]
         to: Option<Id> = None,
+        /// A tile, a value or a terrain. With nothing, the cell is erased.
+        #[schemars(extend("x-kind" = "tile", "x-when" = { "do": ActionKind::taking("tile") }))]
+        tile: String = String::new(),
+        /// With none, it is the layer of the contact, or the entity itself, or the front one that has such tiles.
+        #[schemars(title = "Layer", with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ActionKind::taking("tile_layer") }))]
+        tile_layer: Option<Id> = None,
+        /// The cell that counts as 0, 0: that of the touch, shot or step, or without one the entity's; always the entity's; or the layer's own.
+        #[schemars(title = "From", extend("x-when" = { "do": ActionKind::taking("counted_from") }))]
+        counted_from: CellOrigin = CellOrigin::Contact,
+        /// The entity whose cell counts as 0, 0. With none, the cell is the layer's own.
+        #[schemars(title = "To", with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ActionKind::taking("walk_to") }))]
+        walk_to: Option<Id> = None,
+        /// So many columns right and rows down from there.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("cell") }))]
+        cell: Vec3 = Vec3::ZERO,
+        /// The columns and rows that are filled, rightwards and downwards from that cell.
+        #[schemars(title = "Size", with = "[f32; 3]", extend("x-kind" = "place", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("cells") }))]
+        cells: Vec3 = Vec3::new(3.0, 3.0, 0.0),
+        /// It steps into the cell that lies most nearly this way: 1, 0 is right, and 0, 1 down.
+        #[schemars(title = "Direction", with = "[f32; 3]", extend("x-kind" = "place", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("grid_way") }))]
+        grid_way: Vec3 = Vec3::X,
         /// It plays from its start. A state machine fades to the state that has it.
         #[schemars(with = "Option<String>", extend("x-kind" = "animation", "x-when" = { "do": ActionKind::taking("clip") }))]
         clip: Option<AssetPath> = None,

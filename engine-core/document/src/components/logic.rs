@@ -74,6 +74,7 @@ choice!(Trigger {
     Released,
     Touched,
     Untouched,
+    TouchedTile,
     Shot,
     Clicked,
     Hurt,
@@ -85,6 +86,7 @@ choice!(Trigger {
     Message,
     StateEntered,
     Blocked,
+    Stepped,
     PlayerJoined,
     PlayerLeft
 });

@@ -1,7 +1,7 @@
 //! The one visitor of references: every place where a project names an asset, an entity, a component, a field, an input
 //! action, a variable or a state. Renaming, pasting, prefabs, checks and export all go through it.
 
-use crate::assets::{Animation, Asset, Blob, Machine, TileSet};
+use crate::assets::{Animation, Asset, Blob, Machine, TilePick, TileSet};
 use crate::base::{AssetKind, AssetPath};
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
@@ -177,6 +177,12 @@ impl<'a> Visitor<'a> {
                 assignment.insert("field".into(), field.into());
             }
             (FieldKind::Template, Value::String(text)) => self.template(text, scope),
+            (FieldKind::Tile, Value::String(text)) => {
+                if let Some(mut pick) = TilePick::parse(text) {
+                    self.path_in(AssetKind::TileSet, &mut pick.tile_set, scope);
+                    *text = pick.to_string();
+                }
+            }
             (_, Value::String(name)) => {
                 if let Some(new) = self.replacement(kind, name, scope) {
                     *value = new;

@@ -67,6 +67,8 @@ pub enum FieldKind {
     Stretch,
     /// The name of one of the parts of the entity's model.
     Part,
+    /// A tile, a value or a terrain, as a [`TilePick`](crate::TilePick) is written or by its name. Empty for none.
+    Tile,
     /// A place in the entity's own space, which has a handle in the viewport.
     Point,
     /// The same in either kind of scene: three numbers, of which 2D uses two.
@@ -114,6 +116,7 @@ impl FieldKind {
                 .iter()
                 .map(|field| (field.name.clone(), field.default.clone()))
                 .collect(),
+            Self::Tile => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -129,6 +132,7 @@ impl FieldKind {
             Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
                 .iter()
                 .any(wanted),
+            Self::Tile => wanted(&Self::Asset(AssetKind::TileSet)),
             kind => wanted(kind),
         }
     }
@@ -324,6 +328,7 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "image" => FieldKind::Asset(AssetKind::Image),
         "scene" => FieldKind::Asset(AssetKind::Scene),
         "tile-set" => FieldKind::Asset(AssetKind::TileSet),
+        "tile" => FieldKind::Tile,
         "model" => FieldKind::Asset(AssetKind::Model),
         "material" => FieldKind::Asset(AssetKind::Material),
         "part" => FieldKind::Part,

@@ -125,6 +125,8 @@ register! {
     Some(SceneKind::Flat) => {
         Platformer needs Collider is [CHARACTER, READ_AFRESH, ACTS, HOLDS_UP],
         TopDown needs Collider is [CHARACTER, READ_AFRESH, ACTS, HOLDS_UP],
+        GridMover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS],
+        GridControls needs GridMover is [CHARACTER, READ_AFRESH, ACTS],
         Sprite is [COMMON, READ_AFRESH, SEEN_ONLY, MAP_LOOK],
         Flipbook needs Sprite is [READ_AFRESH],
         TileLayer is [PHYSICAL, MAP_LOOK],
@@ -164,6 +166,8 @@ register! {
         Mover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS],
         Joint is [PHYSICAL, SHAPES_BODY],
         Fire is [READ_AFRESH, NEEDS_PLACE],
+        StayAsLeft,
+        Traveller is [READ_AFRESH],
         Navigation,
         Sound is [READ_AFRESH, NEEDS_PLACE],
         Particles is [READ_AFRESH, NEEDS_PLACE],

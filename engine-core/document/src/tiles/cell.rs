@@ -164,6 +164,30 @@ impl CellRect {
         }
     }
 
+    /// The chunk that holds a cell.
+    pub fn of_chunk(at: IVec2) -> Self {
+        let min = at.div_euclid(IVec2::splat(CHUNK)) * CHUNK;
+        Self {
+            min,
+            max: min + CHUNK - 1,
+        }
+    }
+
+    #[must_use]
+    pub fn grown(self, margin: i32) -> Self {
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
+    /// Its part in each chunk, row by row.
+    pub fn by_chunks(self) -> impl Iterator<Item = Self> {
+        let [first, last] = [self.min, self.max].map(|at| at.div_euclid(IVec2::splat(CHUNK)));
+        let chunks = Self::spanning(first, last).cells();
+        chunks.filter_map(move |chunk| self.intersection(Self::of_chunk(chunk * CHUNK)))
+    }
+
     pub fn size(self) -> IVec2 {
         self.max - self.min + 1
     }

@@ -63,6 +63,8 @@ pub struct Region {
     chunks: [Option<Arc<Chunk>>; (CHUNKS * CHUNKS) as usize],
     /// Counted from its first cell, and kept until the next write: every frame asks for a layer's bounds.
     bounds: OnceLock<Option<CellRect>>,
+    /// Kept in the same way: a network game hashes its state again and again.
+    digest: OnceLock<u64>,
 }
 
 impl PartialEq for Region {
@@ -86,6 +88,17 @@ impl Region {
         })
     }
 
+    pub(super) fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| {
+            let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+            for (at, chunk) in self.chunks() {
+                hasher.update(at.to_array().map(i32::to_le_bytes).as_flattened());
+                hasher.update(&chunk.to_bytes());
+            }
+            hasher.digest()
+        })
+    }
+
     /// Its chunks, row by row, each with its first cell counted from the region's.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
         let origin = |index: i32| ivec2(index % CHUNKS, index / CHUNKS) * CHUNK;
@@ -98,6 +111,7 @@ impl Region {
         Self {
             chunks: [const { None }; _],
             bounds: OnceLock::new(),
+            digest: OnceLock::new(),
         }
     }
 
@@ -116,6 +130,7 @@ impl Region {
     /// Writes cells that lie in one row of one chunk. Returns whether that has left the region empty.
     pub(super) fn write(&mut self, start: IVec2, cells: &[Cell]) -> bool {
         self.bounds.take();
+        self.digest.take();
         let index = Self::index(start);
         let chunk = Arc::make_mut(self.chunks[index].get_or_insert_with(|| Arc::new(Chunk::BLANK)));
         let x = start.x.rem_euclid(CHUNK);

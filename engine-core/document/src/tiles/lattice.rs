@@ -157,6 +157,40 @@ impl Lattice {
         steps.into_iter().map(|step| cell + step).collect()
     }
 
+    /// Whether a cell has six neighbours.
+    pub fn is_hexagonal(&self) -> bool {
+        self.side != Vec2::ZERO
+    }
+
+    /// Swaps column and row where it is the columns that are staggered.
+    fn as_rows(&self, cell: IVec2) -> IVec2 {
+        if self.shift.x > 0.0 {
+            cell
+        } else {
+            ivec2(cell.y, cell.x)
+        }
+    }
+
+    /// A cell in axial coordinates, in which the same step leads the same way from every cell. The cells that share an
+    /// edge are one apart along an axis, and among hexagons also by 1, -1.
+    pub fn axial(&self, cell: IVec2) -> IVec2 {
+        if self.shift == Vec2::ZERO {
+            return cell;
+        }
+        let IVec2 { x, y } = self.as_rows(cell);
+        let half_cells = 2 * x + i32::from(self.is_shifted(cell)) - i32::from(self.is_shifted(IVec2::ZERO));
+        ivec2(y + half_cells, y - half_cells) / 2
+    }
+
+    /// The other way.
+    pub fn cell_of_axial(&self, axial: IVec2) -> IVec2 {
+        if self.shift == Vec2::ZERO {
+            return axial;
+        }
+        let half_cells = axial.x - axial.y + i32::from(self.is_shifted(IVec2::ZERO));
+        self.as_rows(ivec2(half_cells.div_euclid(2), axial.x + axial.y))
+    }
+
     /// How many columns and rows a cell goes when all are moved as `from` is moved to `to`. Where rows or columns are
     /// staggered, every other one goes a cell further, which keeps a shape whole.
     pub fn step(&self, cell: IVec2, from: IVec2, to: IVec2) -> IVec2 {
@@ -221,7 +255,11 @@ mod tests {
                     assert_eq!(moved, lattice.centre(to) - lattice.centre(from));
                     let neighbours = lattice.neighbours(cell);
                     assert_eq!(neighbours.len(), outline.len());
+                    assert_eq!(lattice.cell_of_axial(lattice.axial(cell)), cell);
                     for other in neighbours {
+                        let step = lattice.axial(other) - lattice.axial(cell);
+                        let is_across = lattice.is_hexagonal() && step.x == -step.y && step.x.abs() == 1;
+                        assert!(step.length_squared() == 1 || is_across, "{lattice:?}");
                         assert_eq!(
                             lattice
                                 .outline(other)

@@ -5,6 +5,7 @@
 
 use super::cell::{CHUNK, Cell, CellRect, REGION};
 use super::chunk::{Chunk, Region};
+use super::file::MOST_CHUNKS;
 use super::stacked::{Stacked, Stacks};
 use crate::base::{AssetPath, TilesError};
 use glam::{IVec2, ivec2};
@@ -54,7 +55,7 @@ impl Tiles {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.regions.is_empty() && self.stacks.0.is_empty()
+        self.regions.is_empty() && self.stacks.is_empty()
     }
 
     /// The chunk that holds a cell.
@@ -156,7 +157,7 @@ impl Tiles {
     pub fn bounds(&self) -> Option<CellRect> {
         self.grid_bounds()
             .into_iter()
-            .chain(self.stacks.0.values().map(|stack| stack.bounds))
+            .chain(self.stacks.within(CellRect::ALL).map(|stack| stack.bounds))
             .reduce(CellRect::union)
     }
 
@@ -180,12 +181,8 @@ impl Tiles {
 
     /// The stacked tiles that belong to some cells, chunk by chunk.
     pub fn stacked(&self, cells: CellRect) -> impl Iterator<Item = &Stacked> {
-        let stacks = self
-            .stacks
-            .0
-            .values()
-            .filter(move |stack| stack.bounds.intersection(cells).is_some());
-        stacks
+        self.stacks
+            .within(cells)
             .flat_map(|stack| stack.tiles.iter())
             .filter(move |tile| cells.contains(tile.at))
     }
@@ -193,8 +190,7 @@ impl Tiles {
     /// How many pixels a stacked tile may lie off its cell.
     pub fn stack_reach(&self) -> f32 {
         self.stacks
-            .0
-            .values()
+            .within(CellRect::ALL)
             .map(|stack| stack.reach)
             .max()
             .unwrap_or(0)
@@ -207,12 +203,7 @@ impl Tiles {
 
     /// Removes the stacked tiles, within `cells`, of the cells that `gone` picks.
     pub fn unstack(&mut self, cells: CellRect, gone: impl Fn(IVec2) -> bool) {
-        let touched = self
-            .stacks
-            .0
-            .values()
-            .filter(|stack| stack.bounds.intersection(cells).is_some());
-        for stack in touched.cloned().collect::<Vec<_>>() {
+        for stack in self.stacks.within(cells).cloned().collect::<Vec<_>>() {
             self.stacks.set(
                 stack.bounds.min,
                 stack.tiles.iter().filter(|tile| !gone(tile.at)).copied().collect(),
@@ -266,7 +257,9 @@ impl Tiles {
             let cells = CellRect::spanning(origin, origin + CHUNK - 1).cells();
             found.extend(cells.filter(|at| !same(self.get(*at), other.get(*at))));
         }
-        if !slots_agree || self.stacks != other.stacks {
+        if slots_agree {
+            found.extend(self.restacked_cells(other, CellRect::ALL));
+        } else {
             let placing = |tile: &Stacked| Stacked {
                 cell: Cell::EMPTY,
                 ..*tile
@@ -285,6 +278,40 @@ impl Tiles {
         found.sort_by_key(|at| (at.y, at.x));
         found.dedup();
         found
+    }
+
+    /// The cells within a rectangle that have other stacked tiles in a layer with the same slots, in no order.
+    pub fn restacked_cells(&self, other: &Self, within: CellRect) -> Vec<IVec2> {
+        let mut by_cell = BTreeMap::<[i32; 2], [Vec<&Stacked>; 2]>::new();
+        for (side, (ours, theirs)) in [(self, other), (other, self)].into_iter().enumerate() {
+            for stack in ours.stacks.within(within) {
+                if !std::ptr::eq(&*stack.tiles, theirs.stacks.of_chunk(stack.bounds.min)) {
+                    for tile in stack.tiles.iter().filter(|tile| within.contains(tile.at)) {
+                        by_cell.entry(tile.at.to_array()).or_default()[side].push(tile);
+                    }
+                }
+            }
+        }
+        let differing = by_cell.into_iter().filter(|(_, [ours, theirs])| ours != theirs);
+        differing.map(|(at, _)| at.into()).collect()
+    }
+
+    /// Appends a few bytes that tell it from another layer, to be hashed. That costs the regions that have changed since
+    /// the last time. A game only ever takes stacked tiles away, so their number is enough.
+    pub fn write_digest(&self, bytes: &mut Vec<u8>) {
+        for (origin, region) in self.regions() {
+            bytes.extend(origin.to_array().map(i32::to_le_bytes).as_flattened());
+            bytes.extend(region.digest().to_le_bytes());
+        }
+        for stack in self.stacks.within(CellRect::ALL) {
+            bytes.extend((stack.tiles.len() as u32).to_le_bytes());
+        }
+    }
+
+    /// Whether it has more cells than a file may hold.
+    pub fn is_too_large(&self) -> bool {
+        let most_in_a_region = (REGION / CHUNK).pow(2) as usize;
+        self.regions.len() * most_in_a_region > MOST_CHUNKS && self.chunks().count() > MOST_CHUNKS
     }
 
     pub(crate) fn set_stack(&mut self, chunk: IVec2, tiles: Vec<Stacked>) {

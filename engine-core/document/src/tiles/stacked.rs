@@ -26,17 +26,33 @@ pub(crate) struct Stack {
     pub reach: u16,
 }
 
-/// Keyed by the chunk's row and column.
+/// By the chunk's row, and then its column. A change copies one row, and not all.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(crate) struct Stacks(pub Arc<BTreeMap<(i32, i32), Stack>>);
+pub(crate) struct Stacks(Arc<BTreeMap<i32, Arc<BTreeMap<i32, Stack>>>>);
 
 fn key(at: IVec2) -> (i32, i32) {
     (at.y.div_euclid(CHUNK), at.x.div_euclid(CHUNK))
 }
 
 impl Stacks {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those that may have tiles in some cells, row by row.
+    pub(crate) fn within(&self, cells: CellRect) -> impl Iterator<Item = &Stack> {
+        let (top, left) = key(cells.min);
+        let (bottom, right) = key(cells.max.max(cells.min));
+        let rows = self.0.range(top..=bottom);
+        rows.flat_map(move |(_, row)| row.range(left..=right))
+            .map(|(_, stack)| stack)
+            .filter(move |stack| stack.bounds.intersection(cells).is_some())
+    }
+
     pub(crate) fn of_chunk(&self, at: IVec2) -> &[Stacked] {
-        self.0.get(&key(at)).map_or(&[], |stack| &stack.tiles)
+        let (row, column) = key(at);
+        let stack = self.0.get(&row).and_then(|row| row.get(&column));
+        stack.map_or(&[], |stack| &stack.tiles)
     }
 
     pub(crate) fn set(&mut self, at: IVec2, mut tiles: Vec<Stacked>) {
@@ -44,10 +60,15 @@ impl Stacks {
         if self.of_chunk(at) == tiles {
             return;
         }
-        let stacks = Arc::make_mut(&mut self.0);
+        let (row, column) = key(at);
+        let rows = Arc::make_mut(&mut self.0);
+        let stacks = Arc::make_mut(rows.entry(row).or_default());
         let cells = tiles.iter().map(|tile| CellRect::spanning(tile.at, tile.at));
         let Some(bounds) = cells.reduce(CellRect::union) else {
-            stacks.remove(&key(at));
+            stacks.remove(&column);
+            if stacks.is_empty() {
+                rows.remove(&row);
+            }
             return;
         };
         let offsets = tiles
@@ -55,7 +76,7 @@ impl Stacks {
             .map(|tile| tile.offset.x.unsigned_abs().max(tile.offset.y.unsigned_abs()));
         let reach = offsets.max().unwrap_or(0);
         stacks.insert(
-            key(at),
+            column,
             Stack {
                 tiles: tiles.into(),
                 bounds,

@@ -6,6 +6,8 @@ use backlot_document::{AssetPath, Id};
 /// A spawner that nothing clears up after stops at so many entities.
 pub(super) const MOST_SPAWNED: usize = 100_000;
 
+pub(crate) const MOST_FILLED: u64 = 2048 * 2048;
+
 /// A text is an entity's name, unless it says otherwise.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ActionError {
@@ -31,6 +33,22 @@ pub(crate) enum ActionError {
     NoAgent(String),
     #[error("{name} has no Mind with a state \"{state}\"")]
     NoState { name: String, state: String },
+    #[error("{0} has no Grid mover")]
+    NoGridMover(String),
+    #[error("{0} is no tile layer")]
+    NoTileLayer(String),
+    #[error("the scene has no tile layer")]
+    NoTileLayers,
+    #[error("there is no tile \"{0}\"; give a tile that Name in the tile set editor")]
+    NoTile(String),
+    #[error("{0} is a layer of values, and takes no tile with a picture")]
+    NoValue(String),
+    #[error("{0} is no cell that a layer can have")]
+    NoCell(glam::Vec3),
+    #[error("{0} cells are too many to fill at once; the limit is {MOST_FILLED}")]
+    TooManyCells(u64),
+    #[error("{0} is full: a layer holds up to {cells} cells, of 255 tile sets", cells = backlot_document::limits::CELLS)]
+    FullLayer(String),
     #[error("there is no prefab {0} to spawn")]
     NoPrefab(AssetPath),
     #[error("{0} is of another kind of scene, and cannot be spawned here")]

@@ -174,8 +174,16 @@ pub(crate) fn write_entity(sim: &mut Sim, mut new: Entity) {
     sim.world.replace([new]);
 }
 
+/// Has the colliders of tiles follow the cells that have changed.
+pub(crate) fn refresh_cells(sim: &mut Sim) {
+    for ((layer, _), cells) in std::mem::take(&mut sim.pending.stale_cells) {
+        sim.physics.update_cells(&sim.world, layer, cells);
+    }
+}
+
 /// For what needs the colliders and the bodies before the step ends.
 pub(crate) fn refresh_colliders(sim: &mut Sim) {
+    refresh_cells(sim);
     if sim.pending.stale.is_empty() {
         return;
     }

@@ -25,7 +25,7 @@ pub(super) fn is_bare(sim: &Sim, entity: &Entity) -> bool {
 }
 
 /// Whether it is a body that nothing leads or poses, so that only the physics knows where it is.
-fn is_loose(sim: &Sim, entity: &Entity) -> bool {
+pub(crate) fn is_loose(sim: &Sim, entity: &Entity) -> bool {
     let is_posed = entity.has::<Animator>() && moves(&sim.world, entity) != Some(BodyKind::Dynamic);
     sim.physics.stance(entity.id).is_some() && !is_led(entity) && !is_posed
 }

@@ -5,7 +5,7 @@
 
 use super::edits::edit_with;
 use super::error::ActionError;
-use super::lifecycle::{bring_up_to_date, carried_by, destroy, enrol, write_entity};
+use super::lifecycle::{bring_up_to_date, carried_by, destroy, enrol, refresh_cells, write_entity};
 use super::movement::{is_bare, slide, turn};
 use crate::state::{Changed, Edit, Event, InPlace, Pending, Sim, Stage, Step, System, listens};
 use backlot_document::components::{Assignment, Traits, Transform, Transform3d, Trigger};
@@ -25,6 +25,7 @@ impl System for Settling {
 }
 
 fn settle(sim: &mut Sim) {
+    refresh_cells(sim);
     let Pending {
         mut spawned,
         doomed,

@@ -32,6 +32,8 @@ pub struct Costs {
     pub colliders_built: u64,
     /// The entities that the systems have been asked to take in.
     pub entities_enrolled: u64,
+    /// The cells that have been set, with those round them that terrains and automatic tiles have looked at again.
+    pub cells_repainted: u64,
 }
 
 /// A clone is a snapshot: stepped with the same input, it stays the same as the original.
@@ -186,6 +188,7 @@ impl Game {
         Costs {
             colliders_built: self.sim.physics.colliders_built(),
             entities_enrolled: self.sim.entities_enrolled,
+            cells_repainted: self.sim.cells_repainted,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The systems that every game has. Within a stage of a step, they run in this order.
 
 use crate::entities::Settling;
-use crate::saves::SavedGames;
+use crate::saves::{Memory, SavedGames};
 use crate::session::declaring::Declaring;
 use crate::session::players::{Party, Seats};
 use crate::session::scenes::Scenes;
@@ -15,10 +15,12 @@ use crate::systems::bodies::Bodies;
 use crate::systems::cameras::Cameras;
 use crate::systems::characters::Characters;
 use crate::systems::effects::Effects;
+use crate::systems::grid::GridMovers;
 use crate::systems::leading::Leading;
 use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
+use crate::systems::touching::Touching;
 use crate::systems::ui::{Menus, Speech};
 use std::sync::LazyLock;
 
@@ -29,7 +31,9 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Declaring>(),
         Registration::of::<Saves>(),
         Registration::of::<Bodies>(),
+        Registration::of::<Touching>(),
         Registration::of::<Characters>(),
+        Registration::of::<GridMovers>(),
         Registration::of::<Animators>(),
         Registration::of::<Agents>(),
         Registration::of::<Leading>(),
@@ -47,6 +51,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Audio>(),
         Registration::of::<Speech>(),
         Registration::of::<Settling>(),
+        Registration::of::<Memory>(),
         Registration::of::<SavedGames>(),
         Registration::of::<Scenes>(),
     ]);

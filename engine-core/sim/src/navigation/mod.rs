@@ -2,17 +2,24 @@
 //!
 //! It has a space of its own, in metres with y up. That is a 3D scene's; a 2D scene lies flat in it.
 
+mod clipping;
+mod patching;
+mod polygons;
 mod search;
 
+pub(crate) use patching::{Plot, plot_bounds, plots_over};
+pub use polygons::Polygons;
 pub use search::{Able, Step, Way};
 
 use backlot_document::components::{Navigation, Stride};
-use backlot_document::{Aabb, BoxTree, Entity, Overlap};
+use backlot_document::{Aabb, Bounds, BoxTree, Entity};
 use backlot_world::World;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
+use patching::Patches;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Points are saved in so many parts of a metre.
 const FINENESS: f32 = 128.0;
@@ -42,8 +49,12 @@ pub struct Spot {
 
 #[derive(Clone, Debug, Default)]
 pub struct Navmesh {
-    polygons: Vec<Polygon>,
-    tree: BoxTree,
+    polygons: Polygons,
+    /// Of those that were baked.
+    tree: Arc<BoxTree>,
+    /// What they cover, seen from above.
+    baked_bounds: Option<Bounds>,
+    patches: Patches,
 }
 
 /// A hash of what it was baked from, and each polygon's corners, stride and jumps.
@@ -112,11 +123,16 @@ impl Navmesh {
         let boxes = polygons
             .iter()
             .filter_map(|polygon| Aabb::around(polygon.corners.iter().map(|(at, _)| *at)));
-        polygons
-            .iter()
-            .all(is_whole)
-            .then(|| BoxTree::new(boxes.zip(0..).collect()))
-            .map(|tree| Self { polygons, tree })
+        if !polygons.iter().all(is_whole) {
+            return None;
+        }
+        let corners = polygons.iter().flat_map(|polygon| &polygon.corners);
+        Some(Self {
+            tree: Arc::new(BoxTree::new(boxes.zip(0..).collect())),
+            baked_bounds: Bounds::around(corners.map(|(at, _)| at.xz())),
+            polygons: polygons.into(),
+            patches: Patches::default(),
+        })
     }
 
     /// With the hash of what it was baked from. `None` if it has not been baked, or is damaged.
@@ -160,7 +176,7 @@ impl Navmesh {
         STANDARD_NO_PAD.encode(postcard::to_stdvec(&saved).unwrap_or_default())
     }
 
-    pub fn polygons(&self) -> &[Polygon] {
+    pub fn polygons(&self) -> &Polygons {
         &self.polygons
     }
 
@@ -173,22 +189,13 @@ impl Navmesh {
 
     /// For each polygon that reaches into a box, in their order, its point that is nearest to the middle of that.
     pub fn spots_in(&self, area: Aabb) -> Vec<Spot> {
-        let test = |bounds: &Aabb| {
-            if bounds.overlaps(area) {
-                Overlap::Partly
-            } else {
-                Overlap::Outside
-            }
+        let mut found = self.polygons_in(area);
+        found.sort_unstable();
+        let spot = |polygon: u32| Spot {
+            at: self.polygons[polygon as usize].nearest(area.centre()),
+            polygon,
         };
-        let mut found = Vec::new();
-        self.tree.visit(test, |_, polygon| {
-            found.push(Spot {
-                at: self.polygons[polygon as usize].nearest(area.centre()),
-                polygon,
-            })
-        });
-        found.sort_by_key(|spot| spot.polygon);
-        found
+        found.into_iter().map(spot).collect()
     }
 
     /// The nearest spot within a few metres. What is under the point counts as nearer than what is over it.

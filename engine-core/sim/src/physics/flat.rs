@@ -5,7 +5,7 @@ mod engine;
 
 pub(super) use engine::{empty, outlines};
 
-use super::Form;
+use super::{Form, Solid};
 use backlot_world::stance::Stance;
 use glam::{Quat, Vec2, Vec3};
 use rapier::prelude::{JointAxis, Pose, SharedShape};
@@ -32,6 +32,14 @@ fn stance(pose: &Pose) -> Stance {
         position: point(pose.translation),
         turn: Quat::from_rotation_z((pose.rotation * Vec2::X).to_angle()),
     }
+}
+
+pub(super) fn overlap(a: &Solid, b: &Solid) -> bool {
+    let (Some(first), Some(second)) = (shape(&a.form), shape(&b.form)) else {
+        return false;
+    };
+    let found = rapier::parry::query::intersection_test(&pose(a.stance), &*first, &pose(b.stance), &*second);
+    found.is_ok_and(|found| found.intersecting)
 }
 
 fn shape(form: &Form) -> Option<SharedShape> {

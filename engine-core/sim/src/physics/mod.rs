@@ -2,6 +2,7 @@
 
 mod contacts;
 mod flat;
+mod meeting;
 mod obstacles;
 mod solids;
 mod spatial;
@@ -9,10 +10,11 @@ mod tile_solids;
 
 pub use contacts::{Contact, Phase};
 pub(crate) use contacts::{Contacts, Pair};
+pub(crate) use meeting::{CellTouch, cell_of_hit, nearest_point, touched_cells};
 pub use obstacles::obstacles;
-pub(crate) use solids::{Form, Layers, Solid, Surface, collides, is_character, is_led, moves};
+pub(crate) use solids::{Form, Layers, Solid, Surface, collides, is_character, is_led, is_steered, moves};
 
-use backlot_document::{Aabb, Entity, Id};
+use backlot_document::{Aabb, CellRect, Entity, Id};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::Vec3;
@@ -60,6 +62,8 @@ pub(crate) trait Physics: Send + Sync {
     fn add(&mut self, world: &World, root: Id);
     /// The same for entities that have changed, come or gone. Each comes after its parent, and with all that is under it.
     fn update(&mut self, world: &World, ids: &[Id]);
+    /// The same for some cells of one chunk of a tile layer.
+    fn update_cells(&mut self, world: &World, layer: Id, cells: CellRect);
     fn remove(&mut self, id: Id);
     /// How many colliders it has made or reshaped so far.
     fn colliders_built(&self) -> u64;
@@ -91,6 +95,8 @@ pub(crate) trait Physics: Send + Sync {
     fn sweep(&self, solid: &Solid, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)>;
     /// All that is within a gap of a solid.
     fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)>;
+    /// In 2D, the convex outlines of all in an area that is solid, cannot move, and meets some layers.
+    fn walls(&self, area: Aabb, layers: Layers) -> Vec<Vec<Vec3>>;
     /// The colliders and contacts in an area.
     fn lines(&self, area: Aabb) -> Vec<Line>;
 }

@@ -1,8 +1,9 @@
 //! The shapes that entities collide with, and what touching them does.
 
+use super::tile_solids::TilePiece;
 use backlot_document::components::{
-    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Mesh, Platformer, SolidShape, TileLayer, TopDown,
-    Traits, Walker,
+    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, GridControls, Mesh, Platformer, SolidShape,
+    TileLayer, TopDown, Traits, Walker,
 };
 use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings};
 use backlot_world::World;
@@ -76,6 +77,7 @@ pub(crate) struct Surface {
     pub body: Option<Id>,
     pub character: bool,
     pub tile: bool,
+    pub piece: Option<TilePiece>,
     pub bone: bool,
 }
 
@@ -97,6 +99,7 @@ impl Surface {
             body: None,
             character: false,
             tile: false,
+            piece: None,
             bone: world.scene().get(owner).is_some_and(|entity| entity.has::<Bone>()),
         }
     }
@@ -130,6 +133,11 @@ pub(crate) fn is_character(world: &World, entity: &Entity) -> bool {
     } else {
         entity.has::<Platformer>() || entity.has::<TopDown>()
     }
+}
+
+/// Whether a player steers it: as a character that moves among the colliders, or on a grid.
+pub(crate) fn is_steered(world: &World, entity: &Entity) -> bool {
+    is_character(world, entity) || (!world.scene().is_spatial() && entity.has::<GridControls>())
 }
 
 /// Whether a component of its own takes it along, as a Mover or a Door does.

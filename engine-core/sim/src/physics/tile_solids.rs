@@ -2,10 +2,18 @@
 
 use super::{Solid, Surface};
 use backlot_document::components::{Orientation, SolidShape, TileLayer};
-use backlot_document::{Aabb, Bounds, CHUNK, CellRect, Collision, Entity, Tiles};
+use backlot_document::{Aabb, Bounds, CHUNK, Cell, CellRect, Collision, Entity, Lattice, Tile, TileSet, Tiles};
 use backlot_world::{World, tile_shapes};
-use glam::{IVec2, Vec2, ivec2};
+use glam::{Affine3A, IVec2, Vec2, ivec2};
 use std::collections::BTreeSet;
+
+/// The cells that a collider of a tile layer stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TilePiece {
+    pub cells: CellRect,
+    /// Whether it is a box that fills them, and not a shape of one tile.
+    pub is_merged: bool,
+}
 
 pub(super) fn collides(entity: &Entity) -> bool {
     entity.get::<TileLayer>().is_some_and(|layer| layer.collides)
@@ -43,93 +51,173 @@ pub(super) fn chunks(world: &World, entity: &Entity, area: Option<Aabb>) -> BTre
 
 /// Whole square cells with the same surface are merged.
 pub(super) fn of_chunk(world: &World, entity: &Entity, origin: IVec2) -> Vec<(Solid, Surface)> {
+    of_cells(world, entity, CellRect::of_chunk(origin), |_| true)
+}
+
+/// The shapes of the tiles in some cells of one chunk that are not merged, and then those of the whole chunk's merged blocks
+/// that are wanted.
+pub(super) fn of_cells(
+    world: &World,
+    entity: &Entity,
+    cells: CellRect,
+    mut wants_block: impl FnMut(&Surface) -> bool,
+) -> Vec<(Solid, Surface)> {
     let Some(layer) = entity.get::<TileLayer>() else {
         return Vec::new();
     };
-    let lattice = layer.lattice();
-    let matrix = world.scene().place(Some(entity.id));
-    let assets = world.assets();
-    let area = CellRect {
-        min: origin,
-        max: origin + CHUNK - 1,
+    let mut scan = Scan {
+        world,
+        lattice: layer.lattice(),
+        matrix: world.scene().place(Some(entity.id)),
+        plain: Surface::new(world, entity.id, Collision::Solid, (1.0, 0.0), &layer.layer),
+        chunk: CellRect::of_chunk(cells.min),
+        cells,
+        whole: Vec::new(),
+        solids: Vec::new(),
     };
-    let mut solids = Vec::new();
-    let mut whole = Vec::<(Surface, Vec<u32>)>::new();
-    let plain = Surface::new(world, entity.id, Collision::Solid, (1.0, 0.0), &layer.layer);
     for tiles in world.colliding_tiles(entity) {
-        let sets: Vec<_> = tiles.sets().iter().map(|path| assets.tile_set(path)).collect();
-        let in_grid = area.cells().map(|at| (at, tiles.get(at), Vec2::ZERO));
-        for (at, cell, offset) in in_grid.chain(
-            tiles
-                .stacked(area)
-                .map(|tile| (tile.at, tile.cell, tile.offset.as_vec2())),
-        ) {
-            let Some(set) = sets.get(cell.slot()).copied().flatten() else {
-                continue;
-            };
-            let tile = set.tile(cell.tile());
-            if tile.collision == Collision::None {
-                continue;
-            }
-            let surface = Surface {
-                collision: tile.collision,
-                friction: tile.friction.clamp(0.0, 4.0),
-                bounce: tile.bounce.clamp(0.0, 2.0),
-                variable: Some(tile.variable.as_str())
-                    .filter(|name| !name.is_empty())
-                    .map(Into::into),
-                tile: true,
-                ..plain.clone()
-            };
-            // One-way tiles on top of each other are each a floor, so they are not merged.
-            if tile.shapes.is_empty()
-                && offset == Vec2::ZERO
-                && lattice.orientation() == Orientation::Orthogonal
-                && tile.collision != Collision::OneWay
-            {
-                let index = whole
-                    .iter()
-                    .position(|(known, _)| *known == surface)
-                    .unwrap_or(whole.len());
-                whole.extend((index == whole.len()).then(|| (surface, vec![0; CHUNK as usize])));
-                whole[index].1[(at.y - origin.y) as usize] |= 1 << (at.x - origin.x);
-                continue;
-            }
-            for (index, shape) in tile_shapes(at, cell, &lattice, set, assets).into_iter().enumerate() {
-                let surface = Surface {
-                    collision: tile.collision_of(index),
-                    ..surface.clone()
-                };
-                if surface.collision == Collision::None {
-                    continue;
-                }
-                let points = Vec::from_iter(
-                    shape
-                        .iter()
-                        .map(|point| matrix.transform_point3((point + offset).extend(0.0))),
-                );
-                solids.extend(
-                    Solid::polygon(&points)
-                        .into_iter()
-                        .map(|solid| (solid, surface.clone())),
-                );
-            }
-        }
+        scan.take(tiles);
     }
-    for (surface, rows) in whole {
+    let mut solids = scan.solids;
+    for (mut surface, rows) in scan.whole {
         for block in merge(rows) {
-            let Bounds { min, max } = lattice.bounds(CellRect {
-                min: block.min + origin,
-                max: block.max + origin,
-            });
-            let bounds = Aabb {
-                min: min.extend(0.0),
-                max: max.extend(0.0),
+            let cells = CellRect {
+                min: block.min + scan.chunk.min,
+                max: block.max + scan.chunk.min,
             };
-            solids.extend(Solid::fitted(SolidShape::Box, bounds, &matrix, false).map(|solid| (solid, surface.clone())));
+            surface.piece = Some(TilePiece { cells, is_merged: true });
+            if wants_block(&surface) {
+                let solid = block_solid(scan.lattice.bounds(cells), &scan.matrix);
+                solids.extend(solid.map(|solid| (solid, surface.clone())));
+            }
         }
     }
     solids
+}
+
+/// A box of a layer's own space.
+pub(super) fn block_solid(Bounds { min, max }: Bounds, matrix: &Affine3A) -> Option<Solid> {
+    let bounds = Aabb {
+        min: min.extend(0.0),
+        max: max.extend(0.0),
+    };
+    Solid::fitted(SolidShape::Box, bounds, matrix, false)
+}
+
+/// How a tile collides in its cell.
+#[derive(Clone, Copy)]
+enum Filling {
+    Nothing,
+    /// With the index of its surface in [`Scan::whole`].
+    Whole(usize),
+    Shaped,
+}
+
+/// One pass over the tiles of a chunk.
+struct Scan<'a> {
+    world: &'a World,
+    lattice: Lattice,
+    matrix: Affine3A,
+    plain: Surface,
+    chunk: CellRect,
+    /// Those whose shaped tiles are wanted.
+    cells: CellRect,
+    /// For each surface, a bit for each cell that it fills, one word a row.
+    whole: Vec<(Surface, Vec<u32>)>,
+    solids: Vec<(Solid, Surface)>,
+}
+
+impl Scan<'_> {
+    fn take(&mut self, tiles: &Tiles) {
+        const REMEMBERED: usize = 61;
+        let assets = self.world.assets();
+        let sets: Vec<_> = tiles.sets().iter().map(|path| assets.tile_set(path)).collect();
+        let set_of = |cell: Cell| sets.get(cell.slot()).copied().flatten();
+        // A chunk has few kinds of tile, and looking one up takes most of the time.
+        let mut known = [(Cell::EMPTY.key(), Filling::Nothing); REMEMBERED];
+        let rows = tiles.chunk(self.chunk.min).into_iter().flat_map(|chunk| chunk.rows());
+        for (y, row) in (self.chunk.min.y..).zip(rows) {
+            for (x, &cell) in (self.chunk.min.x..).zip(row) {
+                let Some(set) = set_of(cell) else { continue };
+                let (key, filling) = &mut known[cell.key() as usize % REMEMBERED];
+                if *key != cell.key() {
+                    *key = cell.key();
+                    *filling = self.filling_of(set.tile(cell.tile()), Vec2::ZERO);
+                }
+                self.add(*filling, ivec2(x, y), cell, set, Vec2::ZERO);
+            }
+        }
+        for stacked in tiles.stacked(self.chunk) {
+            if let Some(set) = set_of(stacked.cell) {
+                let offset = stacked.offset.as_vec2();
+                let filling = self.filling_of(set.tile(stacked.cell.tile()), offset);
+                self.add(filling, stacked.at, stacked.cell, set, offset);
+            }
+        }
+    }
+
+    fn surface_of(&self, tile: &Tile) -> Surface {
+        Surface {
+            collision: tile.collision,
+            friction: tile.friction.clamp(0.0, 4.0),
+            bounce: tile.bounce.clamp(0.0, 2.0),
+            variable: Some(tile.variable.as_str())
+                .filter(|name| !name.is_empty())
+                .map(Into::into),
+            tile: true,
+            ..self.plain.clone()
+        }
+    }
+
+    fn filling_of(&mut self, tile: &Tile, offset: Vec2) -> Filling {
+        if tile.collision == Collision::None {
+            return Filling::Nothing;
+        }
+        let is_square = tile.shapes.is_empty() && self.lattice.orientation() == Orientation::Orthogonal;
+        // One-way tiles on top of each other are each a floor, so they are not merged.
+        if !is_square || offset != Vec2::ZERO || tile.collision == Collision::OneWay {
+            return Filling::Shaped;
+        }
+        let surface = self.surface_of(tile);
+        let known = self.whole.iter().position(|(known, _)| *known == surface);
+        Filling::Whole(known.unwrap_or_else(|| {
+            self.whole.push((surface, vec![0; CHUNK as usize]));
+            self.whole.len() - 1
+        }))
+    }
+
+    #[inline]
+    fn add(&mut self, filling: Filling, at: IVec2, cell: Cell, set: &TileSet, offset: Vec2) {
+        let IVec2 { x, y } = at - self.chunk.min;
+        match filling {
+            Filling::Whole(index) => self.whole[index].1[y as usize] |= 1 << x,
+            Filling::Shaped if self.cells.contains(at) => self.add_shapes(at, cell, set, offset),
+            Filling::Shaped | Filling::Nothing => {}
+        }
+    }
+
+    fn add_shapes(&mut self, at: IVec2, cell: Cell, set: &TileSet, offset: Vec2) {
+        let tile = set.tile(cell.tile());
+        let shapes = tile_shapes(at, cell, &self.lattice, set, self.world.assets());
+        for (index, shape) in shapes.into_iter().enumerate() {
+            let surface = Surface {
+                collision: tile.collision_of(index),
+                piece: Some(TilePiece {
+                    cells: CellRect::spanning(at, at),
+                    is_merged: false,
+                }),
+                ..self.surface_of(tile)
+            };
+            if surface.collision == Collision::None {
+                continue;
+            }
+            let placed = |point: &Vec2| self.matrix.transform_point3((point + offset).extend(0.0));
+            let points: Vec<_> = shape.iter().map(placed).collect();
+            for solid in Solid::polygon(&points) {
+                self.solids.push((solid, surface.clone()));
+            }
+        }
+    }
 }
 
 /// Covers the set bits, one word a row, with few rectangles.

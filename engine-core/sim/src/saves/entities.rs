@@ -3,7 +3,8 @@
 
 use backlot_document::components::{Traits, Transform, Transform3d};
 use backlot_document::{
-    AssetPath, Document, Entity, FieldKind, Id, Instance, Order, Override, Reference, Registry, Scene, Tiles, Visitor,
+    Area, AssetPath, CellChanges, Document, Entity, FieldKind, Id, Instance, Order, Override, Reference, Registry,
+    Scene, Tiles, Visitor,
 };
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
@@ -11,14 +12,17 @@ use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+/// The entities that have travelled, each with the scene in which it was placed. What was placed under one is not listed.
+pub(super) type Homes = BTreeMap<Id, AssetPath>;
+
 /// An instance of a prefab that the game has placed.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Spawned {
     id: Id,
-    pub prefab: AssetPath,
+    prefab: AssetPath,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Changed {
     id: Id,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -32,8 +36,11 @@ pub(super) struct Changed {
     /// Whether neither the scene nor a prefab has it. Any other that is not found has been deleted by an update.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     added: bool,
+    /// All of them, if it is added.
     #[serde(default, skip_serializing_if = "Tiles::is_empty")]
     tiles: Tiles,
+    #[serde(default, skip_serializing_if = "CellChanges::is_empty")]
+    cells: CellChanges,
 }
 
 /// As format 1 held an entity: each component whole if any of its values had changed, or null if it had been removed.
@@ -69,6 +76,7 @@ impl WholeEntity {
             place,
             added,
             tiles: self.tiles,
+            cells: CellChanges::default(),
         }
     }
 }
@@ -149,11 +157,15 @@ impl Changed {
             } else {
                 Tiles::default()
             },
+            cells: old
+                .map(|old| CellChanges::between(&old.tiles, &new.tiles))
+                .unwrap_or_default(),
         }
     }
 
     pub(super) fn visit(&mut self, visitor: &mut Visitor) {
         visitor.tiles(&mut self.tiles);
+        visitor.tiles(&mut self.cells.tiles);
         for change in &mut self.changes {
             visitor.override_value(change);
         }
@@ -177,6 +189,8 @@ impl Changed {
         for change in &self.changes {
             apply(project, change, &mut entity);
         }
+        self.cells
+            .apply(&mut entity.tiles, |set| project.tile_set(set).is_some());
         let is_of_the_position = |change: &Override| {
             Traits::of(&change.component).contains(Traits::TRANSFORM) && matches!(&change.field[..], "" | "position")
         };
@@ -207,10 +221,34 @@ fn spawn(project: &Document, world: &mut World, spawned: &[Spawned], touched: &m
     }
 }
 
+/// Puts entities of other scenes into a world as they were placed there. One that an update has deleted is left out.
+fn bring(project: &Document, world: &mut World, brought: &Homes, touched: &mut Vec<Id>) {
+    let mut homes = BTreeMap::new();
+    for (id, path) in brought {
+        let Some(home) = project.scene(path).filter(|home| home.kind == world.scene().kind) else {
+            continue;
+        };
+        let home = homes
+            .entry(path)
+            .or_insert_with(|| world.prefabs().expand_scene(project, home));
+        for entity in home.branch(*id) {
+            if world.scene().get(entity.id).is_none() {
+                let mut entity = entity.clone();
+                if entity.id == *id {
+                    Arc::make_mut(&mut entity).set_parent(None);
+                }
+                world.put(entity.id, Some(entity), touched);
+            }
+        }
+    }
+}
+
 /// How the entities of a game differ from those of its scene.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Differences {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub brought: Homes,
     pub spawned: Vec<Spawned>,
     /// Each after its parent.
     pub changed: Vec<Changed>,
@@ -218,8 +256,18 @@ pub(super) struct Differences {
 }
 
 impl Differences {
-    pub(super) fn between(project: &Document, mut placed: World, now: &World) -> Self {
+    pub(super) fn between(project: &Document, mut placed: World, now: &World, homes: &Homes) -> Self {
+        let mut differences = Self::additions(project, &mut placed, now, homes);
+        differences.compare(&placed, now, |_| true);
+        differences
+    }
+
+    /// Only what has been brought and spawned. `placed` gets those, as their scenes and prefabs have them.
+    pub(super) fn additions(project: &Document, placed: &mut World, now: &World, homes: &Homes) -> Self {
         let scene = now.scene();
+        let mut brought = homes.clone();
+        brought.retain(|id, _| scene.get(*id).is_some() && placed.scene().get(*id).is_none());
+        bring(project, placed, &brought, &mut Vec::new());
         let is_spawned = |entity: &&Arc<Entity>| entity.part.is_none() && placed.scene().get(entity.id).is_none();
         let instance = |entity: &Arc<Entity>| {
             let instance = entity
@@ -232,9 +280,21 @@ impl Differences {
             })
         };
         let spawned: Vec<Spawned> = scene.entities().filter(is_spawned).filter_map(instance).collect();
-        spawn(project, &mut placed, &spawned, &mut Vec::new());
+        spawn(project, placed, &spawned, &mut Vec::new());
+        Self {
+            brought,
+            spawned,
+            ..Self::default()
+        }
+    }
 
-        let ids: BTreeSet<Id> = scene.differences(placed.scene()).into_iter().collect();
+    /// Adds the rest to the [additions](Self::additions), and keeps only what is about the wanted entities.
+    pub(super) fn compare(&mut self, placed: &World, now: &World, is_wanted: impl Fn(Id) -> bool) {
+        let scene = now.scene();
+        self.brought.retain(|id, _| is_wanted(*id));
+        self.spawned.retain(|spawned| is_wanted(spawned.id));
+        let mut ids: BTreeSet<Id> = scene.differences(placed.scene()).into_iter().collect();
+        ids.retain(|id| is_wanted(*id));
         let difference = |entity: &Arc<Entity>| {
             Changed::between(
                 now.assets().registry(),
@@ -242,17 +302,29 @@ impl Differences {
                 entity,
             )
         };
-        let changed = scene
+        self.changed = scene
             .descendants(None)
             .filter(|entity| ids.contains(&entity.id))
             .map(difference)
             .collect();
-        let gone = ids.iter().copied().filter(|id| scene.get(*id).is_none()).collect();
-        Self { spawned, changed, gone }
+        self.gone = ids.iter().copied().filter(|id| scene.get(*id).is_none()).collect();
+    }
+
+    /// By their layer.
+    pub(super) fn changed_cells(&self) -> impl Iterator<Item = (Id, Area)> {
+        let layers = self.changed.iter().filter(|changed| !changed.cells.is_empty());
+        layers.map(|changed| (changed.id, changed.cells.area()))
+    }
+
+    /// The scenes and prefabs that it names.
+    pub(super) fn scenes_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
+        let prefabs = self.spawned.iter_mut().map(|spawned| &mut spawned.prefab);
+        prefabs.chain(self.brought.values_mut())
     }
 
     pub(super) fn apply(self, project: &Document, world: &mut World) {
         let mut touched = Vec::new();
+        bring(project, world, &self.brought, &mut touched);
         spawn(project, world, &self.spawned, &mut touched);
         for changed in self.changed {
             if let Some(entity) = changed.onto(project, world) {

@@ -95,9 +95,9 @@ pub(super) fn upgrade_game(name: &str, old: Value) -> Result<Value, SaveError> {
     let mut new = rearranged(&old, GAME);
     new["format"] = FORMAT.into();
     new["differences"] = serde_json::to_value(Differences {
-        spawned: Vec::new(),
         changed,
         gone,
+        ..Differences::default()
     })?;
     Ok(new)
 }

@@ -6,11 +6,14 @@
 mod entities;
 mod error;
 mod format_1;
+mod memory;
 mod saved;
 mod slots;
 mod snapshots;
+mod travelling;
 mod updates;
 
 pub use error::SaveError;
+pub(crate) use memory::Memory;
 pub(crate) use slots::SavedGames;
 pub(crate) use snapshots::{restore, snapshot};

@@ -2,9 +2,10 @@
 
 use super::entities::Differences;
 use super::error::SaveError;
+use super::memory::Memory;
 use super::updates::{Identities, Places, follow_regrouping, visit_for};
 use crate::entities::{begin_scene, enrol, fresh_world, rest};
-use crate::state::{AnySystem, Changed, Registration, Scope, SharedState, Sim};
+use crate::state::{AnySystem, Changed, Registration, Scope, SharedState, Sim, System};
 use backlot_document::{AssetPath, Error};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,8 @@ pub(super) struct Saved {
     identities: Identities,
     differences: Differences,
     pub state: SharedState,
+    /// That system is apart from the others, since it names scenes and entities as the rest of this does.
+    memory: Memory,
     pub systems: SystemStates,
 }
 
@@ -84,12 +87,14 @@ impl Saved {
             (system.before_save)(&mut copy);
         }
         rest(&mut copy, &Changed::everything());
+        let memory = std::mem::take(copy.get_mut::<Memory>());
         let mut saved = Self {
             format: FORMAT,
             scene: Some(sim.world.path().clone()),
             identities: Identities::default(),
-            differences: Differences::between(project, placed, &copy.world),
-            systems: SystemStates::of(&copy, is_saved)?,
+            differences: Differences::between(project, placed, &copy.world, &memory.homes),
+            memory,
+            systems: SystemStates::of(&copy, |system| is_saved(system) && system.name != Memory::NAME)?,
             state: copy.state,
         };
         saved.identities = Identities::of(project, &mut saved.places());
@@ -101,6 +106,7 @@ impl Saved {
             scene: &mut self.scene,
             differences: &mut self.differences,
             state: &mut self.state,
+            memory: &mut self.memory,
         }
     }
 
@@ -111,8 +117,10 @@ impl Saved {
         let renames = std::mem::take(&mut self.identities).follow_renames(project, &mut self.places());
         let scene = self.scene.take().ok_or_else(lost)?;
         let spent = std::mem::take(&mut self.state.spent);
+        let others = self.memory.scenes.keys().chain(self.memory.homes.values());
+        let scenes = others.chain([&scene]).cloned().collect();
         let (mut saved, spent) =
-            follow_regrouping(project, &scene, self, spent).map_err(|cause| SaveError::Damaged {
+            follow_regrouping(project, &scenes, self, spent).map_err(|cause| SaveError::Damaged {
                 name: name.into(),
                 part: "entities",
                 cause,
@@ -120,6 +128,7 @@ impl Saved {
         saved.state.spent = spent;
 
         let mut systems = saved.systems.parse(sim, name, is_saved)?;
+        systems.insert(Memory::NAME, Box::new(saved.memory));
         for rename in renames {
             visit_for(project, rename, |visitor| {
                 for system in systems.values_mut() {

@@ -1,6 +1,7 @@
 //! Brings a saved game up to date with the game that loads it, which may be a later version than the one that saved it.
 
 use super::entities::Differences;
+use super::memory::Memory;
 use crate::state::SharedState;
 use backlot_document::{
     AssetKind, AssetPath, Document, FieldKind, Id, Prefabs, Reference, Rename, Renamed, Scene, Visitor,
@@ -9,19 +10,33 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The parts of a saved game that name scenes and prefabs.
 pub(super) struct Places<'a> {
     pub scene: &'a mut Option<AssetPath>,
     pub differences: &'a mut Differences,
     pub state: &'a mut SharedState,
+    pub memory: &'a mut Memory,
 }
 
 impl Places<'_> {
+    /// Those of the present scene, and of each that has been left.
+    fn all_differences(&mut self) -> impl Iterator<Item = &mut Differences> {
+        let left = self.memory.scenes.values_mut();
+        std::iter::once(&mut *self.differences).chain(left.map(|left| &mut Arc::make_mut(left).differences))
+    }
+
     fn change_scenes(&mut self, mut change: impl FnMut(&mut AssetPath)) {
-        let prefabs = self.differences.spawned.iter_mut().map(|spawned| &mut spawned.prefab);
-        for path in self.scene.iter_mut().chain(prefabs) {
+        for path in self.scene.iter_mut().chain(self.memory.homes.values_mut()) {
             change(path);
+        }
+        for path in self.all_differences().flat_map(Differences::scenes_mut) {
+            change(path);
+        }
+        for (mut path, left) in std::mem::take(&mut self.memory.scenes) {
+            change(&mut path);
+            self.memory.scenes.insert(path, left);
         }
         for (mut path, id) in std::mem::take(&mut self.state.spent) {
             change(&mut path);
@@ -83,7 +98,10 @@ impl Identities {
         });
         for rename in &renames {
             visit_for(project, rename, |visitor| {
-                for changed in &mut places.differences.changed {
+                for changed in places
+                    .all_differences()
+                    .flat_map(|differences| &mut differences.changed)
+                {
                     changed.visit(visitor);
                 }
             });
@@ -151,11 +169,11 @@ fn replace_ids(value: &mut Value, ids: &BTreeMap<Id, Id>) {
 
 type Spent = BTreeSet<(AssetPath, Id)>;
 
-/// Finds the entities that have become parts of a prefab: in what was saved of a scene, and among the spent ones of all
+/// Finds the entities that have become parts of a prefab: in what was saved of some scenes, and among the spent ones of all
 /// scenes. Those must have their present names.
 pub(super) fn follow_regrouping<T: Serialize + DeserializeOwned>(
     project: &Document,
-    scene: &AssetPath,
+    scenes: &BTreeSet<AssetPath>,
     mut saved: T,
     spent: Spent,
 ) -> serde_json::Result<(T, Spent)> {
@@ -165,7 +183,7 @@ pub(super) fn follow_regrouping<T: Serialize + DeserializeOwned>(
             .map(|scene| regrouped(project, scene, 0))
             .unwrap_or_default()
     };
-    let ids = new_ids(scene);
+    let ids: BTreeMap<Id, Id> = scenes.iter().flat_map(new_ids).collect();
     if !ids.is_empty() {
         let mut value = serde_json::to_value(&saved)?;
         replace_ids(&mut value, &ids);

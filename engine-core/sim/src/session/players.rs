@@ -204,7 +204,7 @@ fn characters(world: &World) -> impl Iterator<Item = Id> {
         world
             .scene()
             .get(*id)
-            .is_some_and(|entity| crate::physics::is_character(world, entity))
+            .is_some_and(|entity| crate::physics::is_steered(world, entity))
     };
     world.with_trait(Traits::CHARACTER).filter(is_character)
 }

@@ -151,8 +151,14 @@ fn enter(sim: &mut Sim, destination: &Destination) {
             sim.state.variables = Variables::default();
             sim.state.variables.extend(sim.systems.get::<Saves>().variables());
             sim.state.spent.clear();
+            for system in sim.systems.registrations() {
+                (system.before_new_game)(sim);
+            }
         }
         Destination::Scene { arrive_at, .. } => {
+            for system in sim.systems.registrations() {
+                (system.before_leave)(sim, &mut world, arrive_at);
+            }
             if !arrive_at.is_empty() && !place_travellers(&mut world, arrive_at) {
                 sim.notes
                     .complain(format!("{path} has no \"{arrive_at}\" to arrive at, or no character"));

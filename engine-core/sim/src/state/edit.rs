@@ -2,7 +2,7 @@
 
 use crate::physics::{is_character, moves};
 use backlot_document::components::{BodyKind, Traits, Transform, Transform3d};
-use backlot_document::{Component, Document, Entity, Id, Override, Registry, SceneProperties};
+use backlot_document::{CellChanges, Component, Document, Entity, Id, Override, Registry, SceneProperties};
 use backlot_world::World;
 use std::sync::Arc;
 
@@ -53,8 +53,11 @@ impl Edit {
             entity.parent = new.parent;
             entity.order = new.order.clone();
         }
-        if old.tiles != new.tiles {
+        if target.tiles == old.tiles {
             entity.tiles = new.tiles.clone();
+        } else if old.tiles != new.tiles {
+            // The game has changed other cells.
+            CellChanges::between(&old.tiles, &new.tiles).apply(&mut entity.tiles, |_| true);
         }
         Some(entity)
     }

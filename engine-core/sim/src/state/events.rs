@@ -1,9 +1,11 @@
 //! What happens in a game, for rules and scripts to hear of.
 
+use crate::physics::{Hit, cell_of_hit};
 use crate::variable::Variable;
 use backlot_document::components::{Rules, Trigger};
 use backlot_document::{AssetKind, Entity, Id};
-use glam::Vec3;
+use backlot_world::World;
+use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +34,28 @@ pub(crate) struct Contact {
     pub point: Vec3,
     /// It points from the other to the entity that hears of it.
     pub normal: Vec3,
+    /// The tile layer and its cell, if one of the two is a layer.
+    #[serde(default)]
+    pub cell: Option<(Id, IVec2)>,
+}
+
+impl Contact {
+    /// Of a ray or a shape, as that hears of it.
+    pub(crate) fn of_hit(world: &World, hit: &Hit) -> Self {
+        Self {
+            point: hit.point,
+            normal: hit.normal,
+            cell: cell_of_hit(world, hit).map(|cell| (hit.entity, cell)),
+        }
+    }
+
+    /// As the other hears of it.
+    pub(crate) fn reversed(self) -> Self {
+        Self {
+            normal: -self.normal,
+            ..self
+        }
+    }
 }
 
 impl Event {
@@ -61,6 +85,10 @@ impl Event {
 
     pub(crate) fn by(self, other: Option<Id>) -> Self {
         Self { other, ..self }
+    }
+
+    pub(crate) fn at(self, contact: Option<Contact>) -> Self {
+        Self { contact, ..self }
     }
 
     pub(crate) fn of_player(self, player: Option<u8>) -> Self {

@@ -4,7 +4,7 @@ use super::edit::Edit;
 use super::events::Event;
 use crate::input::Inputs;
 use crate::variable::Variables;
-use backlot_document::{AssetPath, Document, Entity, Id};
+use backlot_document::{AssetPath, CellRect, Document, Entity, Id};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -87,6 +87,8 @@ pub(crate) struct Pending {
     pub reparented: Vec<(Id, Option<Id>)>,
     /// Those whose colliders are out of date.
     pub stale: BTreeSet<Id>,
+    /// The same for cells, by their layer and the first cell of their chunk.
+    pub stale_cells: BTreeMap<(Id, [i32; 2]), CellRect>,
     /// The slots that are to be saved, and then loaded.
     pub to_save: BTreeSet<String>,
     pub to_load: Option<String>,

@@ -2,7 +2,7 @@
 
 use super::audio::{self, Audio};
 use super::behaviours::health::hurt;
-use super::{agents, animators, cameras, effects, ui};
+use super::{agents, animators, cameras, effects, grid, ui};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
@@ -133,6 +133,9 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
         }
         Action::Hurt { amount } => hurt(sim, id, (*amount).into(), None),
         Action::Burst { amount } => effects::burst(sim, id, (*amount).max(0) as u32),
+        Action::SetTile { .. } | Action::FillTiles { .. } | Action::StepOnGrid { .. } | Action::WalkToCell { .. } => {
+            grid::perform(sim, action, id)?;
+        }
         Action::PlayClip { clip: Some(clip) } => animators::play_clip(sim, id, clip)?,
         Action::EnterState { state } => agents::enter_state(sim, id, state)?,
         Action::PlaySound { sound, level, pitch } => audio::play_sound(sim, sound.as_ref(), Some(id), *level, *pitch),

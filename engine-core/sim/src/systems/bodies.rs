@@ -1,11 +1,10 @@
 //! Steps the physics, keeps count of what touches what, and shows everything that moves between two steps.
 
-use crate::physics::{Contact, Contacts, Pair, Phase, Surface};
+use crate::physics::{Contact, Contacts, Pair, Surface};
 use crate::session::declaring::sensor_variables;
-use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
+use crate::state::{Changed, Showing, Sim, Stage, Step, System};
 use crate::variable::Variable;
-use backlot_document::components::{Rules, Trigger};
-use backlot_document::{AssetKind, ComponentType, Id};
+use backlot_document::Id;
 use backlot_world::stance::Stance;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -143,7 +142,7 @@ impl Bodies {
         }
     }
 
-    /// An agent touches another, or a character.
+    /// An agent or a grid mover touches another, or a character.
     pub(crate) fn meet(&mut self, by: Id, other: Id) {
         self.feeling.insert(Felt {
             by,
@@ -193,30 +192,5 @@ fn count_touches(sim: &mut Sim) {
         sim.state
             .variables
             .set(name, Variable::Flag(sensed.iter().any(|found| **found == **name)));
-    }
-
-    if !sim.world.has_any(Rules::NAME) && !sim.world.has_code(AssetKind::Script) {
-        return;
-    }
-    let changes: Vec<Contact> = bodies
-        .contacts()
-        .filter(|contact| contact.phase != Phase::Stay)
-        .collect();
-    for contact in changes {
-        let trigger = if contact.phase == Phase::Begin {
-            Trigger::Touched
-        } else {
-            Trigger::Untouched
-        };
-        let [a, b] = contact.entities;
-        for (touched, other) in [(a, b), (b, a)] {
-            sim.tell(
-                touched,
-                &Event {
-                    sensor: contact.sensor,
-                    ..Event::new(trigger).by(Some(other))
-                },
-            );
-        }
     }
 }

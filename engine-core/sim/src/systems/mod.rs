@@ -6,6 +6,8 @@ pub(crate) mod bodies;
 
 pub(crate) mod characters;
 
+pub(crate) mod touching;
+
 pub(crate) mod cameras;
 
 pub(crate) mod leading;
@@ -13,6 +15,8 @@ pub(crate) mod leading;
 pub(crate) mod parameters;
 
 pub(crate) mod behaviours;
+
+pub(crate) mod grid;
 
 pub(crate) mod animators;
 

@@ -3,12 +3,14 @@
 use super::agents::Agents;
 use super::behaviours::{Patrol, patrol_look};
 use super::characters::{Characters, cycle};
+use super::grid::GridMovers;
 use crate::state::{Sim, Stage, Step, System};
 use backlot_document::components::{Flipbook, Platformer, Poses, Sprite};
 use backlot_document::{Clip, Id};
 use backlot_world::World;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,6 +29,17 @@ struct Start {
 impl System for Sprites {
     const NAME: &str = "sprites";
     const STEPS: &[Step] = &[(Stage::Present, choose_frames)];
+
+    /// A clip that has come to its end, as a lid that has opened, does not play again.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        serde_json::to_value(sim.get::<Self>().started.get(&id)?).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        sim.get_mut::<Self>()
+            .started
+            .extend(Start::deserialize(state).map(|start| (id, start)));
+    }
 }
 
 /// What a sprite is to show. What is `None` stays as it is.
@@ -112,6 +125,11 @@ fn choose_frames(sim: &mut Sim) {
     if !world.scene().is_spatial() {
         for (id, moves, way) in sim.get::<Agents>().looks() {
             looks.push(walking(world, id, moves, way, seconds));
+        }
+        for (id, moves, way) in sim.get::<GridMovers>().looks() {
+            if way.is_some() || world.component::<Poses>(id).is_some() {
+                looks.push(walking(world, id, moves, way.unwrap_or(Vec2::Y), seconds));
+            }
         }
         for (entity, _) in world.all::<Patrol>().filter(|(entity, _)| entity.has::<Poses>()) {
             if let Some((moves, way)) = patrol_look(sim, entity.id) {

@@ -1,7 +1,7 @@
 //! The tiles that rules make. They are part of the world and not of the document, so they are never saved.
 
 use backlot_document::components::{AutoTiles, TileLayer};
-use backlot_document::{CHUNK, Document, Entity, RuleRunner, Scene, TileSet, Tiles};
+use backlot_document::{CHUNK, CellRect, Document, Entity, RuleRunner, Scene, TileSet, Tiles};
 use glam::{IVec2, Vec2};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,8 +15,9 @@ pub(crate) struct GeneratedTiles {
     /// What they are made from.
     values: Tiles,
     recipe: (AutoTiles, Arc<TileSet>, Vec2),
+    runner: Arc<RuleRunner>,
     /// The first cells of the chunks that the rules have been run on, and of those that wait for it.
-    covered: BTreeSet<[i32; 2]>,
+    covered: Arc<BTreeSet<[i32; 2]>>,
     waiting: BTreeSet<[i32; 2]>,
 }
 
@@ -32,21 +33,27 @@ impl GeneratedTiles {
         let sets = vec![set.rule_tiles.clone()?];
         let old = old.filter(|old| old.tiles.sets() == sets);
         let same = |old: &&Self| old.recipe.0 == *auto && Arc::ptr_eq(&old.recipe.1, set) && old.recipe.2 == cell_size;
-        let since = old.as_ref().filter(same).map(|old| &old.values);
-        let mut stale = RuleRunner::new(set, auto, cell_size).chunks(values, since);
+        let unchanged = old.as_ref().filter(same);
+        let since = unchanged.map(|old| &old.values);
+        let runner = match unchanged {
+            Some(old) => old.runner.clone(),
+            None => Arc::new(RuleRunner::new(set, auto, cell_size)),
+        };
+        let mut stale = runner.chunks(values, since);
         // Under other rules the old tiles stay in view until their turn comes.
         if since.is_none() {
-            stale.extend(old.iter().flat_map(|old| &old.covered).map(|at| IVec2::from(*at)));
+            stale.extend(old.iter().flat_map(|old| &*old.covered).map(|at| IVec2::from(*at)));
         }
         let (tiles, covered, waiting) = match old {
             Some(old) => (old.tiles, old.covered, old.waiting),
-            None => (Tiles::with_sets(sets), BTreeSet::new(), BTreeSet::new()),
+            None => (Tiles::with_sets(sets), Arc::default(), BTreeSet::new()),
         };
         let recipe = (auto.clone(), set.clone(), cell_size);
         let mut new = Self {
             tiles,
             values: values.clone(),
             recipe,
+            runner,
             covered,
             waiting,
         };
@@ -61,12 +68,28 @@ impl GeneratedTiles {
     }
 
     fn run(&mut self, chunks: Vec<IVec2>) {
-        let runner = RuleRunner::new(&self.recipe.1, &self.recipe.0, self.recipe.2);
         for origin in chunks {
-            runner.run(&self.values, origin, &mut self.tiles);
+            self.run_within_chunk(CellRect::of_chunk(origin));
             self.waiting.remove(&origin.to_array());
-            self.covered.insert(origin.to_array());
         }
+    }
+
+    fn run_within_chunk(&mut self, cells: CellRect) {
+        self.runner.run(&self.values, cells, &mut self.tiles);
+        let origin = CellRect::of_chunk(cells.min).min.to_array();
+        if !self.covered.contains(&origin) {
+            Arc::make_mut(&mut self.covered).insert(origin);
+        }
+    }
+
+    /// Follows values that differ from the last ones only within some cells. Returns the cells that the rules were run on.
+    pub(crate) fn follow_cells(&mut self, values: &Tiles, changed: CellRect) -> CellRect {
+        self.values = values.clone();
+        let affected = self.runner.affected_by(changed);
+        for cells in affected.by_chunks() {
+            self.run_within_chunk(cells);
+        }
+        affected
     }
 
     pub(crate) fn waiting(&self) -> usize {

@@ -6,7 +6,9 @@ use super::entity_index::EntityIndex;
 use super::sprite_index::SpriteIndex;
 use crate::space::Space;
 use backlot_document::components::{AutoTiles, Traits};
-use backlot_document::{AssetKind, Change, ComponentType, Document, Entity, Id, Prefabs, Scene, SceneProperties};
+use backlot_document::{
+    AssetKind, CellRect, Change, ComponentType, Document, Entity, Id, Prefabs, Scene, SceneProperties, Tiles,
+};
 use glam::{Affine3A, Vec2};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -28,6 +30,15 @@ fn shapes_looks(kind: Option<AssetKind>) -> bool {
         Some(kind) => !kind.is_blob(),
         None => true,
     }
+}
+
+/// Tiles of a layer that have been replaced: its own, or those that its rules make.
+pub struct Repainted {
+    pub layer: Id,
+    /// They are the same outside of this.
+    pub cells: CellRect,
+    pub old: Tiles,
+    pub new: Tiles,
 }
 
 pub struct Destroyed {
@@ -213,6 +224,29 @@ impl World {
 
     pub fn set_hidden(&mut self, id: Id, hidden: bool) {
         self.scene.change(id, |entity| entity.hidden = hidden);
+    }
+
+    /// Gives a layer tiles that differ from its own only within some cells. The automatic tiles follow at once, at the cost
+    /// of those cells.
+    pub fn repaint(&mut self, layer: Id, new: Tiles, cells: CellRect) -> Vec<Repainted> {
+        let mut old = Tiles::default();
+        self.scene
+            .change(layer, |entity| old = std::mem::replace(&mut entity.tiles, new.clone()));
+        let mut all = Vec::new();
+        for id in self.fed_by(layer).map(|ruled| ruled.id).collect::<Vec<_>>() {
+            if let Some(Some(generated)) = Arc::make_mut(&mut self.generated).get_mut(&id) {
+                let old = generated.tiles.clone();
+                let cells = generated.follow_cells(&new, cells);
+                all.push(Repainted {
+                    layer: id,
+                    cells,
+                    old,
+                    new: generated.tiles.clone(),
+                });
+            }
+        }
+        all.push(Repainted { layer, cells, old, new });
+        all
     }
 
     /// Puts each entity in the place of the one with its id.

@@ -6,7 +6,7 @@ mod entity_index;
 mod placing;
 mod sprite_index;
 
-pub use changing::Destroyed;
+pub use changing::{Destroyed, Repainted};
 pub use entity_index::Ids;
 
 use crate::extent::{sprite_rect, tile_reach};

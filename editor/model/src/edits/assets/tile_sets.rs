@@ -3,9 +3,10 @@
 use super::starters::{self, SAMPLE};
 use super::{art_scale, library};
 use crate::editor::Editor;
-use crate::tiles::terrain::TerrainPick;
 use backlot_document::components::TileLayer;
-use backlot_document::{Asset, AssetKind, AssetPath, Collision, Color, Entity, Grid, Patch, Scene, TileSet, TileValue};
+use backlot_document::{
+    Asset, AssetKind, AssetPath, Collision, Color, Entity, Grid, Patch, Scene, TerrainPick, TileSet, TileValue,
+};
 use std::sync::Arc;
 
 /// Colours that are easy to tell apart, for new values and terrains.

@@ -5,12 +5,11 @@ use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
 use crate::state::tools::toolbox::ToolKind;
-use crate::tiles::area::{self, Area};
 use crate::tiles::shifting;
 use crate::tiles::stamp::{Stamp, Turn, turned_place};
 use crate::viewport::framing;
-use backlot_document::Entity;
 use backlot_document::components::TileLayer;
+use backlot_document::{Area, Entity};
 use glam::IVec2;
 use std::sync::Arc;
 
@@ -60,7 +59,7 @@ fn edit_layer(editor: &Editor, label: &str, edit: impl FnOnce(&mut Entity)) -> E
 
 pub(crate) fn erase_marked_tiles(editor: &Editor, verb: &str) -> EditResult {
     edit_layer(editor, &format!("{verb} tiles"), |layer| {
-        area::erase(&mut layer.tiles, &editor.brush().marked)
+        layer.tiles.erase(&editor.brush().marked)
     })
 }
 
@@ -91,7 +90,7 @@ fn turn_tiles(editor: &mut Editor, label: &str, turn: Turn) {
     let turned = stamp.turned(turn);
     let origin = bounds.min + (stamp.size() - turned.size()) / 2;
     let replaced = edit_layer(editor, label, |layer| {
-        area::erase(&mut layer.tiles, &area);
+        layer.tiles.erase(&area);
         shifting::lay(&mut layer.tiles, &turned, origin);
     });
     if replaced.is_ok() {

@@ -6,7 +6,7 @@ use crate::editor::transaction::EditResult;
 use crate::editor::{Editor, menus};
 use crate::edits::settings;
 use crate::tiles::stamp::Stamp;
-use crate::tiles::terrain::TerrainPick;
+use backlot_document::TerrainPick;
 
 pub fn saved_stamps(editor: &Editor) -> impl Iterator<Item = Stamp> {
     editor

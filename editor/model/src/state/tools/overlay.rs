@@ -1,8 +1,7 @@
 //! What is drawn over the scene, in a 2D scene's space or in points of a 3D view. The window decides how each ink looks.
 
-use crate::tiles::area::Area;
 use backlot_document::components::{Orientation, TileLayer};
-use backlot_document::{Bounds, CellRect, Id, Lattice, Tiles};
+use backlot_document::{Area, Bounds, CellRect, Id, Lattice, Tiles};
 use glam::{Affine2, Vec2};
 
 /// Beyond this many shapes for one area, its outline stands in for it.

@@ -2,10 +2,9 @@
 
 use crate::editor::Editor;
 use crate::state::tools::overlay::{Ink, Overlay};
-use crate::tiles::area::Area;
 use crate::viewport::framing;
 use backlot_document::components::TileLayer;
-use backlot_document::{CellRect, Entity, Lattice};
+use backlot_document::{Area, CellRect, Entity, Lattice};
 use glam::{Affine2, IVec2, Vec2};
 use std::sync::Arc;
 

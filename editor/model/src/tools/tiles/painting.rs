@@ -7,14 +7,12 @@ use crate::editor::{Editor, menus};
 use crate::edits::tiles::{layers, marked};
 use crate::state::tools::overlay::{Cursor, Ghost, Ink, Overlay};
 use crate::state::tools::toolbox::{Pointer, Tool, ToolKind};
-use crate::tiles::area::{Area, erase, line};
 use crate::tiles::brush::Paint;
 use crate::tiles::flood;
 use crate::tiles::shifting::shifted;
 use crate::tiles::stamp::Stamp;
-use crate::tiles::terrain::paint_terrain;
 use backlot_document::components::TileLayer;
-use backlot_document::{CellRect, Entity, Tiles};
+use backlot_document::{Area, CellRect, Entity, Tiles};
 use glam::IVec2;
 
 /// No fill, and no dragged shape, reaches further than this many cells from where it began.
@@ -333,9 +331,11 @@ impl Canvas {
             .collect();
         let covered = Area::from_spans(marks.iter().flat_map(|(area, _)| area.spans()).copied());
         if let Some(terrain) = &brush.terrain {
-            paint_terrain(tiles, &covered, terrain, tool == Tool::ERASER, editor.document());
+            if let Some(set) = editor.document().tile_set(&terrain.tile_set) {
+                terrain.paint(tiles, &covered, tool == Tool::ERASER, set);
+            }
         } else if tool == Tool::ERASER {
-            erase(tiles, &covered);
+            tiles.erase(&covered);
         } else if !covered.is_empty() {
             let paint = Paint::of(brush, tiles, editor.document());
             for (area, origin) in marks.iter() {
@@ -403,6 +403,16 @@ impl Canvas {
 fn behaviour() -> ToolBehaviour {
     ToolBehaviour::new(|editor, pointer, _| begin(editor, pointer, false), hover)
         .secondary(|editor, pointer, _| begin(editor, pointer, true))
+}
+
+/// The cells of a straight line, in order from `from`.
+fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
+    let steps = (to - from).abs().max_element();
+    (0..=steps).map(move |step| {
+        from + ((to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1)))
+            .round()
+            .as_ivec2()
+    })
 }
 
 register_commands!(declare);

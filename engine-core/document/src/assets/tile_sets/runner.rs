@@ -6,6 +6,7 @@ use crate::components::AutoTiles;
 use crate::spatial::Bounds;
 use crate::tiles::{CHUNK, Cell, CellRect, Flips, Stacked, TileId, Tiles, noise};
 use glam::{IVec2, UVec2, Vec2, ivec2};
+use std::sync::Arc;
 
 /// How far a pattern can look from its centre.
 const REACH: i32 = 3;
@@ -26,8 +27,10 @@ impl AutoTiles {
 }
 
 /// A rule made ready to try.
-struct Ready<'a> {
-    rule: &'a TileRule,
+#[derive(Debug)]
+struct Ready {
+    /// Its place among the set's rules.
+    index: usize,
     seed: u64,
     /// Each way that it can be flipped.
     variants: Vec<Variant>,
@@ -35,6 +38,7 @@ struct Ready<'a> {
     in_grid: bool,
 }
 
+#[derive(Debug)]
 struct Variant {
     /// -1 along each axis that is flipped.
     mirror: IVec2,
@@ -43,41 +47,57 @@ struct Variant {
 }
 
 /// What a pattern asks of one cell.
+#[derive(Debug)]
 struct Demand {
     /// From the centre, in the window of values.
     offset: isize,
     wanted: i32,
 }
 
-pub struct RuleRunner<'a> {
-    set: &'a TileSet,
-    rules: Vec<Ready<'a>>,
+#[derive(Debug)]
+pub struct RuleRunner {
+    set: Arc<TileSet>,
+    rules: Vec<Ready>,
+    /// How far the widest of those looks from its centre.
+    reach: i32,
     /// The cells that exist, if the layer has a size.
     limit: Option<CellRect>,
     cell_size: Vec2,
 }
 
-impl<'a> RuleRunner<'a> {
-    pub fn new(set: &'a TileSet, auto: &AutoTiles, cell_size: Vec2) -> Self {
-        let wanted = |rule: &&TileRule| {
+impl RuleRunner {
+    pub fn new(set: &Arc<TileSet>, auto: &AutoTiles, cell_size: Vec2) -> Self {
+        let wanted = |(_, rule): &(usize, &TileRule)| {
             let turned_off = !rule.group.is_empty() && auto.without.contains(&rule.group);
             rule.active && rule.is_well_formed() && !turned_off && rule.stamps.iter().any(|stamp| !stamp.is_empty())
         };
         let mut rules: Vec<Ready> = set
             .rules
             .iter()
+            .enumerate()
             .filter(wanted)
-            .map(|rule| ready(rule, auto.seed))
+            .map(|(index, rule)| ready(index, rule, auto.seed))
             .collect();
-        for lowest in rules.iter_mut().rev().take_while(|ready| ready.rule.stays_in_cell()) {
-            lowest.in_grid = lowest.rule.opacity >= 1.0;
+        for lowest in rules
+            .iter_mut()
+            .rev()
+            .take_while(|ready| set.rules[ready.index].stays_in_cell())
+        {
+            lowest.in_grid = set.rules[lowest.index].opacity >= 1.0;
         }
+        let widest = rules.iter().map(|ready| set.rules[ready.index].side()).max();
         Self {
-            set,
+            set: set.clone(),
             rules,
+            reach: widest.unwrap_or(0) as i32 / 2,
             limit: auto.limit(),
             cell_size,
         }
+    }
+
+    /// The cells whose tiles depend on the values of some.
+    pub fn affected_by(&self, cells: CellRect) -> CellRect {
+        cells.grown(self.reach)
     }
 
     /// The first cells of the chunks that can have tiles, or with `since` of those that may differ from what they were.
@@ -101,45 +121,47 @@ impl<'a> RuleRunner<'a> {
         chunks
     }
 
-    /// Replaces one chunk of `out`, whose first tile set is that of the rules' tiles.
-    pub fn run(&self, values: &Tiles, origin: IVec2, out: &mut Tiles) {
-        let mut window = Vec::with_capacity((SIDE * SIDE) as usize);
+    /// Replaces some cells of `out`, whose first tile set is that of the rules' tiles. They must lie in one chunk.
+    pub fn run(&self, values: &Tiles, cells: CellRect, out: &mut Tiles) {
+        let seen = cells.grown(REACH);
+        let mut window = [OUTSIDE; (SIDE * SIDE) as usize];
         let mut row = [Cell::EMPTY; SIDE as usize];
-        for start in (0..SIDE).map(|y| origin - REACH + ivec2(0, y)) {
-            values.read_row(start, &mut row);
-            let inside = |x| self.limit.is_none_or(|limit| limit.contains(start + ivec2(x, 0)));
-            window.extend((0..).zip(row).map(|(x, cell)| {
-                if inside(x) {
-                    cell.tile().number() as i32
-                } else {
-                    OUTSIDE
+        let row = &mut row[..seen.size().x as usize];
+        for (y, numbers) in (seen.min.y..=seen.max.y).zip(window.chunks_exact_mut(SIDE as usize)) {
+            values.read_row(ivec2(seen.min.x, y), row);
+            for ((x, cell), number) in (seen.min.x..).zip(&*row).zip(numbers) {
+                if self.limit.is_none_or(|limit| limit.contains(ivec2(x, y))) {
+                    *number = cell.tile().number() as i32;
                 }
-            }));
+            }
         }
-        let mut stacked = Vec::new();
+        let others = out.stacked(CellRect::of_chunk(cells.min));
+        let mut stacked: Vec<Stacked> = others.filter(|tile| !cells.contains(tile.at)).copied().collect();
         let mut found = Vec::new();
-        for y in 0..CHUNK {
-            let mut cells = [Cell::EMPTY; CHUNK as usize];
-            for (x, cell) in (0..).zip(&mut cells) {
-                let centre = ((y + REACH) * SIDE + x + REACH) as usize;
+        let row = &mut row[..cells.size().x as usize];
+        for y in cells.min.y..=cells.max.y {
+            row.fill(Cell::EMPTY);
+            for (x, cell) in (cells.min.x..).zip(&mut *row) {
+                let centre = (ivec2(x, y) - seen.min).dot(ivec2(1, SIDE)) as usize;
                 if window[centre] != OUTSIDE {
-                    let in_grid = self.place(&window, centre, origin + ivec2(x, y), &mut found);
+                    let in_grid = self.place(&window, centre, ivec2(x, y), &mut found);
                     *cell = found.pop_if(|_| in_grid).map_or(Cell::EMPTY, |lowest| lowest.cell);
                     stacked.append(&mut found);
                 }
             }
-            out.set_row(origin + ivec2(0, y), &cells);
+            out.set_row(ivec2(cells.min.x, y), row);
         }
-        out.set_stack(origin, stacked);
+        out.set_stack(cells.min, stacked);
     }
 
     /// Adds a cell's tiles from the top down, and returns whether the last can go in the grid.
     fn place(&self, window: &[i32], centre: usize, at: IVec2, found: &mut Vec<Stacked>) -> bool {
         let mut in_grid = false;
         for (rank, ready) in self.rules.iter().enumerate() {
+            let rule = &self.set.rules[ready.index];
             for Variant { mirror, demands } in &ready.variants {
                 let value = |offset| match window[centre.wrapping_add_signed(offset)] {
-                    OUTSIDE => ready.rule.outside,
+                    OUTSIDE => rule.outside,
                     value => value,
                 };
                 // A layer without a size has no end of empty cells, so a pattern must see some value to fit.
@@ -147,11 +169,11 @@ impl<'a> RuleRunner<'a> {
                     .iter()
                     .all(|demand| self.meets(value(demand.offset), demand.wanted))
                     && (self.limit.is_some() || value(0) > 0 || demands.iter().any(|demand| value(demand.offset) > 0))
-                    && ready.rule.applies_at(at, ready.seed)
+                    && rule.applies_at(at, ready.seed)
                 {
                     self.stamp(ready, at, *mirror, (self.rules.len() - rank) as u32, found);
                     in_grid = ready.in_grid;
-                    if ready.rule.stop {
+                    if rule.stop {
                         return in_grid;
                     }
                 }
@@ -174,7 +196,7 @@ impl<'a> RuleRunner<'a> {
     }
 
     fn stamp(&self, ready: &Ready, at: IVec2, mirror: IVec2, depth: u32, found: &mut Vec<Stacked>) {
-        let rule = ready.rule;
+        let rule = &self.set.rules[ready.index];
         let roll = |salt: u64| noise(ready.seed ^ salt, at);
         let stamp = &rule.stamps[(roll(2) * rule.stamps.len() as f32) as usize % rule.stamps.len()];
         let Some(bounds) = Bounds::around(stamp.iter().map(|tile| tile.place().as_vec2())) else {
@@ -202,7 +224,7 @@ impl<'a> RuleRunner<'a> {
     }
 }
 
-fn ready(rule: &TileRule, layer_seed: u32) -> Ready<'_> {
+fn ready(index: usize, rule: &TileRule, layer_seed: u32) -> Ready {
     let radius = IVec2::splat(rule.side() as i32 / 2);
     let cells = CellRect::spanning(-radius, radius).cells();
     let mut pattern: Vec<_> = cells.zip(&rule.pattern).filter(|(_, wanted)| **wanted != 0).collect();
@@ -224,7 +246,7 @@ fn ready(rule: &TileRule, layer_seed: u32) -> Ready<'_> {
     }
     let seed = u64::from(layer_seed) << 35 ^ u64::from(rule.seed) << 3;
     Ready {
-        rule,
+        index,
         seed,
         variants,
         in_grid: false,

@@ -38,6 +38,8 @@ pub enum TileFit {
 component! {
     /// What a tile set knows about one tile.
     Tile {
+        /// Rules and scripts know the tile by this word. Several tiles can share one.
+        name: String = String::new(),
         /// A solid tile blocks. A one-way tile holds only from above, a ladder is climbed, and a sensor only notices a touch.
         collision: Collision = Collision::None,
         /// How well a character's feet grip it: 1 is usual, and near 0 is ice.
@@ -76,6 +78,18 @@ component! {
 }
 
 impl Tile {
+    /// The name that the designer has given it, as a tile or as a value.
+    pub fn given_name(&self) -> Option<&str> {
+        let name = self.value.as_ref().map_or(&self.name, |value| &value.name);
+        if name.is_empty() { None } else { Some(name) }
+    }
+
+    /// Whether the tile, or one of its polygons, is solid.
+    pub fn blocks(&self) -> bool {
+        let is_solid = |shape| self.collision_of(shape) == Collision::Solid;
+        self.collision != Collision::None && (0..self.shapes.len().max(1)).any(is_solid)
+    }
+
     /// How one of its polygons collides.
     pub fn collision_of(&self, shape: usize) -> Collision {
         self.shape_collision(shape).unwrap_or(self.collision)

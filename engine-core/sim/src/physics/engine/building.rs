@@ -11,7 +11,7 @@ use rapier::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How far below all that can be stood on the level ends, in metres.
-const PIT_DEPTH: f32 = 6.0;
+pub(super) const PIT_DEPTH: f32 = 6.0;
 
 /// A part of an entity that gets its colliders as something comes near: a chunk of tiles by its first cell, or with `None` its
 /// block or model.
@@ -78,7 +78,7 @@ impl Engine {
             .find_map(|above| Some((above.id, *self.books.bodies.get(&above.id)?)))
     }
 
-    fn root_type(&self, world: &World, id: Id) -> RigidBodyType {
+    pub(super) fn root_type(&self, world: &World, id: Id) -> RigidBodyType {
         self.root(world, id).map_or(RigidBodyType::Fixed, |(_, handle)| {
             self.rapier.bodies[handle].body_type()
         })
@@ -97,6 +97,7 @@ impl Engine {
             self.rapier.remove_collider(handle);
         }
         self.books.owned.clear();
+        self.books.tiles.clear();
         self.books.layers.clear();
         self.books.built.clear();
         self.books.free_to.clear();

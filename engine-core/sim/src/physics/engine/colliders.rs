@@ -1,5 +1,6 @@
 //! Makes rapier's colliders from the solids of entities, and keeps track of whose each is.
 
+use super::tiles::TileKey;
 use super::{Engine, point, pose, rapier, shape, vector};
 use crate::physics::{Solid, Surface};
 use backlot_document::components::Body;
@@ -92,6 +93,7 @@ impl Engine {
             }
             return;
         }
+        self.books.tiles.extract_if(TileKey::all_of(owner), |_| true).count();
         for handle in old {
             self.remove_collider(owner, handle);
         }
@@ -100,12 +102,12 @@ impl Engine {
         }
     }
 
-    fn remove_collider(&mut self, owner: Id, handle: ColliderHandle) {
+    pub(super) fn remove_collider(&mut self, owner: Id, handle: ColliderHandle) {
         self.books.owned.remove(&(owner, handle.into_raw_parts()));
         self.rapier.remove_collider(handle);
     }
 
-    fn reshape(&mut self, handle: ColliderHandle, part: &Part) {
+    pub(super) fn reshape(&mut self, handle: ColliderHandle, part: &Part) {
         let Some(shape) = shape(&part.solid.form) else {
             self.remove_collider(part.surface.owner, handle);
             return;
@@ -167,6 +169,7 @@ impl Engine {
         let index = handle.into_raw_parts().0 as usize;
         self.rapier.colliders[handle].user_data = index as u128;
         self.books.owned.insert((surface.owner, handle.into_raw_parts()));
+        self.books.tiles.extend(TileKey::of(&surface, handle));
         if index >= self.books.surfaces.len() {
             self.books.surfaces.resize(index + 1, surface.clone());
         }

@@ -5,13 +5,14 @@ mod colliders;
 mod hooks;
 mod joints;
 mod queries;
+mod tiles;
 
 pub(in crate::physics) use queries::outlines;
 
 use super::{SPATIAL, SPIN, point, pose, rapier, shape, stance, vector};
 use crate::physics::contacts::Pair;
-use crate::physics::{Contacts, Hit, Line, Physics, Solid, Surface, Wanted};
-use backlot_document::{Aabb, Id};
+use crate::physics::{Contacts, Hit, Layers, Line, Physics, Solid, Surface, Wanted};
+use backlot_document::{Aabb, CellRect, Id};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::Vec3;
@@ -29,6 +30,8 @@ struct Books {
     surfaces: Vec<Surface>,
     /// Each collider's entity, with the raw parts of its handle.
     owned: BTreeSet<(Id, (u32, u32))>,
+    /// Those of tiles again, by where they lie.
+    tiles: BTreeSet<tiles::TileKey>,
     /// The entities with a joint, each with what rapier has for that.
     joints: BTreeMap<Id, Option<ImpulseJointHandle>>,
     /// Those that a joint holds.
@@ -199,6 +202,10 @@ impl Physics for Engine {
         self.rebuild_some(world, ids);
     }
 
+    fn update_cells(&mut self, world: &World, layer: Id, cells: CellRect) {
+        self.rebuild_cells(world, layer, cells);
+    }
+
     fn colliders_built(&self) -> u64 {
         self.books.colliders_built
     }
@@ -350,6 +357,10 @@ impl Physics for Engine {
 
     fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {
         self.within_gap(solid, gap)
+    }
+
+    fn walls(&self, area: Aabb, layers: Layers) -> Vec<Vec<Vec3>> {
+        self.fixed_outlines(area, layers)
     }
 
     fn lines(&self, area: Aabb) -> Vec<Line> {

@@ -1,9 +1,9 @@
 //! Rays, sweeps, overlaps, and the lines of the collision overlay.
 
 use super::{Engine, point, pose, rapier, shape, vector};
-use crate::physics::{Hit, Line, Outline, Solid, Surface, Wanted};
-use backlot_document::Aabb;
-use glam::Vec3;
+use crate::physics::{Hit, Layers, Line, Outline, Solid, Surface, Wanted};
+use backlot_document::{Aabb, Collision};
+use glam::{Vec2, Vec3};
 use rapier::parry::bounding_volume::BoundingVolume;
 use rapier::parry::query::{
     ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions, cast_shapes,
@@ -114,6 +114,29 @@ impl Engine {
         let near = self.rapier.intersect_aabb_conservative(swept, QueryFilter::default());
         near.filter_map(meet)
             .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
+    }
+
+    pub(super) fn fixed_outlines(&self, area: Aabb, layers: Layers) -> Vec<Vec<Vec3>> {
+        const WAYS: u16 = 16;
+        // None lies along an axis, where two corners of a box are equally far.
+        let ways =
+            (0..WAYS).map(|way| Vec2::from_angle((f32::from(way) + 0.5) * std::f32::consts::TAU / f32::from(WAYS)));
+        let ways: Vec<Vector> = ways.map(|way| vector(way.extend(0.0))).collect();
+        let outline = |(_, collider): (ColliderHandle, &Collider)| {
+            let surface = self.surface(collider);
+            let is_fixed = collider.parent().is_none_or(|body| self.rapier.bodies[body].is_fixed());
+            if !is_fixed || surface.collision != Collision::Solid || !layers.meet(surface.layers) {
+                return None;
+            }
+            let shape = collider.shape().as_support_map()?;
+            let furthest = |way: &Vector| point(shape.support_point(collider.position(), *way));
+            let mut corners: Vec<Vec3> = ways.iter().map(furthest).collect();
+            corners.dedup();
+            Some(corners)
+        };
+        let area = rapier::prelude::Aabb::new(vector(area.min), vector(area.max));
+        let near = self.rapier.intersect_aabb_conservative(area, QueryFilter::default());
+        near.filter_map(outline).collect()
     }
 
     pub(super) fn within_gap(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {

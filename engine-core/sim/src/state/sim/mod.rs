@@ -10,7 +10,7 @@ use super::events::{Event, listens};
 use super::notes::Notes;
 use super::shared::{Pending, RunState, Setup, SharedState};
 use crate::input::{Input, Inputs, Turn};
-use crate::physics::{self, Physics, is_character, stance_now};
+use crate::physics::{self, Physics, is_character, is_steered, stance_now};
 use backlot_document::components::Camera;
 use backlot_document::{ComponentType, Id};
 use backlot_world::stance::Stance;
@@ -51,6 +51,8 @@ pub(crate) struct Sim {
     pub is_paused: bool,
     /// How many entities the systems have taken in so far.
     pub entities_enrolled: u64,
+    /// How many cells have been set, or had the rules for automatic tiles run on them again.
+    pub cells_repainted: u64,
 }
 
 impl Sim {
@@ -69,6 +71,7 @@ impl Sim {
             last_input: Arc::default(),
             is_paused: false,
             entities_enrolled: 0,
+            cells_repainted: 0,
         }
     }
 
@@ -182,11 +185,12 @@ impl Sim {
             .find(|id| self.physics.stance(*id).is_some())
     }
 
+    /// One that a player steers on a grid counts too.
     pub(crate) fn is_character(&self, id: Id) -> bool {
         self.world
             .scene()
             .get(id)
-            .is_some_and(|entity| is_character(&self.world, entity))
+            .is_some_and(|entity| is_steered(&self.world, entity))
     }
 
     /// The character that an entity is, or is under.
@@ -209,6 +213,11 @@ impl Sim {
             .get(id)
             .map(|entity| entity.name.clone())
             .unwrap_or_default()
+    }
+
+    /// Whether an entity, or anything that it is under, has rules or a script.
+    pub(crate) fn is_heard(&self, id: Id) -> bool {
+        self.world.scene().lineage(id).any(|above| listens(above))
     }
 
     /// Sends an event to the rules and scripts of an entity, and of all that it is under.
@@ -264,6 +273,7 @@ impl Sim {
         for entity in self.world.scene().entities() {
             bytes.clear();
             write_bytes(&(entity.id, &entity.name, entity.parent, entity.hidden), &mut bytes);
+            entity.tiles.write_digest(&mut bytes);
             for component in entity.components() {
                 bytes.extend(component.name().as_bytes());
                 component.write_bytes(&mut bytes);

@@ -4,7 +4,8 @@ use super::Sim;
 use super::system::{Scope, Showing, Stage, Step, System};
 use crate::state::changed::Changed;
 use crate::variable::Variable;
-use backlot_document::{Entity, Id, Visitor};
+use backlot_document::{Area, Entity, Id, Visitor};
+use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::{Quat, Vec3};
 use serde_json::Value;
@@ -83,6 +84,11 @@ pub(crate) struct Registration {
     pub before_write: fn(&mut Sim, &Entity, &Entity),
     pub after_rebuild: fn(&mut Sim, &Changed),
     pub after_edit: fn(&mut Sim, &Changed),
+    pub after_cells: fn(&mut Sim, Id, &Area),
+    pub before_leave: fn(&mut Sim, &mut World, &str),
+    pub before_new_game: fn(&mut Sim),
+    pub remember: fn(&Sim, Id, bool) -> Option<Value>,
+    pub recall: fn(&mut Sim, Id, &Value),
     pub begin_scene: fn(&mut Sim),
     pub arrive: fn(&mut Sim, &Changed),
     pub before_save: fn(&mut Sim),
@@ -117,6 +123,11 @@ impl Registration {
             before_write: T::before_write,
             after_rebuild: T::after_rebuild,
             after_edit: T::after_edit,
+            after_cells: T::after_cells,
+            before_leave: T::before_leave,
+            before_new_game: T::before_new_game,
+            remember: T::remember,
+            recall: T::recall,
             begin_scene: T::begin_scene,
             arrive: T::arrive,
             before_save: T::before_save,

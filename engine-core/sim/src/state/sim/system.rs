@@ -3,12 +3,13 @@
 use super::Sim;
 use crate::state::changed::Changed;
 use crate::variable::Variable;
-use backlot_document::{Entity, Id, Visitor};
+use backlot_document::{Area, Entity, Id, Visitor};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::{Affine3A, Quat, Vec3};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 /// The parts of a step, in their order. Within one, systems run in the order of their registration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +110,25 @@ pub(crate) trait System: Clone + Default + Serialize + DeserializeOwned + Send +
     /// An edit has moved or reshaped some entities, and all systems have taken them in.
     fn after_edit(_sim: &mut Sim, _changed: &Changed) {}
 
+    /// Some cells of a tile layer collide in another way.
+    fn after_cells(_sim: &mut Sim, _layer: Id, _cells: &Area) {}
+
     // Scenes and saved games
+
+    /// The scene is about to be left for another, which may be changed. `arrive_at` names where the characters go there.
+    fn before_leave(_sim: &mut Sim, _next: &mut World, _arrive_at: &str) {}
+
+    /// The scene is about to be left for a new game.
+    fn before_new_game(_sim: &mut Sim) {}
+
+    /// What it knows of an entity that stays as it was left, or travels. That may outlive an update of the game, and must
+    /// not go by the scene's age. One that `travels` is given a new place, so where it is must be left out.
+    fn remember(_sim: &Sim, _id: Id, _travels: bool) -> Option<Value> {
+        None
+    }
+
+    /// Is given that back, in a scene that has begun. It then takes the entity in once more.
+    fn recall(_sim: &mut Sim, _id: Id, _state: &Value) {}
 
     /// A scene is ready, and all systems have taken it in.
     fn begin_scene(_sim: &mut Sim) {}

@@ -86,6 +86,12 @@ impl Body {
         };
     }
 
+    /// Those that it stands on, and is jumping to.
+    pub(super) fn polygons(&self) -> impl Iterator<Item = u32> {
+        let spots = self.spot.into_iter().chain(self.leap.map(|leap| leap.to));
+        spots.map(|spot| spot.polygon)
+    }
+
     /// `standing` is its full height.
     pub(super) fn height(&self, standing: f32) -> f32 {
         match self.posture {

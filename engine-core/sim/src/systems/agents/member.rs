@@ -15,6 +15,7 @@ static READY_MINDS: LazyLock<[Arc<Machine>; 5]> = LazyLock::new(|| {
     [Wander, Patrol, Predator, Prey, Own].map(|kind| Arc::new(Machine::of_mind(kind)))
 });
 
+#[derive(Clone)]
 pub(super) struct Member {
     pub id: Id,
     pub agent: Agent,
@@ -77,7 +78,7 @@ pub(super) fn is_agent(world: &World, entity: &Entity) -> bool {
     entity.has::<Agent>() && !is_character(world, entity)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct AgentIndex {
     /// In the order of their ids.
     pub members: Vec<Member>,

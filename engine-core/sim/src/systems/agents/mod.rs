@@ -1,6 +1,7 @@
 //! Agents. In each step the senses look round, the mind decides, and the body acts. All places are the navmesh's.
 
 mod body;
+mod ground;
 mod member;
 mod mind;
 mod report;
@@ -16,10 +17,10 @@ use super::bodies::Bodies;
 use super::characters::Characters;
 use super::leading::Leading;
 use crate::entities::ActionError;
-use crate::navigation::Able;
+use crate::navigation::{Able, Plot};
 use crate::state::{Changed, Event, Sim, Stage, Step, System};
-use backlot_document::Id;
-use backlot_document::components::{Agent, Navigation, Stride, Task, Trigger, Walker};
+use backlot_document::components::{Agent, GridControls, Navigation, Stride, Task, Trigger, Walker};
+use backlot_document::{Area, Id};
 use backlot_world::World;
 use backlot_world::animation::StateName;
 use backlot_world::stance::{Stance, looking};
@@ -28,8 +29,9 @@ use member::{AgentIndex, Member, is_agent};
 use mind::Pursuit;
 use senses::{Crowd, Figure, prepare_between};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use state::AgentState;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use walking::Walk;
 
@@ -42,8 +44,22 @@ pub(crate) struct Agents {
     all: BTreeMap<Id, AgentState>,
     /// Only in a saved game.
     saved: Option<SavedNames>,
+    /// Where tiles have changed since the navmesh was baked, and those of these in which it has yet to follow.
+    changed_plots: Arc<BTreeSet<Plot>>,
+    #[serde(skip)]
+    stale_plots: BTreeSet<Plot>,
     #[serde(skip)]
     index: Arc<AgentIndex>,
+}
+
+/// An agent that stays as it was left, or travels. It begins its task afresh.
+#[derive(Serialize, Deserialize)]
+struct Remembered {
+    /// If it has left its home.
+    feet: Option<Vec3>,
+    heading: Vec2,
+    /// The index and the name of its mind's state.
+    state: Option<(usize, StateName)>,
 }
 
 /// What lets the agents of a saved game carry on in an update of it.
@@ -64,8 +80,13 @@ impl System for Agents {
         if is_outdated(sim, changed) {
             let able_to_die = sim.get::<Animators>().able_to_die(&sim.world);
             let agents = sim.systems.get_mut::<Self>();
-            agents.index = Arc::new(AgentIndex::new(&sim.world, &able_to_die, &agents.index));
+            let index = AgentIndex::new(&sim.world, &able_to_die, &agents.index);
+            if !Arc::ptr_eq(&index.mesh, &agents.index.mesh) {
+                agents.stale_plots = BTreeSet::clone(&agents.changed_plots);
+            }
+            agents.index = Arc::new(index);
             agents.follow_update();
+            ground::follow_cells(sim);
             place_agents(sim);
         }
     }
@@ -85,6 +106,40 @@ impl System for Agents {
         }
     }
 
+    fn after_cells(sim: &mut Sim, layer: Id, cells: &Area) {
+        ground::note_cells(sim, layer, cells);
+    }
+
+    fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
+        let Self { all, index, .. } = sim.get();
+        let AgentState { home, body, will, .. } = all.get(&id)?;
+        let name_of = |state: usize| StateName::all_in(index.member(id)?.layer()?).into_iter().nth(state);
+        let remembered = Remembered {
+            feet: (!travels && body.feet.xz() != home.xz()).then_some(body.feet),
+            heading: body.heading,
+            state: will.state.and_then(|state| Some((state, name_of(state)?))),
+        };
+        serde_json::to_value(remembered).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        ground::follow_cells(sim);
+        let Self { all, index, .. } = sim.get_mut();
+        let (Some(agent), Some(member), Ok(remembered)) =
+            (all.get_mut(&id), index.member(id), Remembered::deserialize(state))
+        else {
+            return;
+        };
+        agent.body.put(remembered.feet.unwrap_or(agent.home), &index.mesh);
+        agent.body.heading = remembered.heading.normalize_or(agent.body.heading);
+        if let (Some((old, name)), Some(layer)) = (remembered.state, member.layer())
+            && let Some(now) = name.index_in(old, &StateName::all_in(layer))
+        {
+            agent.will.state = Some(now);
+            agent.take_order(layer.states[now].task, layer.states[now].stride, None);
+        }
+    }
+
     fn before_save(sim: &mut Sim) {
         let agents = sim.get_mut::<Self>();
         let state_of = |member: &Member| {
@@ -100,6 +155,8 @@ impl System for Agents {
 
     fn load(&mut self, saved: Self) {
         self.all = saved.all;
+        self.stale_plots = BTreeSet::clone(&saved.changed_plots);
+        self.changed_plots = saved.changed_plots;
         self.saved = Some(saved.saved.unwrap_or_default());
     }
 
@@ -214,24 +271,13 @@ impl Agents {
         Some(AgentReport::new(world, agent, self.index.member(id)?.layer()?))
     }
 
-    /// The corners of a way between two points of the scene, if there is one and the scene has an agent.
-    pub(crate) fn way_between(&self, world: &World, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        let mesh = &self.index.mesh;
-        let way = mesh.way(
-            mesh.locate(world.to_navmesh(from))?,
-            mesh.locate(world.to_navmesh(to))?,
-            Able::ALL,
-        );
-        way.arrives
-            .then(|| way.steps.iter().map(|step| world.off_navmesh(step.to.at)).collect())
-    }
-
     /// Puts the agents of a saved game back into their states, and has them look for new ways if their navmesh is another.
     fn follow_update(&mut self) {
         let Some(saved) = self.saved.take() else {
             return;
         };
-        let is_rebaked = saved.navmesh != Some(Id::of(&self.index.navigation.baked));
+        // Patches are numbered in the order in which they were made.
+        let is_rebaked = saved.navmesh != Some(Id::of(&self.index.navigation.baked)) || !self.changed_plots.is_empty();
         for member in &self.index.members {
             let Some(agent) = self.all.get_mut(&member.id) else {
                 continue;
@@ -245,6 +291,20 @@ impl Agents {
             }
         }
     }
+}
+
+/// The corners of a way between two points of the scene, if there is one and the scene has an agent.
+pub(crate) fn way_between(sim: &mut Sim, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+    ground::follow_cells(sim);
+    let world = &sim.world;
+    let mesh = &sim.get::<Agents>().index.mesh;
+    let way = mesh.way(
+        mesh.locate(world.to_navmesh(from))?,
+        mesh.locate(world.to_navmesh(to))?,
+        Able::ALL,
+    );
+    way.arrives
+        .then(|| way.steps.iter().map(|step| world.off_navmesh(step.to.at)).collect())
 }
 
 /// Whether an agent has come, changed or gone, or its route or its ground has.
@@ -347,8 +407,16 @@ fn gather_crowd(sim: &Sim) -> Crowd {
             kind: None,
         })
     });
+    let on_the_grid = world.with::<GridControls>().map(|id| Figure {
+        id,
+        feet: world.to_navmesh(sim.stance(id).position),
+        radius: crowd.radius,
+        eyes: 0.0,
+        kind: None,
+    });
     let living = agents
         .chain(players)
+        .chain(on_the_grid)
         .filter(|figure| !is_dead(sim, figure.id))
         .collect();
     crowd.with(living)
@@ -371,6 +439,7 @@ fn complain_of_the_lost(sim: &mut Sim) {
 }
 
 fn step_agents(sim: &mut Sim) {
+    ground::follow_cells(sim);
     let index = &*sim.get::<Agents>().index.clone();
     let count = index.members.len();
     if count == 0 {

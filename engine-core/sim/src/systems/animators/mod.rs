@@ -16,6 +16,7 @@ use backlot_world::World;
 use backlot_world::animation::{Playing, PlayingStates};
 use backlot_world::stance::Stance;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -85,6 +86,20 @@ impl System for Animators {
             if let Some(playing) = playing.get(&actor.root()) {
                 state_names.insert(actor.root(), playing.named_states(&actor.rig));
             }
+        }
+    }
+
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let animators = sim.get::<Self>();
+        let playing = animators.playing.get(&id)?;
+        serde_json::to_value((playing, playing.named_states(&animators.actor(id)?.rig))).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        let animators = sim.get_mut::<Self>();
+        if let (Some(known), Ok((playing, names))) = (animators.playing.get_mut(&id), Deserialize::deserialize(state)) {
+            *known = playing;
+            animators.state_names.insert(id, names);
         }
     }
 

@@ -4,7 +4,7 @@ use super::casting::{Ray, cast_at_hit_boxes, cast_past, figures_with_hit_boxes};
 use super::health::hurt;
 use crate::physics::{Hit, Surface};
 use crate::session::players::owner;
-use crate::state::{Event, Scope, Sim, Stage, Step, System};
+use crate::state::{Contact, Event, Scope, Sim, Stage, Step, System};
 use crate::systems::cameras::{Cameras, camera_of, heading_for};
 use crate::systems::characters::Characters;
 use crate::variable::Variable;
@@ -149,7 +149,8 @@ fn fire(sim: &mut Sim, id: Id, gun: &Fire) {
         if let Some(body) = body {
             sim.physics.push(body, Some(hit.point), way * gun.push * metre);
         }
-        sim.tell(hit.entity, &Event::new(Trigger::Shot).by(Some(id)));
+        let contact = Contact::of_hit(&sim.world, &hit).reversed();
+        sim.tell(hit.entity, &Event::new(Trigger::Shot).by(Some(id)).at(Some(contact)));
         hurt(sim, hit.entity, (gun.damage as f32 * share).round() as i64, Some(id));
     }
 }

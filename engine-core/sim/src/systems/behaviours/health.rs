@@ -9,9 +9,10 @@ use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
 use crate::systems::audio;
 use crate::systems::characters::Characters;
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Agent, Traits, Trigger};
+use backlot_document::components::{Agent, GridMover, Traits, Trigger};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, choice, component, traits};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
 component! {
@@ -96,6 +97,29 @@ impl System for Healths {
             if !arrived.is_everything() || health_left(sim, id) <= Some(0) {
                 set_health(sim, id, i64::MAX);
             }
+        }
+    }
+
+    /// How much it has lost, and whether it lies dead. One that comes back from that does so with all its health.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let health = sim.world.component::<Health>(id)?;
+        let left = health_left(sim, id)?;
+        let comes_back = left <= 0 && matches!(health.at_zero, Fate::Respawn | Fate::RestartScene);
+        // A variable lasts by itself, and may be changed elsewhere meanwhile.
+        if comes_back || (!health.variable.is_empty() && left > 0) {
+            return None;
+        }
+        let lost = i64::from(health.full) - left;
+        (lost > 0).then(|| json!([lost, is_dead(sim, id)]))
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        if let (Some(health), Ok((lost, is_dead))) =
+            (sim.world.component::<Health>(id), <(i64, bool)>::deserialize(state))
+        {
+            let left = i64::from(health.full).saturating_sub(lost);
+            set_health(sim, id, if is_dead { 0 } else { left });
+            sim.get_mut::<Self>().dead.extend(is_dead.then_some(id));
         }
     }
 
@@ -238,7 +262,7 @@ fn respawn(sim: &mut Sim, id: Id) {
         return;
     };
     // What a Mover or the like takes along stays on its way.
-    if start.is_some() || entity.has::<Agent>() || !is_led(entity) {
+    if start.is_some() || entity.has::<Agent>() || entity.has::<GridMover>() || !is_led(entity) {
         let by = start.unwrap_or(sim.world.position(id)) - now;
         if let Err(error) = entities::shift(sim, id, by) {
             entities::report(sim, id, &error);

@@ -11,6 +11,7 @@ use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 component! {
@@ -62,6 +63,19 @@ impl System for Patrols {
 
     fn forget(&mut self, id: Id) {
         self.progress.remove(&id);
+    }
+
+    fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
+        let mut progress = *sim.get::<Self>().progress.get(&id)?;
+        if travels {
+            progress.gone = 0.0;
+        }
+        serde_json::to_value(progress).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        let progress = Progress::deserialize(state).map(|progress| (id, progress));
+        sim.get_mut::<Self>().progress.extend(progress);
     }
 
     fn led_stance(sim: &mut Sim, id: Id) -> Option<Stance> {

@@ -5,7 +5,7 @@ use super::fire::muzzle;
 use super::health::hurt;
 use super::{Behaviour, register_behaviour};
 use crate::entities;
-use crate::state::{Event, Sim, Stage, Step, System};
+use crate::state::{Contact, Event, Sim, Stage, Step, System};
 use backlot_document::components::{Traits, Trigger};
 use backlot_document::{ComponentType, Id, component, traits};
 use backlot_world::stance::Stance;
@@ -120,7 +120,19 @@ fn fly(sim: &mut Sim, id: Id, projectile: &Projectile) {
     let from = sim.stance(id).position;
     let ray = Ray::on_layer(&sim.world, from, from + by, "");
     if let Some((hit, _)) = cast_past(sim, ray, &[id, shooter.unwrap_or(id)]) {
-        sim.tell(hit.entity, &Event::new(Trigger::Shot).by(shooter.or(Some(id))));
+        let contact = Contact::of_hit(&sim.world, &hit);
+        sim.tell(
+            hit.entity,
+            &Event::new(Trigger::Shot)
+                .by(shooter.or(Some(id)))
+                .at(Some(contact.reversed())),
+        );
+        if contact.cell.is_some() {
+            sim.tell(
+                id,
+                &Event::new(Trigger::TouchedTile).by(Some(hit.entity)).at(Some(contact)),
+            );
+        }
         hurt(sim, hit.entity, projectile.damage.into(), shooter);
         sim.pending.doomed.push(id);
     } else if sim.age_of(id) >= sim.ticks_in(projectile.life) {

@@ -9,7 +9,7 @@ pub(crate) use controller::{Character, cycle};
 
 use super::audio;
 use super::bodies::Bodies;
-use crate::physics::Solid;
+use crate::physics::{Solid, is_character};
 use crate::session::players::owner;
 use crate::state::{Changed, Sim, Stage, Step, System};
 use backlot_document::Id;
@@ -17,6 +17,7 @@ use backlot_document::components::{Platformer, Traits, Walker};
 use controller::Surroundings;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -69,6 +70,19 @@ impl System for Characters {
             if let Some(character) = characters.all.get_mut(&id) {
                 character.let_go(&sim.world, id);
             }
+        }
+    }
+
+    /// The way that it faces.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let character = sim.get::<Self>().get(id)?;
+        serde_json::to_value((character.facing, character.faces_left)).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        if let (Some(character), Ok((facing, faces_left))) = (character_mut(sim, id), Deserialize::deserialize(state)) {
+            character.facing = facing;
+            character.faces_left = faces_left;
         }
     }
 
@@ -168,7 +182,7 @@ pub(crate) fn solid_of(sim: &Sim, id: Id) -> Option<Solid> {
 
 /// One that has just been spawned is taken in first.
 fn character_mut(sim: &mut Sim, id: Id) -> Option<&mut Character> {
-    if !sim.is_character(id) {
+    if !is_character(&sim.world, sim.world.scene().get(id)?) {
         return None;
     }
     let entry = sim.systems.get_mut::<Characters>().all.entry(id);

@@ -25,6 +25,8 @@ pub(super) enum ScriptError {
     Waiting,
     #[error("too many timers are waiting")]
     TooManyTimers,
+    #[error("more than {0} cells have that tile, which is the most that can be listed")]
+    TooManyCells(usize),
 
     #[error("a number is needed here, and not {0}")]
     NotANumber(String),

@@ -20,7 +20,7 @@ const fn on(trigger: Trigger, name: &'static str, parameter: &'static str, doc: 
     }
 }
 
-pub(super) const HANDLERS: [Handler; 20] = [
+pub(super) const HANDLERS: [Handler; 22] = [
     on(
         Trigger::Start,
         "on_start",
@@ -48,6 +48,12 @@ pub(super) const HANDLERS: [Handler; 20] = [
         "Something began to touch it, or anything under it",
     ),
     on(Trigger::Untouched, "on_untouched", "other", "That touch ended"),
+    on(
+        Trigger::TouchedTile,
+        "on_touched_tile",
+        "other",
+        "It began to touch a cell of a tile layer, or something began to touch one of its cells",
+    ),
     on(Trigger::Shot, "on_shot", "other", "Fire or a projectile hit it"),
     on(
         Trigger::Clicked,
@@ -88,7 +94,18 @@ pub(super) const HANDLERS: [Handler; 20] = [
         "name",
         "Its Mind went into a state",
     ),
-    on(Trigger::Blocked, "on_blocked", "", "Its Agent cannot get on"),
+    on(
+        Trigger::Blocked,
+        "on_blocked",
+        "",
+        "Its Agent or its Grid mover cannot get on",
+    ),
+    on(
+        Trigger::Stepped,
+        "on_stepped",
+        "pusher",
+        "Its Grid mover has come into the next cell",
+    ),
     on(
         Trigger::PlayerJoined,
         "on_player_joined",

@@ -53,10 +53,9 @@ fn enter_state(agent: EntityRef, name: Text) -> RhaiResult<()> {
 
 fn path(from: Vec3, to: Vec3) -> RhaiResult<Dynamic> {
     in_game(|host| {
-        let corners = host
-            .sim
-            .get::<Agents>()
-            .way_between(&host.sim.world, host.vector(from)?, host.vector(to)?);
+        let from = host.vector(from)?;
+        let to = host.vector(to)?;
+        let corners = agents::way_between(&mut host.sim, from, to);
         Ok(corners.map_or(Dynamic::UNIT, |corners| {
             Dynamic::from_array(corners.into_iter().map(Dynamic::from).collect())
         }))

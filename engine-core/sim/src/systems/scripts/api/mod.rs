@@ -8,6 +8,7 @@ mod maths;
 mod players;
 mod properties;
 mod tables;
+mod tiles;
 
 pub use builder::ScriptEntry;
 pub(super) use properties::know_field;
@@ -53,6 +54,7 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     agents::register(&mut api);
+    tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);

@@ -1,26 +1,27 @@
 //! A set of cells, kept as runs along rows, and the shapes that tools draw.
 
-use backlot_document::{Cell, CellRect, Tiles};
+use super::cell::{Cell, CellRect};
+use super::layer::Tiles;
 use glam::{IVec2, ivec2};
 
 /// The cells of one row from `left` to `right`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Span {
+pub struct Span {
     pub y: i32,
     pub left: i32,
     pub right: i32,
 }
 
 impl Span {
-    pub(crate) fn start(self) -> IVec2 {
+    pub fn start(self) -> IVec2 {
         ivec2(self.left, self.y)
     }
 
-    pub(crate) fn len(self) -> usize {
+    pub fn width(self) -> usize {
         (self.right - self.left + 1) as usize
     }
 
-    pub(crate) fn rect(self) -> CellRect {
+    pub fn rect(self) -> CellRect {
         CellRect {
             min: self.start(),
             max: ivec2(self.right, self.y),
@@ -33,7 +34,7 @@ impl Span {
 pub struct Area(Vec<Span>);
 
 impl Area {
-    pub(crate) fn from_spans(spans: impl IntoIterator<Item = Span>) -> Self {
+    pub fn from_spans(spans: impl IntoIterator<Item = Span>) -> Self {
         let mut spans: Vec<Span> = spans.into_iter().filter(|span| span.left <= span.right).collect();
         spans.sort_unstable();
         spans.dedup_by(|next, kept| {
@@ -46,7 +47,7 @@ impl Area {
         Self(spans)
     }
 
-    pub(crate) fn from_cells(cells: impl IntoIterator<Item = IVec2>) -> Self {
+    pub fn from_cells(cells: impl IntoIterator<Item = IVec2>) -> Self {
         Self::from_spans(cells.into_iter().map(|at| Span {
             y: at.y,
             left: at.x,
@@ -54,7 +55,7 @@ impl Area {
         }))
     }
 
-    pub(crate) fn rectangle(rect: CellRect) -> Self {
+    pub fn rectangle(rect: CellRect) -> Self {
         Self(
             (rect.min.y..=rect.max.y)
                 .map(|y| Span {
@@ -67,7 +68,7 @@ impl Area {
     }
 
     /// The cells whose centres lie in the ellipse that fills `rect`.
-    pub(crate) fn ellipse(rect: CellRect) -> Self {
+    pub fn ellipse(rect: CellRect) -> Self {
         let radius = rect.size().as_dvec2() / 2.0;
         let centre = (rect.min + rect.max).as_dvec2() / 2.0;
         Self::from_spans((rect.min.y..=rect.max.y).map(|y| {
@@ -80,7 +81,7 @@ impl Area {
         }))
     }
 
-    pub(crate) fn spans(&self) -> &[Span] {
+    pub fn spans(&self) -> &[Span] {
         &self.0
     }
 
@@ -89,7 +90,7 @@ impl Area {
     }
 
     pub fn count(&self) -> u64 {
-        self.0.iter().map(|span| span.len() as u64).sum()
+        self.0.iter().map(|span| span.width() as u64).sum()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = IVec2> {
@@ -121,8 +122,8 @@ impl Area {
     }
 
     /// For each cell of a span, whether the area has it.
-    pub(crate) fn mask(&self, span: Span) -> Vec<bool> {
-        let mut mask = vec![false; span.len()];
+    pub fn mask(&self, span: Span) -> Vec<bool> {
+        let mut mask = vec![false; span.width()];
         for over in self.under(span) {
             mask[(over.left.max(span.left) - span.left) as usize..=(over.right.min(span.right) - span.left) as usize]
                 .fill(true);
@@ -131,7 +132,7 @@ impl Area {
     }
 
     /// With every cell that touches it, at a corner too.
-    pub(crate) fn grown(&self) -> Self {
+    pub fn grown(&self) -> Self {
         Self::from_spans(self.0.iter().flat_map(|span| {
             [-1, 0, 1].map(|dy| Span {
                 y: span.y + dy,
@@ -141,7 +142,7 @@ impl Area {
         }))
     }
 
-    pub(crate) fn shifted(&self, by: IVec2) -> Self {
+    pub fn shifted(&self, by: IVec2) -> Self {
         Self(
             self.0
                 .iter()
@@ -154,11 +155,11 @@ impl Area {
         )
     }
 
-    pub(crate) fn union(&self, other: &Self) -> Self {
+    pub fn union(&self, other: &Self) -> Self {
         Self::from_spans(self.0.iter().chain(&other.0).copied())
     }
 
-    pub(crate) fn intersection(&self, other: &Self) -> Self {
+    pub fn intersection(&self, other: &Self) -> Self {
         let common = |span: &Span| {
             let span = *span;
             other.under(span).iter().map(move |over| Span {
@@ -170,7 +171,7 @@ impl Area {
         Self(self.0.iter().flat_map(common).collect())
     }
 
-    pub(crate) fn within(&self, rect: CellRect) -> Self {
+    pub fn within(&self, rect: CellRect) -> Self {
         let rows = self.0.iter().filter(|span| (rect.min.y..=rect.max.y).contains(&span.y));
         Self::from_spans(rows.map(|span| Span {
             left: span.left.max(rect.min.x),
@@ -179,7 +180,7 @@ impl Area {
         }))
     }
 
-    pub(crate) fn without(&self, other: &Self) -> Self {
+    pub fn without(&self, other: &Self) -> Self {
         let mut spans = Vec::new();
         for mut rest in self.0.iter().copied() {
             for hole in other.under(rest) {
@@ -195,29 +196,17 @@ impl Area {
     }
 }
 
-/// The cells of a straight line, in order from `from`.
-pub(crate) fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
-    let steps = (to - from).abs().max_element();
-    (0..=steps).map(move |step| {
-        from + ((to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1)))
-            .round()
-            .as_ivec2()
-    })
-}
-
-pub(crate) fn erase(layer: &mut Tiles, area: &Area) {
-    let Some(painted) = layer.bounds() else { return };
-    if let Some(bounds) = area.bounds() {
-        layer.unstack(bounds, |at| area.contains(at));
-    }
-    let empty = vec![
-        Cell::EMPTY;
-        area.bounds()
-            .and_then(|area| area.intersection(painted))
-            .map_or(0, |area| area.size().x as usize)
-    ];
-    for span in area.within(painted).spans() {
-        layer.set_row(span.start(), &empty[..span.len()]);
+impl Tiles {
+    pub fn erase(&mut self, area: &Area) {
+        let Some(bounds) = area.bounds() else { return };
+        self.unstack(bounds, |at| area.contains(at));
+        let Some(painted) = self.bounds().and_then(|painted| painted.intersection(bounds)) else {
+            return;
+        };
+        let empty = vec![Cell::EMPTY; painted.size().x as usize];
+        for span in area.within(painted).spans() {
+            self.set_row(span.start(), &empty[..span.width()]);
+        }
     }
 }
 

@@ -3,10 +3,10 @@
 //! With edges marked, a cell has the terrain of its centre and joins the like cells around it. With only corners
 //! marked, painting a cell sets its four corners. Either way the tile depends only on what was painted where.
 
-use super::area::{Area, Span, erase};
-use backlot_document::{
-    AssetPath, Cell, Document, Flips, Marks, TerrainKind, TerrainSet, TileId, TileSet, Tiles, noise,
-};
+use super::set::TileSet;
+use super::terrain::{Marks, TerrainKind, TerrainSet};
+use crate::base::AssetPath;
+use crate::tiles::{Area, Cell, Flips, Span, TileId, Tiles, noise};
 use glam::{IVec2, ivec2};
 use std::collections::HashMap;
 
@@ -34,6 +34,20 @@ impl TerrainPick {
             })
         };
         set.terrains.iter().enumerate().flat_map(of_set).collect()
+    }
+
+    /// The terrain that a tile shows most of.
+    pub fn of_tile(path: &AssetPath, set: &TileSet, tile: TileId) -> Option<Self> {
+        let (index, terrain) = set.terrain_of(tile)?;
+        Some(Self {
+            tile_set: path.clone(),
+            set: index,
+            terrain,
+        })
+    }
+
+    pub fn name<'a>(&self, set: &'a TileSet) -> Option<&'a str> {
+        set.terrain_name(self.set, self.terrain)
     }
 
     /// The tile that shows most of the terrain.
@@ -189,7 +203,7 @@ impl Solver<'_> {
             ..span
         };
         let painted = [-1, 0, 1].map(|dy| area.mask(Span { y: span.y + dy, ..wide }));
-        let mut cells = vec![Cell::EMPTY; wide.len()];
+        let mut cells = vec![Cell::EMPTY; wide.width()];
         let mut centres = |dy: i32| {
             layer.read_row(wide.start() + ivec2(0, dy), &mut cells);
             let centre = |(cell, painted): (&Cell, &bool)| {
@@ -208,7 +222,7 @@ impl Solver<'_> {
         let above = centres(-1);
         let below = centres(1);
         let centres = [above, centres(0), below];
-        for x in 1..=span.len() {
+        for x in 1..=span.width() {
             let fresh = painted[1][x];
             let around = |place: usize| (place / 3, x + place % 3 - 1);
             let Some(mut wish) = self.marks(cells[x]).or(fresh.then(Marks::default)) else {
@@ -250,38 +264,39 @@ impl Solver<'_> {
                 self.solve(&mut cells[x], ivec2(wide.left + x as i32, span.y), wish, fresh);
             }
         }
-        layer.set_row(span.start(), &cells[1..=span.len()]);
+        layer.set_row(span.start(), &cells[1..=span.width()]);
     }
 }
 
-/// Paints an area with a terrain, or erases it, and mends the edges around.
-pub(crate) fn paint_terrain(layer: &mut Tiles, area: &Area, pick: &TerrainPick, erasing: bool, document: &Document) {
-    let Some((tiles, set)) = document
-        .tile_set(&pick.tile_set)
-        .and_then(|tiles| Some((&**tiles, tiles.terrains.get(pick.set)?)))
-    else {
-        return;
-    };
-    let in_use = layer.sets().contains(&pick.tile_set);
-    if erasing {
-        erase(layer, area);
-    } else if let Some(bounds) = area.bounds() {
-        layer.unstack(bounds, |at| area.contains(at));
+impl TerrainPick {
+    /// Paints an area with it, or erases that, and mends the edges around. `tiles` is its tile set.
+    pub fn paint(&self, layer: &mut Tiles, area: &Area, erasing: bool, tiles: &TileSet) {
+        let Some(set) = tiles.terrains.get(self.set) else {
+            return;
+        };
+        if erasing {
+            layer.erase(area);
+            if !layer.sets().contains(&self.tile_set) {
+                return;
+            }
+        } else if let Some(bounds) = area.bounds() {
+            layer.unstack(bounds, |at| area.contains(at));
+        }
+        let Some(slot) = layer.slot_for(&self.tile_set) else {
+            return;
+        };
+        let painted = if erasing { 0 } else { self.terrain };
+        let mut solver = Solver {
+            tiles,
+            set,
+            slot,
+            painted,
+            fits: HashMap::new(),
+            last: (Cell::EMPTY, Some(Marks::default())),
+        };
+        if set.kind == TerrainKind::Corner && !erasing {
+            solver.lay_bridges(layer, area, painted);
+        }
+        solver.solve_area(layer, area, painted);
     }
-    let Some(slot) = (in_use || !erasing).then(|| layer.slot_for(&pick.tile_set)).flatten() else {
-        return;
-    };
-    let painted = if erasing { 0 } else { pick.terrain };
-    let mut solver = Solver {
-        tiles,
-        set,
-        slot,
-        painted,
-        fits: HashMap::new(),
-        last: (Cell::EMPTY, Some(Marks::default())),
-    };
-    if set.kind == TerrainKind::Corner && !erasing {
-        solver.lay_bridges(layer, area, painted);
-    }
-    solver.solve_area(layer, area, painted);
 }
