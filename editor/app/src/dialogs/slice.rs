@@ -2,6 +2,7 @@
 
 use super::{buttons, confirm_or_cancel, secondary};
 use crate::context::{Dialog, DialogCx, Request, Then};
+use crate::media::paint_image;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim, grid_rows, row};
 use backlot_document::{AssetKind, AssetPath, Document, Form, Grid, Image, PixelRect, TileId};
@@ -60,7 +61,7 @@ impl Slice {
         let origin = (room.center() - points(size) * zoom / 2.0).round();
         let place =
             |rect: PixelRect| Rect::from_min_size(origin + points(rect.position) * zoom, points(rect.size) * zoom);
-        cx.pictures.paint(
+        paint_image(
             ui.painter(),
             image,
             PixelRect::whole(size),

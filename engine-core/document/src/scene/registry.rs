@@ -125,7 +125,7 @@ register! {
     Some(SceneKind::Flat) => {
         Platformer needs Collider is [CHARACTER, READ_AFRESH, ACTS, HOLDS_UP],
         TopDown needs Collider is [CHARACTER, READ_AFRESH, ACTS, HOLDS_UP],
-        GridMover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS],
+        GridMover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS, WANTS_COLLIDER],
         GridControls needs GridMover is [CHARACTER, READ_AFRESH, ACTS],
         Sprite is [COMMON, READ_AFRESH, SEEN_ONLY, MAP_LOOK],
         Flipbook needs Sprite is [READ_AFRESH],
@@ -152,6 +152,7 @@ register! {
         Collider3d is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
     }
     None => {
+        Variables is [READ_AFRESH],
         Rules is [ACTS, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],

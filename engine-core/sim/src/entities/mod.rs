@@ -5,6 +5,7 @@ mod edits;
 mod error;
 mod lifecycle;
 mod movement;
+mod variables;
 mod writes;
 
 pub(crate) use cells::{repaint, tell_of_cells};
@@ -14,4 +15,5 @@ pub(crate) use lifecycle::{
     begin_scene, bring_up_to_date, destroy, enrol, rebuild, refresh_cells, refresh_colliders, rest, spawn, write_entity,
 };
 pub(crate) use movement::{is_loose, push, set_velocity, shift, slide, velocity};
+pub(crate) use variables::{from_field, tell_of_variables};
 pub(crate) use writes::{Settling, assign, reparent};

@@ -7,6 +7,7 @@ use super::travelling::{Luggage, travellers_in, unpack};
 use crate::entities::{self, bring_up_to_date, fresh_world, is_loose};
 use crate::session::players::{self, owner_of};
 use crate::state::{Changed, Scope, Sim, System};
+use crate::variable::EntityVariables;
 use backlot_document::components::StayAsLeft;
 use backlot_document::{Area, AssetPath, ComponentType, Entity, Id};
 use backlot_world::World;
@@ -16,21 +17,72 @@ use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// For each entity, what each system [remembers](System::remember) of it.
-type States = BTreeMap<Id, BTreeMap<String, Value>>;
+/// What a game knows of some entities besides their components.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct States {
+    /// For each entity, what each system [remembers](System::remember) of it.
+    systems: BTreeMap<Id, BTreeMap<String, Value>>,
+    pub variables: EntityVariables,
+}
+
+impl States {
+    fn take_in(&mut self, sim: &Sim, id: Id, travels: bool) {
+        for system in sim.systems.registrations() {
+            if let Some(state) = (system.remember)(sim, id, travels) {
+                self.systems.entry(id).or_default().insert(system.name.into(), state);
+            }
+        }
+        for (name, value) in sim.state.entity_variables.of(id) {
+            self.variables.set(id, name, value.clone());
+        }
+    }
+
+    fn forget(&mut self, id: Id) {
+        self.systems.remove(&id);
+        self.variables.forget(id);
+    }
+
+    fn give_back(self, sim: &mut Sim) {
+        let is_there = |id: &Id| sim.world.scene().get(*id).is_some();
+        for id in self.variables.entities().filter(is_there) {
+            for (name, value) in self.variables.of(id) {
+                sim.state.entity_variables.set(id, name, value.clone());
+            }
+        }
+        let ids: Vec<Id> = self.systems.keys().copied().filter(is_there).collect();
+        if ids.is_empty() {
+            return;
+        }
+        let changed = Changed::of(&sim.world, ids.iter().copied());
+        entities::rest(sim, &changed);
+        for id in ids {
+            for system in sim.systems.registrations() {
+                if let Some(state) = self.systems[&id].get(system.name) {
+                    (system.recall)(sim, id, state);
+                }
+            }
+        }
+        entities::enrol(sim, &changed);
+        for system in sim.systems.registrations() {
+            (system.after_edit)(sim, &changed);
+        }
+    }
+}
 
 /// A scene as it was left.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct LeftScene {
     pub differences: Differences,
-    states: States,
+    pub states: States,
 }
 
 /// What waits for the next scene to have begun.
 #[derive(Clone, Default)]
 struct Arrival {
-    states: States,
+    staying: States,
+    travelling: States,
     /// The cells that are not as they were placed, by their layer.
     cells: Vec<(Id, Area)>,
 }
@@ -83,7 +135,7 @@ impl System for Memory {
     fn before_leave(sim: &mut Sim, next: &mut World, arrive_at: &str) {
         let mut memory = sim.get::<Self>().clone();
         let mut arrival = Arrival::default();
-        let mut luggage = memory.leave(sim, next, &mut arrival.states);
+        let mut luggage = memory.leave(sim, next, &mut arrival.travelling);
         let is_again = next.path() == sim.world.path();
         for traveller in &mut luggage {
             traveller.entered_at = if is_again {
@@ -95,38 +147,31 @@ impl System for Memory {
         let mut homes = std::mem::take(&mut memory.homes);
         homes.retain(|id, _| luggage.iter().any(|traveller| traveller.holds(*id)));
         memory.homes = homes;
+        let travelling: Vec<Id> = luggage.iter().flat_map(Luggage::ids).collect();
         memory.entered_at = unpack(luggage, next, arrive_at, |next| memory.restore(sim, next, &mut arrival));
+        for id in travelling {
+            arrival.staying.forget(id);
+        }
         memory.arrival = Some(arrival);
         *sim.get_mut() = memory;
     }
 
     fn arrive(sim: &mut Sim, _: &Changed) {
         let memory = sim.systems.get_mut::<Self>();
-        let Some(Arrival { states, cells }) = memory.arrival.take() else {
+        let Some(Arrival {
+            staying,
+            travelling,
+            cells,
+        }) = memory.arrival.take()
+        else {
             return;
         };
         sim.state.spawned = sim.state.spawned.max(memory.spawned);
         for (layer, area) in cells {
             entities::tell_of_cells(sim, layer, &area);
         }
-        if states.is_empty() {
-            return;
-        }
-        let changed = Changed::of(&sim.world, states.keys().copied());
-        entities::rest(sim, &changed);
-        for (id, states) in &states {
-            for system in sim.systems.registrations() {
-                if let Some(state) = states.get(system.name)
-                    && sim.world.scene().get(*id).is_some()
-                {
-                    (system.recall)(sim, *id, state);
-                }
-            }
-        }
-        entities::enrol(sim, &changed);
-        for system in sim.systems.registrations() {
-            (system.after_edit)(sim, &changed);
-        }
+        staying.give_back(sim);
+        travelling.give_back(sim);
     }
 
     /// Copies share what is kept of each scene.
@@ -156,7 +201,7 @@ impl Memory {
                 continue;
             };
             for id in traveller.ids() {
-                travelling.extend(states_of(sim, id, true));
+                travelling.take_in(sim, id, true);
                 let is_first_of_its_branch =
                     |entity: &Arc<Entity>| entity.parent.is_none_or(|parent| !traveller.holds(parent));
                 if placed.scene().get(id).is_some_and(is_first_of_its_branch) {
@@ -181,8 +226,10 @@ impl Memory {
             .map(|entity| entity.id)
             .collect();
         differences.compare(&placed, &left, |id| kept.contains(&id));
-        let there = kept.iter().filter(|id| left.scene().get(**id).is_some());
-        let states = there.filter_map(|id| states_of(sim, *id, false)).collect();
+        let mut states = States::default();
+        for id in kept.into_iter().filter(|id| left.scene().get(*id).is_some()) {
+            states.take_in(sim, id, false);
+        }
         self.scenes
             .insert(path.clone(), Arc::new(LeftScene { differences, states }));
         luggage
@@ -197,19 +244,9 @@ impl Memory {
         self.marked = Arc::new(differences.gone.iter().copied().collect());
         self.homes.extend(differences.brought.clone());
         arrival.cells = differences.changed_cells().collect();
-        for (id, states) in states {
-            arrival.states.entry(id).or_insert(states);
-        }
+        arrival.staying = states;
         differences.apply(project, world);
     }
-}
-
-fn states_of(sim: &Sim, id: Id, travels: bool) -> Option<(Id, BTreeMap<String, Value>)> {
-    let systems = sim.systems.registrations();
-    let states: BTreeMap<_, _> = systems
-        .filter_map(|system| Some((system.name.to_owned(), (system.remember)(sim, id, travels)?)))
-        .collect();
-    (!states.is_empty()).then_some((id, states))
 }
 
 /// With no clip's pose on anything, and its free bodies where they have got to.

@@ -89,7 +89,7 @@ impl Page for TileSetPage {
             let zoom = Sheet::fitting_zoom(&set, cx.editor.document(), ui.available_size()) * 2f32.powi(self.closer);
             egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
                 match (
-                    Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tiles of the set"),
+                    Sheet::show(ui, cx.editor.document(), &set, zoom, "Tiles of the set"),
                     &mut self.terrains,
                 ) {
                     (Some(sheet), Some(terrains)) => terrains.on_sheet(ui, cx, &sheet, &self.path, &set),

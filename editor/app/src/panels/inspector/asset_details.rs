@@ -2,6 +2,7 @@
 
 use super::surfaces::{self, Turntable};
 use crate::context::Cx;
+use crate::media::paint_image_within;
 use crate::panels::assets::{DraggedAsset, commands, paint_asset};
 use crate::theme::{self, MOST_BUTTONS, colors};
 use crate::widgets::{self, dim, strong};
@@ -110,7 +111,7 @@ fn paint_large(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: egui::Rect) {
         _ => image.size().map(PixelRect::whole),
     });
     let room = rect.shrink(theme::GAP);
-    if !(image.zip(part)).is_some_and(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, room)) {
+    if !(image.zip(part)).is_some_and(|(image, part)| paint_image_within(ui.painter(), image, part, room)) {
         paint_asset(ui, cx, path, rect);
     }
 }
@@ -156,8 +157,7 @@ pub fn frames(
         ui.painter()
             .rect_filled(rect, if is_large { 0 } else { theme::RADIUS }, fill);
         if let Some(part) = image.frame(frame) {
-            cx.pictures
-                .paint_within(ui.painter(), image, part, rect.shrink(gap / 2.0));
+            paint_image_within(ui.painter(), image, part, rect.shrink(gap / 2.0));
         }
         if current == Some(frame) {
             ui.painter()

@@ -1,6 +1,7 @@
 //! A sprite's frames in a clip, as a strip of pictures to add to, reorder and time.
 
 use crate::context::Cx;
+use crate::media::paint_image_within;
 use crate::theme::{self, colors};
 use crate::widgets::{self, menu_item, number};
 use backlot_document::Image;
@@ -26,7 +27,7 @@ fn picture(ui: &mut Ui, cx: &mut Cx, image: &Image, frame: u32, name: &str, lit:
         },
     );
     if let Some(part) = image.frame(frame) {
-        cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(2.0));
+        paint_image_within(ui.painter(), image, part, rect.shrink(2.0));
     }
     if lit || response.dnd_hover_payload::<Dragged>().is_some() {
         ui.painter()

@@ -2,6 +2,7 @@
 
 use super::color::color;
 use super::picking::Shown;
+use super::tile::tile;
 use super::{FormCx, Rewrite, set};
 use crate::theme;
 use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE};
@@ -89,7 +90,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     let anywhere = Range { min: -1e7, max: 1e7 };
     match kind {
         FieldKind::List(_) => list(ui, cx, field, first),
-        FieldKind::Record(_) => None,
+        FieldKind::Record(_) | FieldKind::Expressions(_) => None,
+        FieldKind::Declared => crate::widgets::name(ui, shown.common_word(), &name).map(set),
+        FieldKind::Expression => {
+            let mut typed = shown.common_word().to_owned();
+            crate::widgets::expression(ui, cx, &mut typed, &name).then(|| set(typed))
+        }
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message
@@ -142,6 +148,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         }
         FieldKind::Color => color(ui, &name, shown.word, shown.mixed).map(|color| set(String::from(color))),
         FieldKind::Choice(words) => shown.choice(ui, field, words),
+        FieldKind::Tile => tile(
+            ui,
+            cx,
+            &shown,
+            if field.name == "tile" { "Nothing" } else { "Any tile" },
+        ),
         FieldKind::Layer => shown.layer(ui, cx.document),
         FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind),
         FieldKind::Entity => shown.entity(ui, cx, field, index),

@@ -6,8 +6,8 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, HitBox, Joint, Mover,
-    Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Traits, Ways,
+    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, GridMover, HitBox, Joint,
+    Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, TileLayer, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Pickup, Switch};
@@ -65,6 +65,24 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
             entity.set_field(Collider::NAME, "sensor", true.into()).ok();
         }
         Agent::NAME => fit_agent(editor, entity),
+        // One that filled its cell would touch what lies in the next.
+        GridMover::NAME => {
+            let mut layers = editor.world().into_iter().flat_map(|world| world.all::<TileLayer>());
+            let cell = layers
+                .next()
+                .map_or(TileLayer::default().cell_size, |(_, layer)| layer.cell_size);
+            let most = cell.as_vec2() * 0.75 / entity.transform().scale.abs().max(Vec2::splat(0.01));
+            if let Some(collider) = entity
+                .get::<Collider>()
+                .filter(|collider| collider.size.cmpgt(most).any())
+            {
+                entity.set(Collider {
+                    size: collider.size.min(most),
+                    offset: Vec2::ZERO,
+                    ..collider.clone()
+                });
+            }
+        }
         HitBox::NAME => {
             let tip = entity.get::<Bone>().map_or(right, |bone| bone.tip);
             let size = (tip.abs().max(Vec3::splat(tip.length() * 0.4)) * 1e3).round() / 1e3;

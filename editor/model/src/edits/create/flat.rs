@@ -8,7 +8,7 @@ use crate::edits::assets::{art_scale, library, starters, tile_sets};
 use crate::viewport::framing;
 use backlot_document::components::{
     Animator, AutoTiles, Camera, Collider, ColliderShape, Flipbook, Platformer, Poses, Shape, Sprite, TileLayer,
-    TopDown, Transform,
+    TopDown, Traits, Transform,
 };
 use backlot_document::{Asset, AssetKind, AssetPath, Entity, FieldKind, Form, Id, Scene, TileSet, Tiles};
 use backlot_sim::components::{Pickup, Switch};
@@ -131,7 +131,7 @@ fn ready_made(editor: &Editor, preset: Preset, new: Entity, sprite: Sprite) -> E
         Preset::TileLayer => tile_layer(editor, new),
         Preset::Camera => {
             let mut entities = editor.scene().into_iter().flat_map(|scene| scene.descendants(None));
-            let character = entities.find(|entity| entity.has::<Platformer>() || entity.has::<TopDown>());
+            let character = entities.find(|entity| entity.has_trait(Traits::CHARACTER));
             scaled(new.with(Camera {
                 follow: character.map(|entity| entity.id),
                 ..Camera::default()
@@ -198,7 +198,7 @@ fn tile_layer(editor: &Editor, new: Entity) -> Entity {
 }
 
 /// A camera that follows nothing takes up the first character, and keeps to the level.
-fn camera_following(editor: &Editor, character: Id) -> Option<Entity> {
+pub(super) fn camera_following(editor: &Editor, character: Id) -> Option<Entity> {
     let scene = editor.scene()?;
     let entity = scene.get(editor.world()?.camera()?)?;
     let camera = entity.get::<Camera>().filter(|camera| camera.follow.is_none())?.clone();
