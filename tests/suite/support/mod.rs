@@ -10,6 +10,7 @@ pub mod process;
 pub mod repository;
 pub mod rigs;
 pub mod spatial;
+pub mod tile_maps;
 
 pub use process::output_of;
 
