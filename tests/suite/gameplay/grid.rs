@@ -65,10 +65,16 @@ fn a_path_is_as_short_as_a_flood_finds_on_every_lattice() {
         }"#;
         let mut making = with_tile_sets();
         let tiles = square(play_tiles(), 16, |at| cell_with(if is_open(at) { '.' } else { '#' }));
-        making.file("paths.rhai", code).layer("Map", tiles, json!({ "TileLayer": settings, "paths.rhai": {} }));
+        making
+            .file("paths.rhai", code)
+            .layer("Map", tiles, json!({ "TileLayer": settings, "paths.rhai": {} }));
         let expected: Vec<i32> = field.cells().map(|at| steps.get(&at).copied().unwrap_or(-1)).collect();
         assert!(steps.len() > 30);
-        assert_eq!(making.game().run(&[], 1).value("lengths"), json!(expected), "{orientation}");
+        assert_eq!(
+            making.game().run(&[], 1).value("lengths"),
+            json!(expected),
+            "{orientation}"
+        );
     }
 }
 
@@ -79,7 +85,11 @@ fn a_path_with_diagonals_cuts_no_corner() {
         set("round", this.grid_path(vec(0, 0), vec(1, 1), true).len());
     }"#;
     let mut making = with_tile_sets();
-    making.file("paths.rhai", code).layer("Map", drawn(&[".#.", "...", "...", "...", "..."]), json!({ "paths.rhai": {} }));
+    making.file("paths.rhai", code).layer(
+        "Map",
+        drawn(&[".#.", "...", "...", "...", "..."]),
+        json!({ "paths.rhai": {} }),
+    );
     let mut game = making.game();
     game.run(&[], 1);
     assert_eq!([game.value("open"), game.value("round")], [2, 2]);
@@ -90,7 +100,8 @@ fn a_mover_steps_smoothly_one_cell_for_a_tap_and_stops_at_a_wall_which_it_is_tol
     let mut making = with_tile_sets();
     making.layer("Map", drawn(&["....#", "....."]), json!({}));
     let mut hero = hero(json!({}));
-    hero["Rules"] = json!({ "rules": [{ "when": "stepped", "do": count("steps") }, { "when": "blocked", "do": count("bumps") }] });
+    hero["Rules"] =
+        json!({ "rules": [{ "when": "stepped", "do": count("steps") }, { "when": "blocked", "do": count("bumps") }] });
     making.in_cell("Hero", [0, 0], hero);
     let mut game = making.game();
     assert!((game.run(&["right"], 1).run(&[], 4).metres("Hero")[0] - 1.0).abs() < 0.01);
@@ -108,7 +119,9 @@ fn a_mover_pushes_as_many_crates_as_it_may_and_none_into_a_wall() {
         let mut making = with_tile_sets();
         making.layer("Map", drawn(&["......#"]), json!({}));
         making.in_cell("Hero", [0, 0], hero(json!({ "pushes": pushes })));
-        making.in_cell("Near", [1, 0], a_crate()).in_cell("Far", [3, 0], a_crate());
+        making
+            .in_cell("Near", [1, 0], a_crate())
+            .in_cell("Far", [3, 0], a_crate());
         let mut game = making.game();
         game.run(&["right"], 100);
         let columns = ["Hero", "Near", "Far"].map(|name| cell_of(&game, name)[0]);
@@ -119,9 +132,15 @@ fn a_mover_pushes_as_many_crates_as_it_may_and_none_into_a_wall() {
 #[test]
 fn a_steered_mover_takes_pickups_opens_a_door_and_goes_through_an_exit() {
     let mut making = with_tile_sets();
-    making.layer("Map", drawn(&["....."]), json!({})).in_cell("Hero", [0, 0], hero(json!({})));
+    making
+        .layer("Map", drawn(&["....."]), json!({}))
+        .in_cell("Hero", [0, 0], hero(json!({})));
     let sensor = json!({ "sensor": true, "size": [12, 12] });
-    making.in_cell("Key", [1, 0], json!({ "Pickup": { "variable": "keys" }, "Collider": sensor }));
+    making.in_cell(
+        "Key",
+        [1, 0],
+        json!({ "Pickup": { "variable": "keys" }, "Collider": sensor }),
+    );
     let door = json!({ "variable": "keys", "needs_a_key": true, "travel": 0.2 });
     making.in_cell("Door", [2, 0], json!({ "Door": door, "Collider": {} }));
     let exit = json!({ "scene": "scenes/b.scene.json", "transition": "none" });
@@ -136,7 +155,11 @@ fn a_steered_mover_takes_pickups_opens_a_door_and_goes_through_an_exit() {
 #[test]
 fn a_mover_walks_to_an_entity_round_walls_and_finds_another_way_when_one_is_built_in_it() {
     let mut making = with_tile_sets();
-    making.layer("Map", drawn(&["#######", "#.....#", "#.###.#", "#.....#", "#######"]), json!({}));
+    making.layer(
+        "Map",
+        drawn(&["#######", "#.....#", "#.###.#", "#.....#", "#######"]),
+        json!({}),
+    );
     making.in_cell("Bone", [5, 1], json!({}));
     let wall = json!({ "do": "set_tile", "tile": pick('#'), "counted_from": "layer", "cell": [4, 1, 0] });
     let mut dog = rules(json!([
@@ -164,7 +187,9 @@ fn four_keys_reach_the_four_sides_of_a_diamond_and_two_keys_the_slanted_sides_of
     for (orientation, keys, by) in cases {
         let mut making = with_tile_sets();
         let layer = json!({ "orientation": orientation, "cell_size": [32, 16] });
-        making.layer("Map", drawn(&["."]), json!({ "TileLayer": layer })).in_cell("Hero", [3, 3], hero(json!({})));
+        making
+            .layer("Map", drawn(&["."]), json!({ "TileLayer": layer }))
+            .in_cell("Hero", [3, 3], hero(json!({})));
         let mut game = making.game();
         let from = game.run(&[], 1).position(id("Hero")).unwrap();
         let to = game.run(keys, 1).run(&[], 20).position(id("Hero")).unwrap();

@@ -50,7 +50,12 @@ fn marked(mut components: Value) -> Value {
 }
 
 fn updating(making: &Making) -> Editor {
-    Editor::new(making.document.clone(), ViewState::default(), IdSource::seeded(9), builtin_commands())
+    Editor::new(
+        making.document.clone(),
+        ViewState::default(),
+        IdSource::seeded(9),
+        builtin_commands(),
+    )
 }
 
 fn loaded(document: &Document, saves: Saves) -> Game {
@@ -60,7 +65,10 @@ fn loaded(document: &Document, saves: Saves) -> Game {
 }
 
 fn entity<'a>(game: &'a Game, name: &str) -> &'a Entity {
-    game.world().scene().find(name).unwrap_or_else(|| panic!("there is no {name}"))
+    game.world()
+        .scene()
+        .find(name)
+        .unwrap_or_else(|| panic!("there is no {name}"))
 }
 
 fn place_instance(making: &mut Making, scene: &str, name: &str, prefab: &str) {
@@ -69,7 +77,9 @@ fn place_instance(making: &mut Making, scene: &str, name: &str, prefab: &str) {
         source: path(&format!("scenes/{prefab}.scene.json")),
         overrides: Vec::new(),
     }));
-    making.document.apply(&mut Patch::put(&path(&format!("scenes/{scene}.scene.json")), instance));
+    making
+        .document
+        .apply(&mut Patch::put(&path(&format!("scenes/{scene}.scene.json")), instance));
 }
 
 #[test]
@@ -77,8 +87,12 @@ fn what_is_marked_is_as_it_was_left_and_all_else_begins_afresh_until_a_new_game(
     for kind in KINDS {
         let mut making = Making::new(kind);
         let once = json!({ "when": "start", "once": true, "do": [{ "do": "add_to_variable", "variable": "gold" }] });
-        making.at("Chest", [1.0, 0.0], marked(rules(json!([once])))).add("Chest/Lid", json!({}));
-        making.at("Bush", [2.0, 0.0], marked(json!({}))).at("Weed", [3.0, 0.0], json!({}));
+        making
+            .at("Chest", [1.0, 0.0], marked(rules(json!([once]))))
+            .add("Chest/Lid", json!({}));
+        making
+            .at("Bush", [2.0, 0.0], marked(json!({})))
+            .at("Weed", [3.0, 0.0], json!({}));
         making.at("Boss", [4.0, 0.0], marked(json!({ "Health": { "full": 9 } })));
         making.solid("Floor", [0.0, -1.0], [60.0, 1.0], false, json!({}));
         making.solid("Barrel", [9.0, 3.0], [1.0, 1.0], false, marked(json!({ "Body": {} })));
@@ -110,7 +124,9 @@ fn what_is_marked_is_as_it_was_left_and_all_else_begins_afresh_until_a_new_game(
 #[test]
 fn marked_prefabs_stay_whether_they_were_placed_or_spawned_and_later_spawns_leave_them_alone() {
     let mut making = Making::new(SceneKind::Flat);
-    making.prefab("Seed", marked(json!({ "Sprite": {} }))).prefab("Spark", json!({}));
+    making
+        .prefab("Seed", marked(json!({ "Sprite": {} })))
+        .prefab("Spark", json!({}));
     place_instance(&mut making, "a", "Placed", "Seed");
     let lines = r#"
         if find("Placed") != () { find("Placed").destroy(); }
@@ -129,13 +145,21 @@ fn marked_prefabs_stay_whether_they_were_placed_or_spawned_and_later_spawns_leav
 #[test]
 fn a_marked_layer_keeps_its_cells_and_a_marked_grid_mover_its_cell() {
     let mut making = with_tile_sets();
-    making.layer("Map", drawn(&["ggg#"]), marked(json!({}))).layer("Other", drawn(&["g"]), json!({}));
+    making
+        .layer("Map", drawn(&["ggg#"]), marked(json!({})))
+        .layer("Other", drawn(&["g"]), json!({}));
     making.in_cell("Box", [0, 0], marked(json!({ "GridMover": {} })));
-    on_use(&mut making, r#"for map in all_with("TileLayer") { map.set_tile(vec(0, 0), "floor"); } find("Box").walk_to(vec(2, 0));"#);
+    on_use(
+        &mut making,
+        r#"for map in all_with("TileLayer") { map.set_tile(vec(0, 0), "floor"); } find("Box").walk_to(vec(2, 0));"#,
+    );
     with_a_second_room(&mut making);
     let mut game = making.game();
     there_and_back(game.tap("use").run(&[], 30));
-    assert_eq!([shown(&game, "Map", [4, 1]), shown(&game, "Other", [1, 1])], [[".gg#"], ["g"]]);
+    assert_eq!(
+        [shown(&game, "Map", [4, 1]), shown(&game, "Other", [1, 1])],
+        [[".gg#"], ["g"]]
+    );
     assert_eq!(cell_of(&game, "Box"), [2, 0]);
 }
 
@@ -144,7 +168,11 @@ fn a_scene_that_was_left_is_saved_and_outlives_renames_and_an_update() {
     let mut making = with_tile_sets();
     making.prefab("Seed", marked(json!({})));
     making.layer("Map", drawn(&["ggg"]), marked(json!({})));
-    making.at("Chest", [0.0; 2], marked(json!({ "Sprite": { "image": "images/coin.png" } })));
+    making.at(
+        "Chest",
+        [0.0; 2],
+        marked(json!({ "Sprite": { "image": "images/coin.png" } })),
+    );
     let lines = r#"
         let chest = find("Chest");
         chest.Sprite.flip_x = true;
@@ -167,18 +195,32 @@ fn a_scene_that_was_left_is_saved_and_outlives_renames_and_an_update() {
     assert_eq!(game.count("Chest"), 0);
     let sprite = entity(go_on(&mut game), "Chest").get::<Sprite>().unwrap();
     assert!(sprite.flip_x && sprite.flip_y);
-    assert_eq!((shown(&game, "Map", [4, 1]), game.count("Acorn")), (vec![".#..".to_owned()], 1));
+    assert_eq!(
+        (shown(&game, "Map", [4, 1]), game.count("Acorn")),
+        (vec![".#..".to_owned()], 1)
+    );
 }
 
 #[test]
 fn a_traveller_keeps_its_state_and_what_it_carries_and_is_not_doubled_at_home() {
     for kind in KINDS {
-        let mut making = Making::with_hero(kind, json!({ "Traveller": {}, "Health": { "full": 9 }, "tell.rhai": {} }));
-        making.file("tell.rhai", "let _coins = 0;\nfn on_tick() { set(\"hero\", [this.health_left, this._coins]); }");
+        let mut making = Making::with_hero(
+            kind,
+            json!({ "Traveller": {}, "Health": { "full": 9 }, "tell.rhai": {} }),
+        );
+        making.file(
+            "tell.rhai",
+            "let _coins = 0;\nfn on_tick() { set(\"hero\", [this.health_left, this._coins]); }",
+        );
         making.at("Torch", [5.0, 0.0], json!({}));
-        on_use(&mut making, r#"let hero = find("Hero"); let torch = find("Torch"); hero.hurt(2); hero._coins = 4; torch.parent = hero;"#);
+        on_use(
+            &mut making,
+            r#"let hero = find("Hero"); let torch = find("Torch"); hero.hurt(2); hero._coins = 4; torch.parent = hero;"#,
+        );
         with_a_door_to(&mut making, "b", "Gate");
-        making.scene("b").solid("Ground", [0.0, -1.0], [60.0, 1.0], false, json!({}));
+        making
+            .scene("b")
+            .solid("Ground", [0.0, -1.0], [60.0, 1.0], false, json!({}));
         making.at("Gate", [-7.0, 0.02], json!({}));
         with_a_door_to(&mut making, "a", "");
 
@@ -213,14 +255,22 @@ fn a_traveller_takes_the_place_of_its_copy_in_the_next_scene_whose_camera_then_f
     assert_eq!(["Hero", "Cat", "Dog"].map(|name| game.count(name)), [1, 0, 1]);
     assert_eq!([game.metres("Hero"), game.metres("Dog")], [[0.0; 2]; 2]);
     assert_eq!(entity(&game, "Hero").get::<Sprite>().unwrap().frame, 3);
-    assert_eq!(entity(&game, "View").get::<Camera>().unwrap().follow, Some(entity(&game, "Hero").id));
+    assert_eq!(
+        entity(&game, "View").get::<Camera>().unwrap().follow,
+        Some(entity(&game, "Hero").id)
+    );
 }
 
 #[test]
 fn a_traveller_that_is_saved_away_from_home_takes_on_an_update_of_its_home() {
     let mut making = Making::new(SceneKind::Flat);
-    making.at("Dog", [0.0; 2], json!({ "Traveller": {}, "Sprite": {} })).add("Dog/Collar", json!({}));
-    on_use(&mut making, "let dog = find(\"Dog\"); dog.Sprite.flip_x = true; find(\"Collar\").destroy();");
+    making
+        .at("Dog", [0.0; 2], json!({ "Traveller": {}, "Sprite": {} }))
+        .add("Dog/Collar", json!({}));
+    on_use(
+        &mut making,
+        "let dog = find(\"Dog\"); dog.Sprite.flip_x = true; find(\"Collar\").destroy();",
+    );
     with_a_second_room(&mut making);
     let saves = go_on(making.game().tap("use")).tap("jump").saves().clone();
 

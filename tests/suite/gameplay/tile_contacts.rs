@@ -5,7 +5,11 @@ use crate::support::tile_maps::*;
 use serde_json::{Value, json};
 
 fn vector(value: &Value) -> [f64; 2] {
-    [0, 1].map(|axis| value["$vec"][axis].as_f64().unwrap_or_else(|| panic!("{value} is no vector")))
+    [0, 1].map(|axis| {
+        value["$vec"][axis]
+            .as_f64()
+            .unwrap_or_else(|| panic!("{value} is no vector"))
+    })
 }
 
 #[test]
@@ -14,7 +18,11 @@ fn walking_from_one_sensor_cell_to_the_next_is_heard_of_and_a_rule_cuts_the_one_
     let count = |variable: &str| json!({ "do": "add_to_variable", "variable": variable });
     let cut = json!({ "when": "touched_tile", "with_tile": pick('g'), "do": [{ "do": "set_tile", "tile": pick('x') }, count("cut")] });
     let bumps = json!({ "when": "touched_tile", "if": [{ "kind": "expression", "expression": "contact_tile() == \"wall\"" }], "do": [count("bumps")] });
-    making.layer("Map", drawn(&["#gggg#", "#.ggg#", "#gggg#"]), rules(json!([cut, bumps])));
+    making.layer(
+        "Map",
+        drawn(&["#gggg#", "#.ggg#", "#gggg#"]),
+        rules(json!([cut, bumps])),
+    );
     making.in_cell("Hero", [1, 1], top_down_hero());
     let mut game = making.game();
     game.run(&["right"], 90);
@@ -39,8 +47,14 @@ fn a_layer_is_touched_once_while_each_of_its_cells_is_told_of_with_its_point_and
     making.file("feel.rhai", code).in_cell("Hero", [0, 0], hero);
     let mut game = making.game();
     game.run(&[], 20).run(&["right"], 45);
-    assert_eq!([game.value("touches"), game.value("cells")], [json!(1), json!([0, 1, 2, 3, 4])]);
-    assert_eq!([vector(&game.value("first")), vector(&game.value("normal"))], [[0.0, 1.0], [0.0, -1.0]]);
+    assert_eq!(
+        [game.value("touches"), game.value("cells")],
+        [json!(1), json!([0, 1, 2, 3, 4])]
+    );
+    assert_eq!(
+        [vector(&game.value("first")), vector(&game.value("normal"))],
+        [[0.0, 1.0], [0.0, -1.0]]
+    );
     let [x, y] = vector(&game.value("point"));
     assert!((64.0..=80.0).contains(&x) && (y - 16.0).abs() < 0.1, "{x}, {y}");
     assert_eq!(game.value("layer"), "MapMapwall");
@@ -50,7 +64,11 @@ fn a_layer_is_touched_once_while_each_of_its_cells_is_told_of_with_its_point_and
 fn a_shot_and_a_sword_say_which_cell_they_hit() {
     let erase = |when: &str, tile: char| json!({ "when": when, "with_tile": pick(tile), "do": [{ "do": "set_tile" }] });
     let mut making = with_tile_sets();
-    making.layer("Map", drawn(&[".xx.##"]), rules(json!([erase("shot", '#'), erase("struck", 'x')])));
+    making.layer(
+        "Map",
+        drawn(&[".xx.##"]),
+        rules(json!([erase("shot", '#'), erase("struck", 'x')])),
+    );
     let mut hero = top_down_hero();
     hero["Fire"] = json!({});
     hero["Melee"] = json!({ "action": "use", "reach": 1.2 });
@@ -67,7 +85,13 @@ fn two_bodies_hear_of_the_same_point_with_opposite_normals() {
         let code = "fn on_touched() { set(this.name, contact_normal()); set(\"at \" + this.name, contact_point()); }";
         making.file("feel.rhai", code);
         making.solid("Floor", [0.0, -1.0], [10.0, 1.0], false, json!({ "feel.rhai": {} }));
-        making.solid("Crate", [2.0, 1.0], [1.0, 1.0], false, json!({ "Body": {}, "feel.rhai": {} }));
+        making.solid(
+            "Crate",
+            [2.0, 1.0],
+            [1.0, 1.0],
+            false,
+            json!({ "Body": {}, "feel.rhai": {} }),
+        );
         let mut game = making.game();
         game.run(&[], 60);
         let up = f64::from(making.place([0.0, 1.0]).y.signum());

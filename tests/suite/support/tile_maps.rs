@@ -93,7 +93,9 @@ pub fn with_tile_sets() -> Making {
         });
     });
     for (path, set) in [(play_tiles(), set), (play_values(), values)] {
-        making.document.apply(&mut Patch::put_asset(&path, Asset::TileSet(Arc::new(set))));
+        making
+            .document
+            .apply(&mut Patch::put_asset(&path, Asset::TileSet(Arc::new(set))));
     }
     making
 }
@@ -150,7 +152,12 @@ pub fn shown(game: &Game, layer: &str, [width, height]: [i32; 2]) -> Vec<String>
         cell if cell.tile().place().y > 0 => 'r',
         cell => LEGEND[cell.tile().place().x as usize].0,
     };
-    let row = |y| CellRect::spanning(ivec2(0, y), ivec2(width - 1, y)).cells().map(letter).collect();
+    let row = |y| {
+        CellRect::spanning(ivec2(0, y), ivec2(width - 1, y))
+            .cells()
+            .map(letter)
+            .collect()
+    };
     (0..height).map(row).collect()
 }
 

@@ -51,7 +51,7 @@ impl Slice {
     }
 
     /// Returns the count of columns and rows.
-    fn preview(&self, ui: &mut Ui, cx: &mut DialogCx, image: &Image) -> UVec2 {
+    fn preview(&self, ui: &mut Ui, image: &Image) -> UVec2 {
         let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), PREVIEW_HEIGHT), Sense::hover());
         ui.painter().rect_filled(room, theme::RADIUS, colors(ui).window);
         let Some(size) = image.size() else { return UVec2::ZERO };
@@ -110,7 +110,7 @@ impl Dialog for Slice {
             ui.label("A tile set is cut from an image, and this project has none yet.");
             return confirm_or_cancel(ui, "Import an image…", true, || cx.request("Import"));
         };
-        let count = self.preview(ui, cx, image);
+        let count = self.preview(ui, image);
         ui.add_space(theme::GAP);
         let images = || {
             document

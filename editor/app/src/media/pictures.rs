@@ -2,14 +2,13 @@
 
 use super::images::{forget_images, upload};
 use super::overviews::Overviews;
-use super::render_target::{PIXEL_ART, RenderTarget};
+use super::render_target::RenderTarget;
 use super::thumbnails::{COVER, Thumbnail, ThumbnailCosts, Thumbnails};
-use crate::theme;
-use backlot_document::{AssetPath, Bounds, Image, PixelRect, write_atomically};
+use backlot_document::{AssetPath, Bounds, write_atomically};
 use backlot_model::{Editor, Template};
 use backlot_render::{Renderer, Stats};
 use backlot_world::{Frame, frame};
-use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, Vec2, pos2, vec2};
+use egui::{ColorImage, Context, TextureHandle, TextureId};
 use egui_wgpu::RenderState;
 use image::RgbaImage;
 use std::collections::HashMap;

@@ -31,8 +31,7 @@ fn watches(entity: &Entity, name: &str) -> bool {
 impl Sim {
     /// The entity that declares a variable: this one, or the nearest above it.
     pub(crate) fn declarer(&self, id: Id, name: &str) -> Option<(Id, &Declaration)> {
-        let mut lineage = self.world.scene().lineage(id);
-        lineage.find_map(|entity| Some((entity.id, declaration(entity, name)?)))
+        self.world.scene().declarer(id, name)
     }
 
     /// What a bare name means for an entity: a variable that it or one above it declares, or else the scene's, or else the
@@ -65,6 +64,12 @@ impl Sim {
         };
         self.state.variables.set(name, value);
         Ok(())
+    }
+
+    /// A text with the variables and the cells of tables that it names in braces.
+    pub(crate) fn fill_in(&self, this: Option<Id>, text: &str) -> String {
+        let value_of = |name: &str| Some(self.variable(this, name)?.to_string());
+        backlot_world::frame::fill_in(text, self.world.assets(), value_of)
     }
 
     /// The scene's, or else the game's.

@@ -92,7 +92,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             ),
             (Ok(_), count) => dim(ui, format!("{count} frames. Drag one into the viewport.")),
         };
-        frames(ui, cx, &image, None, |response, frame| {
+        frames(ui, &image, None, |response, frame| {
             response.dnd_set_drag_payload(DraggedAsset {
                 path: path.clone(),
                 frame,
@@ -125,13 +125,7 @@ fn buttons(ui: &mut Ui, cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
 }
 
 /// The frames of a sliced image as small buttons; `each` is given every one.
-pub fn frames(
-    ui: &mut Ui,
-    cx: &mut Cx,
-    image: &Image,
-    current: Option<u32>,
-    mut each: impl FnMut(egui::Response, u32),
-) {
+pub fn frames(ui: &mut Ui, image: &Image, current: Option<u32>, mut each: impl FnMut(egui::Response, u32)) {
     if image.frame_count() < 2 {
         return;
     }

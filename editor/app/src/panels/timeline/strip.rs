@@ -15,7 +15,7 @@ const MOST_FRAMES: u32 = 512;
 /// The payload while a picture of the strip is dragged.
 struct Dragged(usize);
 
-fn picture(ui: &mut Ui, cx: &mut Cx, image: &Image, frame: u32, name: &str, lit: bool) -> Response {
+fn picture(ui: &mut Ui, image: &Image, frame: u32, name: &str, lit: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
     ui.painter().rect_filled(
         rect,
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 ui.horizontal_top(|ui| {
                     widgets::row(ui, "Click to add", "", |_| {});
                     for frame in 0..image.frame_count().min(MOST_FRAMES) {
-                        if picture(ui, cx, &image, frame, &format!("Add frame {frame}"), false).clicked() {
+                        if picture(ui, &image, frame, &format!("Add frame {frame}"), false).clicked() {
                             strip.push((frame, old.last().map_or(0.1, |last| last.1)));
                         }
                     }
@@ -95,7 +95,7 @@ fn clip_pictures(ui: &mut Ui, cx: &mut Cx, image: &Image, old: &[(u32, f32)], st
             ui.vertical(|ui| {
                 let now = cx.editor.timeline().is_posing()
                     && (start..start + seconds).contains(&(cx.editor.timeline().time() + 1e-4));
-                let response = picture(ui, cx, image, frame, &format!("Picture {} of the clip", index + 1), now);
+                let response = picture(ui, image, frame, &format!("Picture {} of the clip", index + 1), now);
                 response.dnd_set_drag_payload(Dragged(index));
                 if let Some(dragged) = response
                     .dnd_release_payload::<Dragged>()
