@@ -3,7 +3,7 @@
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
-//! given a value, and not only read.
+//! given a value, and says which [`Sets`] that is.
 
 mod action;
 mod action_record;
@@ -16,7 +16,9 @@ mod characters;
 mod condition;
 mod drawing;
 mod effects;
+mod grid;
 mod logic;
+mod memory;
 mod physics;
 mod players;
 mod screen;
@@ -35,7 +37,9 @@ pub use characters::*;
 pub use condition::*;
 pub use drawing::*;
 pub use effects::*;
+pub use grid::*;
 pub use logic::*;
+pub use memory::*;
 pub use physics::*;
 pub use players::*;
 pub use screen::*;
@@ -55,6 +59,15 @@ macro_rules! component {
         $(#[$meta])*
         pub struct $name {
             $($(#[$field_meta])* pub $field: $type,)*
+        }
+
+        impl $crate::NamedFields for $name {
+            fn named_field(&self, name: &str) -> Option<&dyn std::any::Any> {
+                match name {
+                    $(stringify!($field) => Some(&self.$field),)*
+                    _ => None,
+                }
+            }
         }
 
         impl Default for $name {

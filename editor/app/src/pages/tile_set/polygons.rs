@@ -2,6 +2,7 @@
 
 use super::edit;
 use crate::context::Cx;
+use crate::media::paint_image;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, collision_color, dim};
 use backlot_document::{AssetPath, Collision, Tile, TileId, TileSet};
@@ -111,7 +112,7 @@ impl Polygons {
         );
         painter.rect_filled(response.rect, theme::RADIUS, colors(ui).window);
         painter.rect_filled(picture, 0, colors(ui).field);
-        cx.pictures.paint(&painter, image, part, picture);
+        paint_image(&painter, image, part, picture);
         widgets::named(
             ui.interact(picture, response.id.with("tile"), Sense::hover()),
             Role::Canvas,

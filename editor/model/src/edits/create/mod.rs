@@ -6,6 +6,7 @@ mod agents;
 mod behaviours;
 mod drawings;
 pub(crate) mod flat;
+mod grid;
 mod in_space;
 pub(crate) mod players;
 pub(crate) mod preset;

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use std::any::TypeId;
 
 /// How the names of the functions begin that give a value, and change the game too.
-const ACTING: [&str; 2] = ["spawn", "call"];
+const ACTING: [&str; 3] = ["spawn", "call", "step"];
 
 /// A line of the scripts' reference.
 #[derive(Clone, Debug)]
@@ -27,6 +27,11 @@ impl ScriptEntry {
     /// The name of what it tells of.
     pub fn name(&self) -> &str {
         name_in(&self.usage)
+    }
+
+    /// Whether it is read without brackets, as `entity.position` is.
+    pub fn is_a_property(&self) -> bool {
+        !self.usage.contains('(')
     }
 }
 
