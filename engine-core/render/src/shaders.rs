@@ -9,6 +9,10 @@ use wgpu::naga;
 pub(crate) const PREFIX: &str = "backlot_";
 const PIXEL: &str = "struct Pixel { color: vec4f, uv: vec2f, position: vec3f, normal: vec3f, time: f32 }\n";
 
+const VERTEX: &str = "struct Vertex { position: vec3f, local: vec3f, normal: vec3f, uv: vec2f, time: f32 }\n";
+const PLAIN_SHADE: &str = "fn shade(pixel: Pixel) -> vec4f { return pixel.color; }\n";
+const PICTURE_SIZE: &str = "fn picture_size() -> vec2f { return backlot_picture_size(); }\n";
+
 /// The renderer's source for a kind of scene, and what joins a shader to that.
 #[derive(Clone, Copy)]
 pub(crate) struct Host {
@@ -33,7 +37,7 @@ const RESERVED: [&str; 6] = ["@group", "override ", "@vertex", "@fragment", "@co
 
 #[derive(Debug, thiserror::Error)]
 enum Fault {
-    #[error("it needs a function: fn shade(pixel: Pixel) -> vec4f")]
+    #[error("it needs a function: fn shade(pixel: Pixel) -> vec4f, or fn vertex(point: Vertex) -> vec3f")]
     NoShadeFunction,
     #[error("{} has no place here; declare a parameter as var<private>", .0.trim())]
     Reserved(&'static str),
@@ -43,6 +47,8 @@ enum Fault {
     /// The compiler has stumbled only in what follows the designer's text.
     #[error("{0}; is a bracket left open, or is shade not fn shade(pixel: Pixel) -> vec4f?")]
     Unfinished(String),
+    #[error("{0}; it must be fn vertex(point: Vertex) -> vec3f, and cannot use dpdx, dpdy, fwidth or discard")]
+    InVertex(String),
 }
 
 /// A shader's first fault.
@@ -93,12 +99,20 @@ fn prefixed(source: &str) -> String {
 /// A shader that compiles.
 pub(crate) struct Shader {
     pub source: Blob,
+    /// Whether it has a vertex function.
+    pub moves: bool,
     fields: Vec<Field>,
+}
+
+/// A shader may use these names for things of its own.
+fn vertex_line(text: &str) -> Option<usize> {
+    let takes_ours = line_of("Vertex", text).is_some() && line_of("struct Vertex", text).is_none();
+    if takes_ours { line_of("fn vertex", text) } else { None }
 }
 
 impl Shader {
     /// The designer's text comes first, so that its lines keep their numbers.
-    fn joined(&self, host: Host) -> String {
+    fn joined(&self, host: Host, calls_vertex: bool) -> String {
         let setting = |(at, field): (usize, &Field)| {
             let parts = match field.kind {
                 FieldKind::Vector { size, .. } => size,
@@ -112,10 +126,25 @@ impl Shader {
             "fn {PREFIX}take({PREFIX}all: array<vec4f, {}>) {{ {settings} }}\n",
             MOST_PARAMETERS + 1
         );
+        let moved = if calls_vertex {
+            "vertex(Vertex(position, local, normal, uv, time))"
+        } else {
+            "position"
+        };
+        let displace = format!(
+            "fn {PREFIX}displace(position: vec3f, local: vec3f, normal: vec3f, uv: vec2f, time: f32) -> vec3f {{ return {moved}; }}\n"
+        );
+        let text = self.source.text();
+        let has = |word: &str| line_of(word, text).is_some();
+        let only_if = |is_wanted: bool, source: &'static str| if is_wanted { source } else { "" };
         [
-            self.source.text(),
+            text,
             "\n",
             PIXEL,
+            only_if(self.moves, VERTEX),
+            only_if(!has("fn shade"), PLAIN_SHADE),
+            only_if(has("picture_size()") && !has("fn picture_size"), PICTURE_SIZE),
+            &displace,
             &take,
             host.joint,
             &prefixed(&host.sources.concat()),
@@ -124,7 +153,8 @@ impl Shader {
     }
 
     fn new(source: &Blob) -> Result<Self, ShaderError> {
-        let Some(shade_line) = line_of("fn shade", source.text()) else {
+        let vertex_line = vertex_line(source.text());
+        let Some(shade_line) = line_of("fn shade", source.text()).or(vertex_line) else {
             return Err(ShaderError {
                 line: 1,
                 fault: Fault::NoShadeFunction,
@@ -140,17 +170,31 @@ impl Shader {
         }
         let shader = Self {
             source: source.clone(),
+            moves: vertex_line.is_some(),
             fields: source.fields(),
         };
-        shader.validate(FLAT, shade_line)?;
-        shader.validate(SPATIAL, shade_line)?;
+        for host in [FLAT, SPATIAL] {
+            shader.validate(host, false, shade_line)?;
+        }
+        // What fails only once the vertex function is called is the fault of that.
+        if let Some(line) = vertex_line {
+            for host in [FLAT, SPATIAL] {
+                shader.validate(host, true, line).map_err(|error| match error.fault {
+                    Fault::Invalid(cause) | Fault::Unfinished(cause) => ShaderError {
+                        line,
+                        fault: Fault::InVertex(cause),
+                    },
+                    _ => error,
+                })?;
+            }
+        }
         Ok(shader)
     }
 
     /// A fault outside the designer's text is laid at `shade_line`.
-    fn validate(&self, host: Host, shade_line: usize) -> Result<(), ShaderError> {
+    fn validate(&self, host: Host, calls_vertex: bool, shade_line: usize) -> Result<(), ShaderError> {
         let written = self.source.text();
-        let text = self.joined(host);
+        let text = self.joined(host, calls_vertex);
         let at = |location: Option<naga::SourceLocation>, fault| {
             let line = location.map(|location| location.line_number as usize);
             let line = line
@@ -183,7 +227,7 @@ impl Shader {
     pub(crate) fn module(&self, device: &wgpu::Device, host: Host) -> wgpu::ShaderModule {
         device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(self.joined(host).into()),
+            source: wgpu::ShaderSource::Wgsl(self.joined(host, self.moves).into()),
         })
     }
 

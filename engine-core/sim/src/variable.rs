@@ -107,6 +107,11 @@ impl EntityVariables {
         }
     }
 
+    /// Those on which any has been set.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Id> {
+        self.values.keys().copied()
+    }
+
     /// All that have been set on an entity.
     pub(crate) fn of(&self, id: Id) -> impl Iterator<Item = (&String, &Variable)> {
         self.values.get(&id).into_iter().flat_map(|values| values.iter())

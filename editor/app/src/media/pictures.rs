@@ -1,14 +1,14 @@
 //! The pictures that panels show: images as egui textures, and scenes drawn by the engine's renderer.
 
+use super::images::{forget_images, upload};
 use super::overviews::Overviews;
-use super::render_target::{PIXEL_ART, RenderTarget};
+use super::render_target::RenderTarget;
 use super::thumbnails::{COVER, Thumbnail, ThumbnailCosts, Thumbnails};
-use crate::theme;
-use backlot_document::{AssetPath, Bounds, Image, PixelRect, write_atomically};
+use backlot_document::{AssetPath, Bounds, write_atomically};
 use backlot_model::{Editor, Template};
 use backlot_render::{Renderer, Stats};
 use backlot_world::{Frame, frame};
-use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, Vec2, pos2, vec2};
+use egui::{ColorImage, Context, TextureHandle, TextureId};
 use egui_wgpu::RenderState;
 use image::RgbaImage;
 use std::collections::HashMap;
@@ -16,12 +16,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 
 const COVER_FILE: &str = ".backlot/cover.png";
-/// The place of a picture that is as large as fits in `room`: by a whole factor if it grows, so that its pixels stay even.
-pub fn fitted(size: Vec2, room: Rect) -> Rect {
-    let fit = (room.size() / size).min_elem();
-    let size = size * if fit > 1.0 { fit.floor() } else { fit };
-    Rect::from_min_size((room.center() - size / 2.0).round(), size)
-}
 
 pub struct Pictures {
     /// Whether 3D views are to be drawn at half their size while they move.
@@ -30,7 +24,6 @@ pub struct Pictures {
     ctx: Context,
     state: RenderState,
     renderer: Renderer,
-    images: HashMap<u64, TextureHandle>,
     thumbnails: Thumbnails,
     overviews: Overviews,
     covers: HashMap<PathBuf, Option<TextureHandle>>,
@@ -50,7 +43,6 @@ impl Pictures {
             ctx: ctx.clone(),
             state,
             renderer,
-            images: HashMap::new(),
             thumbnails,
             overviews,
             covers: HashMap::new(),
@@ -72,56 +64,10 @@ impl Pictures {
     pub fn forget_project(&mut self) {
         self.thumbnails.clear();
         self.overviews.clear();
-        self.images.clear();
+        forget_images(&self.ctx);
         for target in self.targets.iter_mut().flatten() {
             target.still = None;
         }
-    }
-
-    fn upload(&self, pixels: &RgbaImage) -> TextureHandle {
-        let shrink = pixels
-            .width()
-            .max(pixels.height())
-            .div_ceil(self.ctx.input(|input| input.max_texture_side) as u32);
-        let small = (shrink > 1).then(|| {
-            image::imageops::thumbnail(
-                pixels,
-                (pixels.width() / shrink).max(1),
-                (pixels.height() / shrink).max(1),
-            )
-        });
-        let pixels = small.as_ref().unwrap_or(pixels);
-        let image = ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], pixels);
-        self.ctx.load_texture("picture", image, PIXEL_ART)
-    }
-
-    fn image(&mut self, image: &Image) -> Option<TextureId> {
-        if !self.images.contains_key(&image.key()) {
-            self.images.insert(image.key(), self.upload(image.pixels().ok()?));
-        }
-        self.images.get(&image.key()).map(TextureHandle::id)
-    }
-
-    /// Paints a part of an image over the whole of `to`. Returns whether it could be read.
-    pub fn paint(&mut self, painter: &Painter, image: &Image, part: PixelRect, to: Rect) -> bool {
-        let Some((texture, size)) = self.image(image).zip(image.size()) else {
-            return false;
-        };
-        let min = part.position.as_vec2() / size.as_vec2();
-        let span = part.size.as_vec2() / size.as_vec2();
-        painter.image(
-            texture,
-            to,
-            Rect::from_min_size(pos2(min.x, min.y), vec2(span.x, span.y)),
-            theme::UNTINTED,
-        );
-        true
-    }
-
-    /// The same, as large as fits in `room`.
-    pub fn paint_within(&mut self, painter: &Painter, image: &Image, part: PixelRect, room: Rect) -> bool {
-        let size = vec2(part.size.x as f32, part.size.y as f32);
-        self.paint(painter, image, part, fitted(size, room))
     }
 
     /// `None` while it is being made.
@@ -140,7 +86,7 @@ impl Pictures {
 
     fn cover(&mut self, key: &Path, make: impl FnOnce() -> Option<RgbaImage>) -> Option<TextureId> {
         if !self.covers.contains_key(key) {
-            let texture = make().map(|picture| self.upload(&picture));
+            let texture = make().map(|picture| upload(&self.ctx, &picture));
             self.covers.insert(key.to_owned(), texture);
         }
         self.covers.get(key)?.as_ref().map(TextureHandle::id)

@@ -3,4 +3,5 @@
 pub(crate) mod batch;
 pub(crate) mod drawer;
 pub(crate) mod pipeline;
+pub(crate) mod sheets;
 pub(crate) mod textures;

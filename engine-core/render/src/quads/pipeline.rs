@@ -3,6 +3,11 @@
 use super::batch::{Primitive, Quad, Vertex};
 use crate::gpu::helpers::{SAMPLES, depth_test};
 
+use backlot_document::components::BlendMode;
+
+/// A quad that a vertex function bends is 8 squares each way, as `shaded.wgsl` has it.
+pub(crate) const GRID_VERTICES: u32 = 8 * 8 * 6;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
     Flat,
@@ -25,6 +30,8 @@ pub(crate) fn pipeline(
     let recipe = Recipe {
         stage,
         primitive: Primitive::Quads,
+        blend: BlendMode::Normal,
+        bends: false,
     };
     pipeline_of(device, groups, module, entry_points, format, recipe)
 }
@@ -34,6 +41,29 @@ pub(crate) fn pipeline(
 pub(crate) struct Recipe {
     pub stage: Stage,
     pub primitive: Primitive,
+    pub blend: BlendMode,
+    /// Whether a vertex function moves it.
+    pub bends: bool,
+}
+
+/// For colours that are premultiplied. Only what covers adds to the alpha.
+fn blend_state(mode: BlendMode) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha, Zero};
+    use wgpu::BlendOperation::{Add, ReverseSubtract};
+    let component = |src_factor, dst_factor, operation| wgpu::BlendComponent {
+        src_factor,
+        dst_factor,
+        operation,
+    };
+    let kept = component(Zero, One, Add);
+    let (color, alpha) = match mode {
+        BlendMode::Normal => return wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
+        BlendMode::Add => (component(One, One, Add), kept),
+        BlendMode::Multiply => (component(Dst, OneMinusSrcAlpha, Add), kept),
+        BlendMode::Screen => (component(One, OneMinusSrc, Add), kept),
+        BlendMode::Subtract => (component(One, One, ReverseSubtract), kept),
+    };
+    wgpu::BlendState { color, alpha }
 }
 
 pub(crate) fn pipeline_of(
@@ -44,8 +74,9 @@ pub(crate) fn pipeline_of(
     format: wgpu::TextureFormat,
     recipe: Recipe,
 ) -> wgpu::RenderPipeline {
-    let Recipe { stage, primitive } = recipe;
-    let (buffer, topology) = match primitive {
+    let stage = recipe.stage;
+    let (buffer, topology) = match recipe.primitive {
+        Primitive::Quads if recipe.bends => (Quad::LAYOUT, wgpu::PrimitiveTopology::TriangleList),
         Primitive::Quads => (Quad::LAYOUT, wgpu::PrimitiveTopology::TriangleStrip),
         Primitive::Triangles => (Vertex::LAYOUT, wgpu::PrimitiveTopology::TriangleList),
     };
@@ -55,7 +86,7 @@ pub(crate) fn pipeline_of(
         bind_group_layouts: &groups.map(Some),
         ..Default::default()
     });
-    let blend = (stage != Stage::Whole).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let blend = (stage != Stage::Whole).then_some(blend_state(recipe.blend));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
         layout: Some(&layout),

@@ -22,8 +22,9 @@ struct Varyings {
 struct Placement {
     axes: vec4f,
     origin: vec4f,
-    // For a designer's shader: the scale and shift from the picture to the scene, and its parameters.
+    // For a designer's shader: the scale and shift to the scene from the picture and from clip space, and its parameters.
     to_scene: vec4f,
+    from_clip: vec4f,
     parameters: array<vec4f, 9>,
 }
 

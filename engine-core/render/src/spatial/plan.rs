@@ -50,7 +50,7 @@ pub(super) struct Outlined {
 /// What is written anew for each frame.
 pub(super) struct FrameBuffers {
     pub scene: GrowingBuffer,
-    /// The camera's view, then each cascade's, then the camera's with the parameters of each shaded object.
+    /// The camera's view, then each cascade's, then copies of those with the parameters of each shaded object.
     pub views: Uniforms,
     /// The rows of the table of objects, in the order that the calls draw them.
     pub rows: GrowingBuffer,
@@ -84,8 +84,8 @@ impl ViewUniform {
 #[derive(Default)]
 struct Shaded {
     slots: HashMap<u32, ShadedSlot>,
-    /// In the order of their views.
-    parameters: Vec<Parameters>,
+    /// For each of their views, the one that it copies and the parameters that it adds.
+    views: Vec<(usize, Parameters)>,
 }
 
 impl Shaded {
@@ -96,15 +96,22 @@ impl Shaded {
                 continue;
             };
             pipelines.add_shader(&shader);
-            let view = FIRST_SHADED_VIEW + shaded.parameters.len();
+            let view = FIRST_SHADED_VIEW + shaded.views.len();
             shaded.slots.insert(
                 slot,
                 ShadedSlot {
                     shader: shader.source.key(),
                     view,
+                    moves: shader.moves,
                 },
             );
-            shaded.parameters.push(shader.parameters(values, input.seconds));
+            let parameters = shader.parameters(values, input.seconds);
+            let copied = if shader.moves {
+                0..FIRST_SHADED_VIEW
+            } else {
+                0..FIRST_CASCADE_VIEW
+            };
+            shaded.views.extend(copied.map(|view| (view, parameters)));
         }
         pipelines.drop_changed_shaders(shaders);
         shaded
@@ -179,6 +186,7 @@ impl Planner {
             palette: self.palette.as_ref(),
             shaded: &shaded.slots,
             map_faces: &map_faces,
+            cascade: 0,
             rows: Vec::new(),
         };
         let purpose = Purpose::of(scene.shading);
@@ -213,7 +221,8 @@ impl Planner {
             visible.far = view.camera.far;
         }
         let lighting = Lighting::new(scene, &visible, shadow_side, input.quality);
-        for cascade in &lighting.cascades {
+        for (index, cascade) in lighting.cascades.iter().enumerate() {
+            builder.cascade = index;
             // A shadow may be coarser than what casts it.
             let mut coarse = cascade.view.clone();
             coarse.size /= 2.0;
@@ -227,7 +236,7 @@ impl Planner {
         self.buffers
             .scene
             .write(&self.device, &self.queue, &lighting.uniform(scene));
-        self.write_views(view, &lighting, &shaded.parameters);
+        self.write_views(view, &lighting, &shaded.views);
         plan
     }
 
@@ -256,14 +265,17 @@ impl Planner {
         faces
     }
 
-    fn write_views(&mut self, camera: &Viewpoint, lighting: &Lighting, shaded: &[Parameters]) {
+    fn write_views(&mut self, camera: &Viewpoint, lighting: &Lighting, shaded: &[(usize, Parameters)]) {
         let mut views = vec![ViewUniform::new(camera, camera, Parameters::default())];
         for index in 0..CASCADES {
             let view = lighting.cascades.get(index).map_or(camera, |cascade| &cascade.view);
             views.push(ViewUniform::new(view, camera, Parameters::default()));
         }
-        for parameters in shaded {
-            views.push(ViewUniform::new(camera, camera, *parameters));
+        for &(copied, parameters) in shaded {
+            views.push(ViewUniform {
+                parameters,
+                ..views[copied]
+            });
         }
         self.buffers.views.write(&self.device, &self.queue, views);
     }

@@ -2,7 +2,7 @@
 
 use super::audio::{self, Audio};
 use super::behaviours::health::hurt_exactly;
-use super::{agents, animators, cameras, effects, ui, variable_actions};
+use super::{agents, animators, cameras, effects, grid, ui, variable_actions};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
@@ -124,6 +124,9 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
         }
         Action::Hurt { amount } => hurt_exactly(sim, id, backlot_document::widened(*amount), None),
         Action::Burst { amount } => effects::burst(sim, id, (*amount).max(0) as u32),
+        Action::SetTile { .. } | Action::FillTiles { .. } | Action::StepOnGrid { .. } | Action::WalkToCell { .. } => {
+            grid::perform(sim, action, id)?;
+        }
         Action::PlayClip { clip: Some(clip) } => animators::play_clip(sim, id, clip)?,
         Action::EnterState { state } => agents::enter_state(sim, id, state)?,
         Action::PlaySound { sound, level, pitch } => audio::play_sound(sim, sound.as_ref(), Some(id), *level, *pitch),

@@ -143,7 +143,7 @@ fn sprite_frames(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
         return;
     };
     let mut picked = None;
-    asset_details::frames(ui, cx, &image, Some(sprite.frame), |response, frame| {
+    asset_details::frames(ui, &image, Some(sprite.frame), |response, frame| {
         if response.clicked() {
             picked = Some(frame);
         }

@@ -5,6 +5,7 @@ mod marks;
 mod picking;
 mod records;
 mod switch;
+mod tile;
 mod value;
 
 pub use color::swatch;

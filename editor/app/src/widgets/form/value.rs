@@ -2,6 +2,7 @@
 
 use super::color::color;
 use super::picking::Shown;
+use super::tile::tile;
 use super::{FormCx, Rewrite, set};
 use crate::theme;
 use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE};
@@ -137,6 +138,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         }
         FieldKind::Color => color(ui, &name, shown.word, shown.mixed).map(|color| set(String::from(color))),
         FieldKind::Choice(words) => shown.choice(ui, field, words),
+        FieldKind::Tile => tile(
+            ui,
+            cx,
+            &shown,
+            if field.name == "tile" { "Nothing" } else { "Any tile" },
+        ),
         FieldKind::Layer => shown.layer(ui, cx.document),
         FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind),
         FieldKind::Entity => shown.entity(ui, cx, field, index),

@@ -1,6 +1,7 @@
 //! Handles on the selection, which work whatever tool is in hand.
 
 pub(crate) mod bones;
+mod drawings;
 mod knob;
 pub(crate) mod knobs;
 pub(crate) mod motion;

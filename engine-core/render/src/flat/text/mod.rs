@@ -1,4 +1,4 @@
-//! Screen text, in the built-in font, from a sheet or a bitmap font, or from a font's outlines.
+//! Text on the screen or in the scene: in the built-in font, from a sheet or a bitmap font, or from a font's outlines.
 
 mod bitmap_fonts;
 
@@ -7,7 +7,8 @@ pub(crate) mod outline_fonts;
 mod pixel_fonts;
 
 use crate::quads::batch::{Batch, tint_bytes};
-use crate::quads::textures::Textures;
+use crate::quads::textures::{Source, Textures};
+use backlot_document::Bounds;
 use backlot_world::{Font, Text};
 use glam::{Affine2, Vec2};
 use layout::Glyphs;
@@ -31,8 +32,48 @@ pub(crate) struct TextRenderer {
     outline_fonts: OutlineFonts,
 }
 
+/// The height at which a font's letters are laid out, to be scaled to so many pixels.
+fn natural_height(font: &Font, pixels: f32) -> f32 {
+    match font {
+        // Few sizes are used, so that zooming does not fill the atlas.
+        Font::Outlines(_) if pixels > 24.0 => ((pixels.log2() * 4.0).ceil() / 4.0).exp2().round().min(256.0),
+        Font::Outlines(_) => pixels.round().max(6.0),
+        Font::Sheet(image, _) => image.frame(0).map_or(8.0, |cell| cell.size.y.max(1) as f32),
+        Font::Bitmap(font, _) => font.size.max(1) as f32,
+        _ => 8.0,
+    }
+}
+
 impl TextRenderer {
+    /// A text of the screen UI, whose lengths are pixels.
     pub(crate) fn draw(&mut self, text: &Text, to_clip: &Affine2, textures: &mut Textures, batch: &mut Batch) {
+        self.stamp(text, textures, |source, corners, tint| {
+            batch.push(source, corners, to_clip, tint)
+        });
+    }
+
+    /// A text of any size, of which each unit takes about `zoom` pixels. `add` is given each quad in the text's own space.
+    pub(crate) fn draw_in_scene(
+        &mut self,
+        text: &Text,
+        zoom: f32,
+        textures: &mut Textures,
+        mut add: impl FnMut(Source, [Vec2; 4], [u8; 4]),
+    ) {
+        if text.height <= 0.0 {
+            return;
+        }
+        let height = natural_height(&text.font, text.height * zoom);
+        let scale = text.height / height;
+        let mut laid_out = text.clone();
+        laid_out.height = height;
+        laid_out.area = Bounds::spanning(text.area.min / scale, text.area.max / scale);
+        self.stamp(&laid_out, textures, |source, corners, tint| {
+            add(source, corners.map(|corner| corner * scale), tint);
+        });
+    }
+
+    fn stamp(&mut self, text: &Text, textures: &mut Textures, mut add: impl FnMut(Source, [Vec2; 4], [u8; 4])) {
         if !text.height.is_normal() || text.height >= 1e4 {
             return;
         }
@@ -42,7 +83,7 @@ impl TextRenderer {
         let mut stamp = |shift: Vec2, color| {
             let tint = tint_bytes(color);
             for glyph in &placed {
-                batch.push(glyph.source, glyph.corners.map(|corner| corner + shift), to_clip, tint);
+                add(glyph.source, glyph.corners.map(|corner| corner + shift), tint);
             }
         };
         if text.outline.w > 0.0 {

@@ -2,6 +2,7 @@
 
 mod agents;
 mod builder;
+mod drawing;
 mod entities;
 mod game;
 mod maths;
@@ -9,6 +10,7 @@ mod numbers;
 mod players;
 mod properties;
 mod tables;
+mod tiles;
 
 pub use builder::ScriptEntry;
 pub(super) use properties::know_field;
@@ -55,9 +57,11 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     agents::register(&mut api);
+    tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    drawing::register(&mut api);
     players::register(&mut api);
     numbers::register(&mut api);
     maths::register(&mut api);
