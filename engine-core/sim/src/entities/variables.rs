@@ -35,34 +35,60 @@ impl Sim {
     }
 
     /// What a bare name means for an entity: a variable that it or one above it declares, or else the scene's, or else the
-    /// game's, or else one that the entity has without declaring it.
+    /// game's, or else one that it or one above it has without declaring it.
     pub(crate) fn variable(&self, this: Option<Id>, name: &str) -> Option<Variable> {
-        if let Some((id, declared)) = this.and_then(|this| self.declarer(this, name)) {
-            let value = self.state.entity_variables.get(id, name).cloned();
-            return Some(value.unwrap_or_else(|| declared.first_value()));
-        }
-        let shared = self.state.variables.get(name).cloned();
-        shared.or_else(|| self.entity_variable(this?, name))
+        let known = self.declared_or_shared(this, name);
+        known.or_else(|| Some(self.undeclared(this?, name)?.1))
     }
 
-    /// Sets what [`Sim::variable`] reads. A name that means nothing yet becomes a variable of the game.
-    pub(crate) fn set_variable(&mut self, this: Option<Id>, name: &str, value: Variable) -> Result<(), ActionError> {
-        if let Some((id, _)) = this.and_then(|this| self.declarer(this, name)) {
-            return self.keep_entity_variable(id, name, value);
+    /// The same without that last step.
+    pub(crate) fn declared_or_shared(&self, this: Option<Id>, name: &str) -> Option<Variable> {
+        match this.and_then(|this| self.declarer(this, name)) {
+            Some((id, declared)) => Some(self.declared_value(id, declared)),
+            None => self.state.variables.get(name).cloned(),
         }
-        if let Some(old) = self.state.variables.get_mut(name) {
-            if std::mem::discriminant(old) == std::mem::discriminant(&value) {
-                *old = value;
+    }
+
+    fn declared_value(&self, id: Id, declared: &Declaration) -> Variable {
+        let value = self.state.entity_variables.get(id, &declared.name).cloned();
+        value.unwrap_or_else(|| declared.first_value())
+    }
+
+    /// With the entity that has it.
+    pub(crate) fn undeclared(&self, this: Id, name: &str) -> Option<(Id, Variable)> {
+        let mut lineage = self.world.scene().lineage(this);
+        lineage.find_map(|above| Some((above.id, self.value_of(above, name)?)))
+    }
+
+    /// Gives what [`Sim::variable`] reads a new value, made from its old one. A name that means nothing yet becomes a
+    /// variable of the game, which was 0.
+    pub(crate) fn change_variable(
+        &mut self,
+        this: Option<Id>,
+        name: &str,
+        change: impl FnOnce(&Variable) -> Result<Variable, ActionError>,
+    ) -> Result<(), ActionError> {
+        if let Some((id, declared)) = this.and_then(|this| self.declarer(this, name)) {
+            let new = change(&self.declared_value(id, declared))?;
+            return self.keep_entity_variable(id, name, new);
+        }
+        let new = if let Some(old) = self.state.variables.get_mut(name) {
+            let new = change(old)?;
+            if std::mem::discriminant(old) == std::mem::discriminant(&new) {
+                *old = new;
                 return Ok(());
             }
-        } else if let Some(id) = this.filter(|id| self.entity_variable(*id, name).is_some()) {
-            return self.set_entity_variable(id, name, value);
-        }
-        let value = match self.shared_declaration(name) {
-            Some(declared) => fitted(declared, value)?,
-            None => value,
+            new
+        } else if let Some((id, old)) = this.and_then(|this| self.undeclared(this, name)) {
+            return self.set_entity_variable(id, name, change(&old)?);
+        } else {
+            change(&Variable::Count(0))?
         };
-        self.state.variables.set(name, value);
+        let new = match self.shared_declaration(name) {
+            Some(declared) => fitted(declared, new)?,
+            None => new,
+        };
+        self.state.variables.set(name, new);
         Ok(())
     }
 
@@ -81,10 +107,13 @@ impl Sim {
 
     /// What a script reaches as `entity.name`: a value that has been set, a declared variable, or a field of its script.
     pub(crate) fn entity_variable(&self, id: Id, name: &str) -> Option<Variable> {
-        if let Some(value) = self.state.entity_variables.get(id, name) {
+        self.value_of(self.world.scene().get(id)?, name)
+    }
+
+    fn value_of(&self, entity: &Entity, name: &str) -> Option<Variable> {
+        if let Some(value) = self.state.entity_variables.get(entity.id, name) {
             return Some(value.clone());
         }
-        let entity = self.world.scene().get(id)?;
         if let Some(declared) = declaration(entity, name) {
             return Some(declared.first_value());
         }

@@ -7,7 +7,6 @@ use crate::variable::numbered_text;
 use backlot_document::Id;
 use backlot_document::components::WorldText;
 use backlot_world::drawing::{LiveDrawing, Sketch};
-use backlot_world::frame;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -50,16 +49,9 @@ impl System for Drawing {
     }
 }
 
-/// A name is that of a variable of the entity, of the nearest above it that has one, or else of the game.
 fn filled_in(sim: &Sim, id: Id, text: &str) -> String {
     let text = numbered_text(text, || owner(sim, id));
-    frame::fill_in(&text, sim.world.assets(), |name| {
-        let mut lineage = sim.world.scene().lineage(id);
-        match lineage.find_map(|above| sim.entity_variable(above.id, name)) {
-            Some(value) => Some(value.to_string()),
-            None => Some(sim.state.variables.get(name)?.to_string()),
-        }
-    })
+    sim.fill_in(Some(id), &text)
 }
 
 fn wipe(sim: &mut Sim) {

@@ -17,17 +17,15 @@ fn change(
         return Ok(());
     }
     let name = numbered(name, || sim.pending.player);
-    let old = sim.variable(subject, &name).unwrap_or(Variable::Count(0));
-    let new = new_value(&old).ok_or_else(|| ActionError::CannotAdd {
-        variable: name.to_string(),
-        given: given.described(),
-    })?;
-    // What is on or off stays so for as long as it is given 0 or 1.
-    let new = match (old, new) {
-        (Variable::Flag(_), Variable::Count(count @ 0..=1)) => Variable::Flag(count == 1),
-        (_, new) => new,
-    };
-    sim.set_variable(subject, &name, new)
+    sim.change_variable(subject, &name, |old| match (old, new_value(old)) {
+        // What is on or off stays so for as long as it is given 0 or 1.
+        (Variable::Flag(_), Some(Variable::Count(count @ 0..=1))) => Ok(Variable::Flag(count == 1)),
+        (_, Some(new)) => Ok(new),
+        (_, None) => Err(ActionError::CannotAdd {
+            variable: name.to_string(),
+            given: given.described(),
+        }),
+    })
 }
 
 pub(super) fn set(sim: &mut Sim, subject: Option<Id>, name: &str, value: &Variable) -> Result<(), ActionError> {
