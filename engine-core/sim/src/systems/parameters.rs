@@ -25,19 +25,12 @@ pub(crate) fn parameter(sim: &Sim, id: Id, holder: Option<Id>, name: &str) -> f3
         .or_else(|| {
             let name = numbered(name, || owner(sim, id));
             // A script's own values hide no input action.
-            let is_known = sim.state.variables.get(&name).is_some() || sim.declarer(id, &name).is_some();
-            if !is_known
-                && sim
-                    .world
-                    .assets()
-                    .settings()
-                    .actions
-                    .iter()
-                    .any(|action| action.name == name)
-            {
-                return None;
-            }
-            Some(sim.variable(Some(id), &name)?.amount() as f32)
+            let undeclared = || {
+                let (_, value) = sim.undeclared(id, &name)?;
+                let actions = &sim.world.assets().settings().actions;
+                actions.iter().all(|action| action.name != name).then_some(value)
+            };
+            Some(sim.declared_or_shared(Some(id), &name).or_else(undeclared)?.amount() as f32)
         })
         .unwrap_or_else(|| sim.input(owner(sim, id)).axis(name))
 }
