@@ -29,6 +29,7 @@ pub use assets::{
     Transition, UpAxis, Wrap, WrapDown, slerp,
 };
 pub use assets::{BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TileFit, WavData};
+pub use assets::{GroupParameter, ParameterKind, RuleGroup};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,

@@ -22,6 +22,7 @@ use crate::state::navigation::Navigating;
 use crate::state::play::{self, Play, Playtests};
 use crate::state::stage::{Chosen, Stage};
 use crate::state::timeline::Timeline;
+use crate::state::rules::RuleDesk;
 use crate::state::tools::options::{Placing, WeightBrush};
 use crate::state::tools::toolbox::Toolbox;
 use crate::state::view::ViewState;
@@ -88,6 +89,7 @@ pub struct Editor {
     placing: Placing,
     weights: WeightBrush,
     timeline: Timeline,
+    rule_desk: RuleDesk,
     clipboard: Clipboard,
     play: Option<Play>,
     playtests: Playtests,
@@ -128,6 +130,7 @@ impl Editor {
             placing,
             weights: WeightBrush::default(),
             timeline: Timeline::default(),
+            rule_desk: RuleDesk::default(),
             clipboard: Clipboard::default(),
             play: None,
             playtests: Playtests::default(),
@@ -343,6 +346,14 @@ impl Editor {
 
     pub fn timeline_mut(&mut self) -> &mut Timeline {
         &mut self.timeline
+    }
+
+    pub fn rule_desk(&self) -> &RuleDesk {
+        &self.rule_desk
+    }
+
+    pub fn rule_desk_mut(&mut self) -> &mut RuleDesk {
+        &mut self.rule_desk
     }
 
     pub fn playtests(&self) -> &Playtests {

@@ -23,6 +23,10 @@ pub enum Refusal {
     ActionNameHidden { old: String, new: String },
     #[error("There is already a layer named \"{0}\"")]
     LayerNameTaken(String),
+    #[error("A parameter cannot be named \"{0}\"; use letters, digits and _, and a name that is not taken")]
+    UnusableParameterName(String),
+    #[error("The steps of a rule nest at most {0} deep")]
+    RulesTooDeep(usize),
     #[error("A folder needs a name, without a slash")]
     NoFolderName,
     #[error(transparent)]

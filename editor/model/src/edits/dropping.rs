@@ -72,7 +72,7 @@ fn taker(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Result<Option<I
         Asset::TileSet(_) => Err(Refusal::NeedsTileLayer),
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => Ok(None),
         Asset::Blob(blob) if !blob.kind().is_code() => Err(Refusal::NeedsScreenText(blob.kind())),
-        Asset::Clip(_) | Asset::Machine(_) | Asset::Link(_) | Asset::Blob(_) => {
+        Asset::Clip(_) | Asset::Machine(_) | Asset::RuleGroup(_) | Asset::Link(_) | Asset::Blob(_) => {
             match hits::pick(editor, pointer.at).and_then(|id| scene.get(id)) {
                 Some(entity) if !picking::is_backdrop(entity) => Ok(Some(entity.id)),
                 _ => Err(Refusal::NeedsEntity),
@@ -160,7 +160,7 @@ fn give(editor: &mut Editor, target: Id, path: &AssetPath, pointer: Pointer) {
         editor.select([target]);
         fields::preview_field(editor, &component, &field, |_| path.as_str().into());
         editor.commit(editor.label("Change the sound of"));
-    } else if editor.document().blob(path).is_some() {
+    } else if editor.document().blob(path).is_some() || editor.document().rule_group(path).is_some() {
         editor.select([target]);
         editor.submit(fields::add_component(editor, path.as_str()));
     } else if takes_model(editor, path, pointer).is_some() {

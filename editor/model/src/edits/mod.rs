@@ -11,6 +11,7 @@ pub mod dropping;
 pub mod entities;
 pub(crate) mod placement;
 pub mod project;
+pub mod rules;
 pub mod settings;
 pub(crate) mod standard;
 pub mod tiles;

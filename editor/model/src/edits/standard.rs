@@ -1,7 +1,8 @@
-//! The Edit menu's standard commands. They mean the Timeline's keys, the selected cells or the selected entities.
+//! The Edit menu's standard commands. They mean the Timeline's keys, the chosen rules, the selected cells or the selected entities.
 
 use super::animation::keys;
 use super::entities::clipboard;
+use super::rules::chosen;
 use super::tiles::marked;
 use crate::editor::command::{Commands, register_commands};
 use crate::editor::refusal::Refusal;
@@ -15,6 +16,8 @@ fn select_all(editor: &mut Editor) {
     if means_keys(editor) {
         let tracks = editor.clip().map_or(0, |(_, clip)| clip.tracks.len());
         keys::select_keys(editor, 0..tracks, [f32::MIN, f32::MAX]);
+    } else if means_rules(editor) {
+        chosen::choose_all(editor);
     } else if editor.tool().paints() {
         marked::mark_all_tiles(editor);
     } else if let Some(scene) = editor.scene() {
@@ -33,6 +36,8 @@ fn can_deselect(editor: &Editor) -> bool {
 fn deselect(editor: &mut Editor) {
     if means_keys(editor) && !editor.timeline().keys.is_empty() {
         editor.timeline_mut().keys.clear();
+    } else if means_rules(editor) && !editor.rule_desk().chosen.is_empty() {
+        editor.rule_desk_mut().chosen.clear();
     } else if editor.viewport().laying_out && !editor.has_selection() {
         editor.viewport_mut().laying_out = false;
     } else if editor.viewport().looking_through {
@@ -49,6 +54,9 @@ fn deselect(editor: &mut Editor) {
 fn delete(editor: &mut Editor, verb: &str) {
     if means_keys(editor) {
         keys::delete_keys(editor, &format!("{verb} keys"));
+    } else if means_rules(editor) {
+        editor.submit(chosen::delete(editor, verb));
+        editor.rule_desk_mut().chosen.clear();
     } else if marked::edits_marked_tiles(editor) {
         editor.submit(marked::erase_marked_tiles(editor, verb));
     } else {
@@ -62,9 +70,16 @@ fn means_keys(editor: &Editor) -> bool {
     editor.timeline().focused && editor.clip().is_some() && !editor.is_playing()
 }
 
+/// The same for the Rules panel.
+fn means_rules(editor: &Editor) -> bool {
+    editor.rule_desk().focused
+}
+
 fn has_subject(editor: &Editor) -> bool {
     if means_keys(editor) {
         !editor.timeline().keys.is_empty()
+    } else if means_rules(editor) {
+        !chosen::chosen_rules(editor).is_empty()
     } else {
         editor.has_selection()
     }
@@ -73,6 +88,8 @@ fn has_subject(editor: &Editor) -> bool {
 fn copy(editor: &mut Editor) {
     if means_keys(editor) {
         keys::copy_keys(editor);
+    } else if means_rules(editor) {
+        chosen::copy(editor);
     } else {
         // Entities are taken whole, and must not take a pose with them.
         posing::unpose(editor);
@@ -83,12 +100,18 @@ fn copy(editor: &mut Editor) {
 fn can_paste(editor: &Editor) -> bool {
     if means_keys(editor) {
         keys::has_copied_keys(editor)
+    } else if means_rules(editor) {
+        chosen::can_paste(editor)
     } else {
         clipboard::can_paste(editor)
     }
 }
 
 fn paste(editor: &mut Editor) -> Result<(), Refusal> {
+    if means_rules(editor) {
+        editor.submit(chosen::paste(editor));
+        return Ok(());
+    }
     if !means_keys(editor) {
         return clipboard::paste(editor);
     }
@@ -100,6 +123,8 @@ fn duplicate(editor: &mut Editor) {
     if means_keys(editor) {
         keys::copy_keys(editor);
         keys::paste_keys(editor);
+    } else if means_rules(editor) {
+        editor.submit(chosen::duplicate(editor));
     } else {
         posing::unpose(editor);
         editor.submit(clipboard::duplicate(editor));

@@ -7,6 +7,7 @@ pub(crate) mod history;
 pub(crate) mod navigation;
 pub(crate) mod picking;
 pub(crate) mod play;
+pub(crate) mod rules;
 pub(crate) mod stage;
 pub(crate) mod timeline;
 pub(crate) mod tools;

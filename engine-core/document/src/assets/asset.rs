@@ -6,6 +6,7 @@ use super::link::Link;
 use super::material::Material;
 use super::model::Model;
 use super::picture::Image;
+use super::rule_group::RuleGroup;
 use super::tile_sets::TileSet;
 use crate::base::{AssetKind, AssetPath};
 use crate::scene::Scene;
@@ -21,6 +22,7 @@ pub enum Asset {
     Material(Arc<Material>),
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
+    RuleGroup(Arc<RuleGroup>),
     Link(Arc<Link>),
     Blob(Blob),
 }
@@ -35,6 +37,7 @@ impl Asset {
             Self::Material(_) => AssetKind::Material,
             Self::Clip(_) => AssetKind::Clip,
             Self::Machine(_) => AssetKind::Machine,
+            Self::RuleGroup(_) => AssetKind::RuleGroup,
             Self::Link(_) => AssetKind::Link,
             Self::Blob(blob) => blob.kind(),
         }

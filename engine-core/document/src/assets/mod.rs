@@ -10,6 +10,7 @@ mod material;
 mod model;
 mod page;
 mod picture;
+mod rule_group;
 mod slicing;
 mod sound;
 mod table;
@@ -26,6 +27,7 @@ pub use model::{Content, Model, ModelError, ModelSettings, Node, Reader, UpAxis}
 pub use page::Page;
 pub(crate) use page::{PAGE_SIDE, inflate, texel_bytes};
 pub use picture::{Image, ImageError};
+pub use rule_group::{GroupParameter, ParameterKind, RuleGroup};
 pub use slicing::{Clip, Grid, ImageSettings, PixelRect, Timed};
 pub use sound::{SoundError, SoundHeader, WavData};
 pub use table::{Table, TableError, TableFault};

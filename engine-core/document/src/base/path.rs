@@ -108,6 +108,7 @@ pub enum AssetKind {
     Image,
     Clip,
     Machine,
+    RuleGroup,
     /// It tells where other assets came from, and the designer does not see it among them.
     Link,
     Sound,
@@ -118,7 +119,7 @@ pub enum AssetKind {
 }
 
 impl AssetKind {
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Link,
         Self::Scene,
         Self::Model,
@@ -127,6 +128,7 @@ impl AssetKind {
         Self::Image,
         Self::Clip,
         Self::Machine,
+        Self::RuleGroup,
         Self::Sound,
         Self::Font,
         Self::Script,
@@ -153,6 +155,11 @@ impl AssetKind {
     }
 
     /// Whether such an asset is a component too.
+    pub fn is_component(self) -> bool {
+        self.is_code() || self == Self::RuleGroup
+    }
+
+    /// Whether such an asset is a text that is compiled.
     pub fn is_code(self) -> bool {
         matches!(self, Self::Script | Self::Shader)
     }
@@ -171,6 +178,7 @@ impl AssetKind {
             Self::TileSet => &[".tileset.json"],
             Self::Clip => &[".clip.json"],
             Self::Machine => &[".states.json"],
+            Self::RuleGroup => &[".rules.json"],
             Self::Link => &[".link.json"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac"],
             Self::Font => &[".ttf", ".otf", ".font.json"],
@@ -204,6 +212,7 @@ impl AssetKind {
             Self::TileSet => "tilesets/",
             Self::Image => "images/",
             Self::Clip | Self::Machine => "clips/",
+            Self::RuleGroup => "rules/",
             Self::Link => "links/",
             Self::Sound => "sounds/",
             Self::Font => "fonts/",
@@ -222,6 +231,7 @@ impl AssetKind {
             Self::Image => "image",
             Self::Clip => "clip",
             Self::Machine => "state machine",
+            Self::RuleGroup => "rule group",
             Self::Link => "link",
             Self::Sound => "sound",
             Self::Font => "font",

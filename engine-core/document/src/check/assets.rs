@@ -13,6 +13,7 @@ pub(super) fn check_asset(document: &Document, asset: &Asset) -> Vec<Finding> {
         Asset::Model(model) => check_model(document, model),
         Asset::Clip(clip) => check_fields::<Animation>(document, clip),
         Asset::Machine(machine) => check_machine(document, machine),
+        Asset::RuleGroup(group) => super::rules::check_rule_group(document, group),
         Asset::TileSet(set) => check_tile_set(document, set),
         Asset::Blob(blob) if blob.kind() == AssetKind::Font => check_bitmap_font(document, blob),
         Asset::Blob(blob) => check_blob(blob).into_iter().collect(),

@@ -4,7 +4,7 @@ use super::problem::Finding;
 use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
-use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite, Traits};
+use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Rules, Sprite, Traits};
 use crate::prefab::Prefabs;
 use crate::project::Document;
 use crate::scene::{Entity, Scene};
@@ -15,7 +15,7 @@ use std::collections::{BTreeSet, HashSet};
 /// `scene` has its prefabs expanded.
 pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let mut findings = check_components(document, scene, entity);
-    for kind in [AssetKind::Script, AssetKind::Shader] {
+    for kind in [AssetKind::Script, AssetKind::Shader, AssetKind::RuleGroup] {
         for path in entity.components().iter().filter_map(|component| component.code(kind)) {
             if let Some(finding) = check_asset_exists(document, kind, &path) {
                 findings.push(finding.at(&entity.name));
@@ -31,6 +31,11 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     }
     for message in check_tracks(document, scene, entity) {
         add("Animator", Finding::new(message));
+    }
+    for rule in entity.get::<Rules>().iter().flat_map(|rules| &rules.rules) {
+        if let Some(finding) = super::rules::check_items(rule) {
+            add("Rules", finding);
+        }
     }
     if let Some(finding) = check_mesh(document, scene, entity) {
         add("Mesh", finding);

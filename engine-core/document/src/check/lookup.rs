@@ -205,6 +205,12 @@ pub(super) fn unknown_names(document: &Document, prefabs: &Prefabs) -> Vec<Probl
             Asset::Scene(scene) if prefabs.excess(document, scene).is_none() => {
                 lookup.of_scene(path, scene, &mut problems);
             }
+            Asset::RuleGroup(_) => each_reference(document, asset, is_checked_in_scenes, |reference| {
+                problems.extend(lookup.fault(reference).map(|message| Problem {
+                    breaks: false,
+                    ..Problem::at(path, None, message)
+                }));
+            }),
             Asset::Blob(blob) if blob.kind().is_code() => {
                 each_reference(document, asset, is_checked_in_scripts, |reference| {
                     if let Some(message) = lookup.fault(reference) {

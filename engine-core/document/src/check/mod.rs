@@ -6,6 +6,7 @@ mod fitting;
 mod lookup;
 mod problem;
 mod project;
+mod rules;
 mod values;
 
 pub use fitting::{Fit, Quality};

@@ -99,6 +99,8 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         | FieldKind::Parameter
         | FieldKind::Message
         | FieldKind::Bus
+        | FieldKind::Tag
+        | FieldKind::Nested
         | FieldKind::Slot
         | FieldKind::Flag
         | FieldKind::Text
@@ -131,8 +133,14 @@ fn check_range(range: &Range, value: &Value) -> Option<Finding> {
 }
 
 /// The first thing that is wrong, after the label of the innermost field.
-fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
+pub(super) fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
     for field in form.fields.iter().filter(|field| field.applies(record)) {
+        if *field.kind.item() == FieldKind::Nested {
+            let mut items = field.kind.items(&record[&field.name]).iter();
+            if let Some(finding) = items.find_map(|item| check_record(document, scene, form, item)) {
+                return Some(finding);
+            }
+        }
         if let Some(mut finding) = check_field(document, scene, field, &record[&field.name]).next() {
             if !matches!(field.kind.item(), FieldKind::Record(_)) {
                 finding.message = format!("{}: {}", field.label, finding.message);

@@ -1,7 +1,7 @@
 //! What a rule does. A script's functions do the same actions.
 
 use super::action_record::ActionRecord;
-use super::{Assignment, Effect, Subject, choice};
+use super::{Among, Assignment, Effect, RuleCondition, Subject, choice};
 use crate::{AssetPath, Color, Id};
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -54,6 +54,8 @@ actions! {
     SetField on subject { field: Assignment },
     Show on subject {},
     Hide on subject {},
+    AddTag on subject { tag: String },
+    RemoveTag on subject { tag: String },
     Spawn on subject { prefab: Option<AssetPath>, by: Vec3 },
     Destroy on subject {},
     Move on subject { by: Vec3 },
@@ -71,6 +73,13 @@ actions! {
     SwitchCamera on subject {},
     Say { text: String, seconds: f32 },
     SendMessage { message: String },
+    Wait { seconds: f32 },
+    WaitUntil {},
+    If {},
+    Repeat { times: i32 },
+    While {},
+    ForEach { among: Among, with_tag: String, with_component: String },
+    EndRule {},
     ChangeScene { scene: Option<AssetPath>, arrive_at: String, effect: Effect, color: Color, seconds: f32 },
     NewGame { effect: Effect, color: Color, seconds: f32 },
     Save { slot: String },
@@ -82,6 +91,11 @@ actions! {
 }
 
 impl ActionKind {
+    /// The kinds that have conditions.
+    pub(crate) const TESTING: [Self; 4] = [Self::WaitUntil, Self::If, Self::While, Self::ForEach];
+    /// The kinds that hold other actions.
+    pub(super) const BLOCKS: [Self; 4] = [Self::If, Self::Repeat, Self::While, Self::ForEach];
+
     /// The kinds that have a field.
     pub(super) fn taking(field: &str) -> Vec<Self> {
         let takers = Self::FIELDS.iter().filter(|(_, fields)| fields.contains(&field));
@@ -89,7 +103,7 @@ impl ActionKind {
     }
 
     /// The kinds that are done on an entity.
-    pub(super) fn on_a_subject() -> Vec<Self> {
+    pub(crate) fn on_a_subject() -> Vec<Self> {
         Self::taking("subject")
     }
 }
@@ -113,6 +127,10 @@ pub struct RuleAction {
     /// What it is done on, if it is of a kind that needs an entity.
     pub who: Subject,
     pub entity: Option<Id>,
+    /// These three are for the kinds that wait, branch or loop.
+    pub only_if: Vec<RuleCondition>,
+    pub then: Vec<RuleAction>,
+    pub otherwise: Vec<RuleAction>,
     /// The values that it was given while it was of other kinds.
     unused: Option<Arc<ActionRecord>>,
 }
@@ -124,8 +142,19 @@ impl RuleAction {
             action,
             who,
             entity: None,
+            only_if: Vec::new(),
+            then: Vec::new(),
+            otherwise: Vec::new(),
             unused: None,
         }
+    }
+
+    /// The actions directly in it. Those that it kept from when it was of another kind are left out.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &Self> {
+        let kind = self.action.kind();
+        let then: &[Self] = if ActionKind::BLOCKS.contains(&kind) { &self.then } else { &[] };
+        let otherwise: &[Self] = if kind == ActionKind::If { &self.otherwise } else { &[] };
+        then.iter().chain(otherwise)
     }
 }
 
@@ -152,7 +181,10 @@ impl Default for RuleAction {
 }
 
 impl From<ActionRecord> for RuleAction {
-    fn from(record: ActionRecord) -> Self {
+    fn from(mut record: ActionRecord) -> Self {
+        let only_if = std::mem::take(&mut record.only_if);
+        let then = std::mem::take(&mut record.then);
+        let otherwise = std::mem::take(&mut record.otherwise);
         let action = Action::from_record(&record);
         let ActionRecord {
             id, who, entity, kind, ..
@@ -172,6 +204,9 @@ impl From<ActionRecord> for RuleAction {
             action,
             who,
             entity,
+            only_if,
+            then,
+            otherwise,
             unused,
         }
     }
@@ -184,6 +219,9 @@ impl From<RuleAction> for ActionRecord {
             action,
             who,
             entity,
+            only_if,
+            then,
+            otherwise,
             unused,
         } = listed;
         let unused = unused.map(Arc::unwrap_or_clone).unwrap_or_default();
@@ -191,6 +229,9 @@ impl From<RuleAction> for ActionRecord {
             id,
             who,
             entity,
+            only_if,
+            then,
+            otherwise,
             ..unused
         };
         action.write_into(&mut record);

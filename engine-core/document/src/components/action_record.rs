@@ -2,7 +2,7 @@
 //!
 //! A designer who changes an action's kind finds the values still there, and a prefab's overrides apply in any order.
 
-use super::{ActionKind, Effect, choice, component};
+use super::{ActionKind, Effect, RuleAction, RuleCondition, choice, component};
 use crate::{AssetPath, Color, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ component! {
         /// What is done.
         #[serde(rename = "do")]
         kind: ActionKind = ActionKind::AddToVariable,
-        /// The other is what touched, shot or hurt the entity.
+        /// The other is what touched, shot or hurt the entity. The item is the one that a For each has come to.
         #[schemars(title = "On", extend("x-when" = { "do": ActionKind::on_a_subject() }))]
         who: Subject = Subject::This,
         /// The entity that it is done on.
@@ -86,6 +86,32 @@ component! {
         /// Every rule of the scene that waits for it hears it.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ActionKind::taking("message") }))]
         message: String = String::new(),
+        /// One of the entity's Tags.
+        #[schemars(extend("x-kind" = "tag", "x-when" = { "do": ActionKind::taking("tag") }))]
+        tag: String = String::new(),
+        /// How often. Expressions read the turn as index, which counts from 0.
+        #[schemars(range(min = 0), extend("x-step" = 0.1, "x-when" = { "do": ActionKind::taking("times") }))]
+        times: i32 = 3,
+        /// What the entities have that it goes through, in the Outliner's order.
+        #[schemars(title = "With a", extend("x-when" = { "do": ActionKind::taking("among") }))]
+        among: Among = Among::Tag,
+        /// The tag that each has.
+        #[schemars(title = "Tag", extend("x-kind" = "tag", "x-when" = { "do": ActionKind::taking("with_tag"), "among": ["tag"] }))]
+        with_tag: String = String::new(),
+        /// The component that each has.
+        #[schemars(title = "Component", extend("x-kind" = "component", "x-when" = { "do": ActionKind::taking("with_component"), "among": ["component"] }))]
+        with_component: String = "Health".into(),
+        /// All must hold: for the wait to end, for the branch or the next turn to be taken, or for an item to count.
+        #[serde(rename = "if")]
+        #[schemars(extend("x-when" = { "do": ActionKind::TESTING }))]
+        only_if: Vec<RuleCondition> = Vec::new(),
+        /// What it does if they hold, or in each turn.
+        #[schemars(extend("x-kind" = "nested", "x-when" = { "do": ActionKind::BLOCKS }))]
+        then: Vec<RuleAction> = Vec::new(),
+        /// What it does if they do not.
+        #[serde(rename = "else")]
+        #[schemars(extend("x-kind" = "nested", "x-when" = { "do": ["if"] }))]
+        otherwise: Vec<RuleAction> = Vec::new(),
         /// The address and port to listen at. 0.0.0.0 lets every network in, and 127.0.0.1 only this machine.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("listen_at") }))]
         listen_at: String = "0.0.0.0:7777".into(),
@@ -98,7 +124,8 @@ component! {
     }
 }
 
-choice!(Subject { This, Other, Entity });
+choice!(Subject { This, Other, Entity, Item });
+choice!(Among { Tag, Component });
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -1,4 +1,4 @@
-//! A test of a value, as rules and transitions have.
+//! A test of a value, as transitions have.
 
 use super::{choice, component};
 use crate::Id;
@@ -10,6 +10,18 @@ choice!(Test {
     Above,
     Below
 });
+
+impl Test {
+    pub fn holds(self, now: f32, value: f32) -> bool {
+        match self {
+            Self::On => now != 0.0,
+            Self::Off => now == 0.0,
+            Self::Equal => now == value,
+            Self::Above => now > value,
+            Self::Below => now < value,
+        }
+    }
+}
 
 component! {
     /// Something that must hold.
@@ -41,12 +53,6 @@ impl Condition {
     }
 
     pub fn holds(&self, now: f32) -> bool {
-        match self.test {
-            Test::On => now != 0.0,
-            Test::Off => now == 0.0,
-            Test::Equal => now == self.value,
-            Test::Above => now > self.value,
-            Test::Below => now < self.value,
-        }
+        self.test.holds(now, self.value)
     }
 }

@@ -1,6 +1,6 @@
 //! Rules: what an entity does when something happens.
 
-use super::{Condition, RuleAction, choice, component};
+use super::{RuleAction, RuleCondition, choice, component};
 use crate::Id;
 
 component! {
@@ -8,6 +8,15 @@ component! {
     Rules {
         /// They are tried from the first to the last.
         rules: Vec<Rule> = vec![Rule::default()],
+    }
+}
+
+component! {
+    /// Words by which rules and scripts find the entity, and tell it from others.
+    Tags {
+        /// Such as enemy or grass. A tag exists by being named.
+        #[schemars(extend("x-kind" = "tags"))]
+        tags: Vec<String> = vec![String::new()],
     }
 }
 
@@ -26,6 +35,9 @@ component! {
         /// That entity, or anything under it.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched"], "by": ["entity"] }))]
         entity: Option<Id> = None,
+        /// The tag that it has, or that anything has which it is under.
+        #[schemars(extend("x-kind" = "tag", "x-when" = { "when": ["touched", "untouched"], "by": ["tagged"] }))]
+        tag: String = String::new(),
         /// Only a sensor counts, such as the spikes of a tile layer.
         #[schemars( extend("x-when" = { "when": ["touched", "untouched"] }))]
         sensors: bool = false,
@@ -49,23 +61,68 @@ component! {
         state: String = String::new(),
         /// It does its actions only the first time.
         once: bool = false,
+        /// What happens if it is set off while it is still waiting from the last time.
+        #[schemars(title = "If waiting")]
+        if_waiting: IfWaiting = IfWaiting::RunAgain,
+        /// It tests its conditions after the earlier rules of the same event have acted, and not before any has.
+        #[schemars(title = "Test in turn")]
+        in_turn: bool = false,
+        /// What the Rules panel and the Console call it.
+        name: String = String::new(),
+        /// It is turned off, and does nothing.
+        off: bool = false,
         /// The index that a Once rule had in format 1, by which the saved games of that format know it.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schemars(extend("x-row" = false))]
         first_index: Option<u32> = None,
         /// All must hold.
         #[serde(rename = "if")]
-        only_if: Vec<Condition> = Vec::new(),
+        only_if: Vec<RuleCondition> = Vec::new(),
         /// What it does.
         #[serde(rename = "do")]
         then: Vec<RuleAction> = vec![RuleAction::default()],
+        /// What it does if they do not all hold.
+        #[serde(rename = "else")]
+        otherwise: Vec<RuleAction> = Vec::new(),
     }
 }
 
 impl Rule {
     /// The key of that field in files.
     pub(crate) const FIRST_INDEX: &str = "first_index";
+
+    /// What the designer calls it, given its place in its list.
+    pub fn title(&self, index: usize) -> String {
+        if self.name.is_empty() {
+            format!("Rule {}", index + 1)
+        } else {
+            self.name.clone()
+        }
+    }
+
+    /// All that it may do, however deep in loops and branches.
+    pub fn actions(&self) -> Vec<&RuleAction> {
+        let mut all: Vec<&RuleAction> = self.then.iter().chain(&self.otherwise).collect();
+        let mut next = 0;
+        while let Some(&listed) = all.get(next) {
+            all.extend(listed.steps());
+            next += 1;
+        }
+        all
+    }
 }
+
+impl Tags {
+    pub fn has(&self, tag: &str) -> bool {
+        !tag.is_empty() && self.tags.iter().any(|known| known == tag)
+    }
+}
+
+choice!(IfWaiting {
+    RunAgain,
+    Ignore,
+    Restart
+});
 
 choice!(Trigger {
     Start,
@@ -91,5 +148,6 @@ choice!(Trigger {
 choice!(Toucher {
     Character,
     Anything,
-    Entity
+    Entity,
+    Tagged
 });

@@ -7,8 +7,9 @@ use crate::project::{Document, Settings};
 use crate::scene::Entity;
 use std::sync::Arc;
 
-/// Saved games of format 1 know a Once rule by its index, so each such rule remembers that.
-pub(super) fn number_once_rules(entity: &mut Entity) {
+/// Saved games of format 1 know a Once rule by its index, so each such rule remembers that. And a rule of that format tests
+/// its conditions after the earlier ones have acted, which may be those of any entity.
+pub(super) fn upgrade_rules(entity: &mut Entity) {
     let overrides_rules = entity
         .prefab
         .iter()
@@ -22,6 +23,7 @@ pub(super) fn number_once_rules(entity: &mut Entity) {
             if rule.once && rule.id.is_none() {
                 rule.first_index = Some(index);
             }
+            rule.in_turn |= rule.id.is_none() && !rule.only_if.is_empty();
         }
     });
 }

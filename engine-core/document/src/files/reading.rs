@@ -136,6 +136,7 @@ fn read_asset(reading: &Reading, path: &AssetPath, kind: AssetKind, names: &[Str
         AssetKind::TileSet => Asset::TileSet(reading.parse(name)?),
         AssetKind::Clip => Asset::Clip(reading.parse(name)?),
         AssetKind::Machine => Asset::Machine(reading.parse(name)?),
+        AssetKind::RuleGroup => Asset::RuleGroup(reading.fields(name)?),
         AssetKind::Link => Asset::Link(reading.parse(name)?),
         AssetKind::Image => Asset::Image(Image::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
         AssetKind::Model => Asset::Model(Model::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
@@ -189,14 +190,15 @@ fn found_layout(reading: &Reading, document: &Document, known: &Layout, was_read
 fn respell_code(document: &mut Document) {
     let has_accents = document
         .assets()
-        .any(|(path, asset)| asset.kind().is_code() && !path.as_str().is_ascii());
+        .any(|(path, asset)| asset.kind().is_component() && !path.as_str().is_ascii());
     if !has_accents {
         return;
     }
     let other_spelling = |component: &Component| {
         let path = component
             .code(AssetKind::Script)
-            .or_else(|| component.code(AssetKind::Shader))?;
+            .or_else(|| component.code(AssetKind::Shader))
+            .or_else(|| component.code(AssetKind::RuleGroup))?;
         let (found, _) = document.locate(&path)?;
         (*found != path).then_some(found)
     };
@@ -252,10 +254,11 @@ pub(crate) enum FileKind {
     Material,
     ImageSettings,
     ModelSettings,
+    RuleGroup,
 }
 
 impl FileKind {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Settings,
         Self::TileSet,
         Self::Clip,
@@ -263,6 +266,7 @@ impl FileKind {
         Self::Material,
         Self::ImageSettings,
         Self::ModelSettings,
+        Self::RuleGroup,
     ];
 
     /// A file as a save would write it, or `None` if it is of another kind.
@@ -277,6 +281,7 @@ impl FileKind {
             Self::TileSet => identified(Asset::TileSet(from_value(file).ok()?)),
             Self::Clip => identified(Asset::Clip(from_value(file).ok()?)),
             Self::Machine => identified(Asset::Machine(from_value(file).ok()?)),
+            Self::RuleGroup => identified(Asset::RuleGroup(from_value(file).ok()?)),
             Self::Material => Source::Material(from_value(file).ok()?),
             Self::ImageSettings => Source::ImageSettings(from_value(file).ok()?),
             Self::ModelSettings => Source::ModelSettings(from_value(file).ok()?),

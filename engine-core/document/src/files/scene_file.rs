@@ -99,7 +99,7 @@ pub(crate) fn write_entity(entity: &Entity, layout: Option<&LayerLayout>) -> Val
 }
 
 /// A built-in one is written without its defaults.
-fn write_component(component: &Component) -> Value {
+pub(super) fn write_component(component: &Component) -> Value {
     let Some(descriptor) = Registry::built_in().get(component.name()) else {
         return component.to_value();
     };
@@ -129,7 +129,7 @@ pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<
     let read_one = |file: &EntityFile| {
         let mut entity = read_entity(path, file, reading)?;
         if is_format_1 {
-            migration::number_once_rules(&mut entity);
+            migration::upgrade_rules(&mut entity);
         }
         entity.identify(&mut NewIds::Derived);
         Ok(Arc::new(entity))

@@ -2,7 +2,7 @@
 
 use super::scene_file::EntityFile;
 use super::writing::FORMAT;
-use crate::assets::{Animation, BitmapFont, ImageSettings, Link, Machine, Material, ModelSettings, TileSet};
+use crate::assets::{Animation, BitmapFont, ImageSettings, Link, Machine, Material, ModelSettings, RuleGroup, TileSet};
 use crate::base::{json, to_value};
 use crate::project::{Conflict, Settings};
 use crate::scene::{SceneKind, SceneProperties};
@@ -27,7 +27,7 @@ fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Val
 
 /// Each kind of file by its name, with its schema.
 #[doc(hidden)]
-pub fn schemas() -> [(&'static str, Value); 11] {
+pub fn schemas() -> [(&'static str, Value); 12] {
     let plain = |_: &mut SchemaGenerator| json!({});
     let scene = |generator: &mut SchemaGenerator| {
         let kind = generator.subschema_for::<SceneKind>();
@@ -47,6 +47,7 @@ pub fn schemas() -> [(&'static str, Value); 11] {
         ("tileset", of::<TileSet>("A tile set", plain)),
         ("clip", of::<Animation>("A clip", plain)),
         ("states", of::<Machine>("A state machine", plain)),
+        ("rules", of::<RuleGroup>("A rule group", plain)),
         ("material", of::<Material>("A material", plain)),
         ("link", of::<Link>("The link to an imported file", plain)),
         ("font", of::<BitmapFont>("A bitmap font", plain)),

@@ -2,7 +2,7 @@
 
 use super::layout::{DELETED, FOLDER, Layout, SceneLayout};
 use super::scene_file;
-use crate::assets::{Animation, Asset, ImageSettings, Layer, Link, Machine, Material, ModelSettings, Tile, TileSet};
+use crate::assets::{Animation, Asset, ImageSettings, Layer, Link, Machine, Material, ModelSettings, RuleGroup, Tile, TileSet};
 use crate::base::{AssetPath, PROJECT_FILE, is_region, json, settings_file};
 use crate::project::{Conflict, Document, Settings};
 use crate::scene::Scene;
@@ -32,6 +32,7 @@ pub(crate) enum Source {
     Material(Arc<Material>),
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
+    RuleGroup(Arc<RuleGroup>),
     Link(Arc<Link>),
     /// An image, a model or a blob, as its author saved it.
     Foreign(Arc<[u8]>),
@@ -54,6 +55,7 @@ impl Source {
             Asset::Material(material) => Self::Material(material.clone()),
             Asset::Clip(clip) => Self::Clip(clip.clone()),
             Asset::Machine(machine) => Self::Machine(machine.clone()),
+            Asset::RuleGroup(group) => Self::RuleGroup(group.clone()),
             Asset::Link(link) => Self::Link(link.clone()),
             Asset::Blob(blob) => Self::Foreign(blob.bytes().clone()),
         }
@@ -81,6 +83,7 @@ impl Source {
             (Self::Material(a), Self::Material(b)) => a == b,
             (Self::Clip(a), Self::Clip(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::Machine(a), Self::Machine(b)) => a == b,
+            (Self::RuleGroup(a), Self::RuleGroup(b)) => a == b,
             (Self::Link(a), Self::Link(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::ModelSettings(a), Self::ModelSettings(b)) => a == b,
             (Self::Foreign(a), Self::Foreign(b)) => Arc::ptr_eq(a, b) || a == b,
@@ -103,6 +106,7 @@ impl Source {
             Self::Material(material) => json::changed_fields(&**material),
             Self::Clip(clip) => json::changed_fields(&**clip),
             Self::Machine(machine) => machine_value(machine),
+            Self::RuleGroup(group) => rule_group_value(group),
             Self::Link(link) => json::to_value(&**link),
             Self::ModelSettings(settings) => json::changed_fields(settings),
             Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
@@ -136,6 +140,12 @@ fn tile_value(tile: &Tile) -> Value {
         *components = json!(tile.components);
     }
     value
+}
+
+/// Its parameters are written even if it has none, since they tell a merge what kind of file it is.
+fn rule_group_value(group: &RuleGroup) -> Value {
+    let rules = scene_file::write_component(&group.as_component());
+    json::joined(json!({ "parameters": group.parameters }), rules)
 }
 
 fn machine_value(machine: &Machine) -> Value {

@@ -170,8 +170,8 @@ fn label(list: &str, item: &Value, index: usize) -> String {
     let noun = match list {
         "overrides" => return override_label(item),
         "tracks" | "transitions" => return natural_key(list, item).unwrap_or_default(),
-        "do" => "Action",
-        "if" | "when" => "Condition",
+        "do" | "then" | "else" => "Action",
+        "if" | "when" | "of" => "Condition",
         _ => "Rule",
     };
     item["name"]

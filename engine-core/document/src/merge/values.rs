@@ -17,11 +17,14 @@ const NUMBERED: [(&str, &str); 4] = [
 ];
 
 /// The lists that a file leaves out while they are empty.
-const LISTS: [&str; 9] = [
+const LISTS: [&str; 12] = [
     "keys",
     "tracks",
     "overrides",
     "if",
+    "of",
+    "then",
+    "else",
     "when",
     "events",
     "ranges",
@@ -84,7 +87,7 @@ impl Merger {
             // Cells and sprites know these by their numbers.
             ["terrains", _, "terrains"] | [.., "frames" | "bones"] => None,
             // Its value means something only for its field.
-            [.., "do", _, "field"] => None,
+            [.., "do" | "then" | "else", _, "field"] => None,
             [.., name] if three.iter().flatten().all(is_a_list) => {
                 let name = name.to_owned();
                 self.list(&name, three)

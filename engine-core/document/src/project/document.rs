@@ -5,12 +5,12 @@ use super::identity::{NewIds, tell_scenes_apart};
 use super::patch::Patch;
 use super::renames::{PastRename, Rename, Renamed};
 use super::settings::Settings;
-use crate::assets::{Animation, Asset, Blob, Image, Link, Machine, Material, Model, PixelRect, TileSet};
+use crate::assets::{Animation, Asset, Blob, Image, Link, Machine, Material, Model, PixelRect, RuleGroup, TileSet};
 use crate::base::{
     AssetKind, AssetPath, Cause, Error, Id, PROJECT_FILE, Result, from_value, json, names, owner, to_value, unique_name,
 };
-use crate::components::Animator;
-use crate::scene::{Registry, Scene};
+use crate::components::{Animator, Rule, Rules};
+use crate::scene::{Entity, Registry, Scene};
 use crate::tiles::TileId;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -144,6 +144,20 @@ impl Document {
             Asset::Machine(machine) => Some(machine),
             _ => None,
         }
+    }
+
+    pub fn rule_group(&self, path: &AssetPath) -> Option<&Arc<RuleGroup>> {
+        match self.asset(path)? {
+            Asset::RuleGroup(group) => Some(group),
+            _ => None,
+        }
+    }
+
+    /// The rules that an entity plays by: its own and those of its groups, but for those that are turned off.
+    pub fn rules_of<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Rule> {
+        let own = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
+        let groups = entity.rule_groups().filter_map(|path| self.rule_group(&path));
+        own.chain(groups.flat_map(|group| &group.rules)).filter(|rule| !rule.off)
     }
 
     pub fn links(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Link>)> {
@@ -389,7 +403,7 @@ impl Document {
                     Some(new) => self.assets.insert(path.clone(), new),
                     None => self.assets.remove(path),
                 };
-                if AssetKind::of(path.as_str()).is_some_and(|(kind, _)| kind.is_code()) {
+                if AssetKind::of(path.as_str()).is_some_and(|(kind, _)| kind.is_component()) {
                     self.rebuild_registry();
                 }
             }
@@ -494,6 +508,7 @@ impl TileSet {
 fn registry_of(settings: &Settings, assets: &BTreeMap<AssetPath, Asset>) -> Registry {
     let code = assets.iter().filter_map(|(path, asset)| match asset {
         Asset::Blob(blob) if blob.kind().is_code() => Some(blob.descriptor(path)),
+        Asset::RuleGroup(group) => Some(group.descriptor(path)),
         _ => None,
     });
     Registry::with(&settings.components, code)

@@ -5,9 +5,9 @@
 //! derived from its content, so two clones of a project arrive at the same ids without hearing of each other.
 
 use crate::base::json::changed_fields;
-use crate::components::{Rule, RuleAction, Rules};
+use crate::components::{Rule, RuleAction, RuleCondition, Rules};
 use crate::{
-    Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
+    Asset, AssetPath, ComponentType, Condition, Entity, GroupParameter, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
     State, TileRule, Track, Transition,
 };
 use serde::Serialize;
@@ -48,10 +48,12 @@ macro_rules! item {
 }
 
 item!(Rule, |rule| {
-    let plain = content(rule, &["if", "do", Rule::FIRST_INDEX]);
+    let plain = content(rule, &["if", "do", "else", "in_turn", Rule::FIRST_INDEX]);
     json!([plain, signatures(&rule.only_if), signatures(&rule.then)])
 });
-item!(RuleAction, |action| content(action, &[]));
+item!(RuleAction, |action| content(action, &["if", "then", "else"]));
+item!(RuleCondition, |condition| content(condition, &["of"]));
+item!(GroupParameter, |parameter| json!(parameter.name));
 item!(Condition, |condition| content(condition, &[]));
 item!(Layer, |layer| json!(layer.name));
 item!(State, |state| json!(state.name));
@@ -114,21 +116,50 @@ fn identify<T: Item>(items: &mut [T], ids: &mut NewIds) {
     }
 }
 
+fn are_conditions_identified(conditions: &[RuleCondition]) -> bool {
+    is_identified(conditions) && conditions.iter().all(|condition| are_conditions_identified(&condition.of))
+}
+
+/// For the three lists of a rule, or of an action.
+fn are_steps_identified(only_if: &[RuleCondition], lists: [&[RuleAction]; 2]) -> bool {
+    let is_whole = |action: &RuleAction| are_steps_identified(&action.only_if, [&action.then, &action.otherwise]);
+    are_conditions_identified(only_if) && lists.iter().all(|list| is_identified(list) && list.iter().all(is_whole))
+}
+
+fn are_rules_identified(rules: &[Rule]) -> bool {
+    is_identified(rules)
+        && rules
+            .iter()
+            .all(|rule| are_steps_identified(&rule.only_if, [&rule.then, &rule.otherwise]))
+}
+
+fn identify_conditions(conditions: &mut [RuleCondition], ids: &mut NewIds) {
+    identify(conditions, ids);
+    for condition in conditions {
+        identify_conditions(&mut condition.of, ids);
+    }
+}
+
+fn identify_steps(only_if: &mut [RuleCondition], lists: [&mut [RuleAction]; 2], ids: &mut NewIds) {
+    identify_conditions(only_if, ids);
+    for list in lists {
+        identify(list, ids);
+        for action in list {
+            identify_steps(&mut action.only_if, [&mut action.then, &mut action.otherwise], ids);
+        }
+    }
+}
+
+fn identify_rules(rules: &mut [Rule], ids: &mut NewIds) {
+    identify(rules, ids);
+    for rule in rules {
+        identify_steps(&mut rule.only_if, [&mut rule.then, &mut rule.otherwise], ids);
+    }
+}
+
 impl Rules {
     fn is_identified(&self) -> bool {
-        is_identified(&self.rules)
-            && self
-                .rules
-                .iter()
-                .all(|rule| is_identified(&rule.only_if) && is_identified(&rule.then))
-    }
-
-    fn identify(&mut self, ids: &mut NewIds) {
-        identify(&mut self.rules, ids);
-        for rule in &mut self.rules {
-            identify(&mut rule.only_if, ids);
-            identify(&mut rule.then, ids);
-        }
+        are_rules_identified(&self.rules)
     }
 }
 
@@ -195,7 +226,7 @@ impl Entity {
 
     pub fn identify(&mut self, ids: &mut NewIds) {
         if !self.is_identified() {
-            self.change_rules(|rules| rules.identify(ids));
+            self.change_rules(|rules| identify_rules(&mut rules.rules, ids));
         }
     }
 }
@@ -235,6 +266,11 @@ impl Asset {
             // Two people who key the same field mean the same track.
             Self::Clip(clip) if !is_identified(&clip.tracks) => {
                 identify(&mut Arc::make_mut(clip).tracks, &mut NewIds::Derived);
+            }
+            Self::RuleGroup(group) if !is_identified(&group.parameters) || !are_rules_identified(&group.rules) => {
+                let group = Arc::make_mut(group);
+                identify(&mut group.parameters, ids);
+                identify_rules(&mut group.rules, ids);
             }
             Self::Machine(machine) => {
                 let mut identified = Machine::clone(machine);

@@ -1,7 +1,8 @@
 //! The one visitor of references: every place where a project names an asset, an entity, a component, a field, an input
 //! action, a variable or a state. Renaming, pasting, prefabs, checks and export all go through it.
 
-use crate::assets::{Animation, Asset, Blob, Machine, TileSet};
+use crate::assets::{Animation, Asset, Blob, Machine, RuleGroup, TileSet};
+use crate::components::{Rule, Rules};
 use crate::base::{AssetKind, AssetPath};
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
@@ -66,11 +67,11 @@ pub struct Visitor<'a> {
     pub(super) takes_unknown_members: bool,
 }
 
-/// The kind of asset that a script's or a shader's component stands for.
+/// The kind of asset that the component of a script, a shader or a rule group stands for.
 fn code_kind(component: &str) -> Option<AssetKind> {
     AssetKind::of(component)
         .map(|(kind, _)| kind)
-        .filter(|kind| kind.is_code())
+        .filter(|kind| kind.is_component())
 }
 
 impl<'a> Visitor<'a> {
@@ -158,9 +159,9 @@ impl<'a> Visitor<'a> {
                     self.value(item, inner, scope);
                 }
             }
-            (FieldKind::Record(form), _) => {
-                let complete = form.completed(value);
-                self.record(form, value, scope, |field| field.applies(&complete));
+            (FieldKind::Record(form), _) => self.item(form, value, scope),
+            (FieldKind::Component, Value::String(name)) if scope.line.is_none() && code_kind(name).is_some() => {
+                self.component_name(name);
             }
             (FieldKind::Assignment, Value::Object(assignment)) => {
                 let text = |key: &str| {
@@ -186,11 +187,23 @@ impl<'a> Visitor<'a> {
         }
     }
 
+    /// One of a list of records.
+    fn item(&mut self, form: &Form, item: &mut Value, scope: Scope) {
+        let complete = form.completed(item);
+        self.record(form, item, scope, |field| field.applies(&complete));
+    }
+
     fn record(&mut self, form: &Form, record: &mut Value, scope: Scope, applies: impl Fn(&Field) -> bool) {
         let asset_in = |field: &str| record.get(field).and_then(Value::as_str).map(str::to_owned);
         let scene = asset_in("scene");
         let clip = asset_in("clip");
         for field in form.fields.iter().filter(|field| applies(field)) {
+            if *field.kind.item() == FieldKind::Nested {
+                for inner in record.get_mut(&field.name).and_then(Value::as_array_mut).into_iter().flatten() {
+                    self.item(form, inner, scope);
+                }
+                continue;
+            }
             let asset = if field.kind == FieldKind::Stretch {
                 &clip
             } else {
@@ -373,6 +386,27 @@ impl<'a> Visitor<'a> {
         }
     }
 
+    /// Rules that are on no entity.
+    pub fn rules(&mut self, rules: &mut Vec<Rule>) {
+        let old = Component::new(Rules { rules: rules.clone() });
+        let before = old.to_value();
+        let mut fields = before.clone();
+        self.component(&mut old.name().to_owned(), &mut fields);
+        if fields != before
+            && let Ok(new) = crate::base::from_value::<Rules>(fields)
+        {
+            *rules = new.rules;
+        }
+    }
+
+    fn rule_group(&mut self, group: &mut RuleGroup) {
+        for parameter in &mut group.parameters {
+            let scope = Scope::in_field("parameters", &parameter.name);
+            self.value(&parameter.kind.field_kind(), &mut parameter.default, scope);
+        }
+        self.rules(&mut group.rules);
+    }
+
     fn tile_set(&mut self, set: &mut TileSet) {
         for path in set.references_mut() {
             self.path(
@@ -410,6 +444,7 @@ impl<'a> Visitor<'a> {
             Asset::TileSet(set) => self.tile_set(Arc::make_mut(set)),
             Asset::Clip(clip) => self.clip(Arc::make_mut(clip)),
             Asset::Machine(machine) => self.machine(Arc::make_mut(machine)),
+            Asset::RuleGroup(group) => self.rule_group(Arc::make_mut(group)),
             Asset::Material(material) => {
                 for map in Arc::make_mut(material).maps_mut().into_iter().flatten() {
                     self.path(AssetKind::Image, map);

@@ -185,7 +185,7 @@ impl Component {
             .map(|untyped| &untyped.value)
     }
 
-    /// The script or shader that it stands for, if it is of that kind.
+    /// The script, shader or rule group that it stands for, if it is of that kind.
     pub fn code(&self, kind: crate::AssetKind) -> Option<crate::AssetPath> {
         self.untyped_fields()?;
         let (found, _) = crate::AssetKind::of(self.name())?;

@@ -100,6 +100,13 @@ impl Entity {
         }
     }
 
+    /// The paths of the rule groups that it has.
+    pub fn rule_groups(&self) -> impl Iterator<Item = crate::AssetPath> {
+        self.components
+            .iter()
+            .filter_map(|component| component.code(crate::AssetKind::RuleGroup))
+    }
+
     /// An entity without a transform lies where its parent does.
     pub fn transform(&self) -> Transform {
         self.get().copied().unwrap_or_default()

@@ -79,12 +79,16 @@ pub enum FieldKind {
     Message,
     /// The same for a bus of sounds.
     Bus,
+    /// The same for a tag of entities.
+    Tag,
     /// The same for the slot of a saved game.
     Slot,
     /// An object with a `component`, a `field`, and a `value` for that.
     Assignment,
     /// An object with these fields. It is always the item of a list.
     Record(Arc<Form>),
+    /// The same, with the fields of the record that the list is in.
+    Nested,
     /// Any number of values of a kind that is no list.
     List(Box<FieldKind>),
 }
@@ -114,6 +118,8 @@ impl FieldKind {
                 .iter()
                 .map(|field| (field.name.clone(), field.default.clone()))
                 .collect(),
+            Self::Nested => Value::Object(Default::default()),
+            Self::Tag => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -126,6 +132,8 @@ impl FieldKind {
         match self.item() {
             Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
             Self::Assignment => true,
+            // It holds what the record around it does.
+            Self::Nested => false,
             Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
                 .iter()
                 .any(wanted),
@@ -138,7 +146,10 @@ impl FieldKind {
         match (steps, self.item()) {
             ([], _) => Some(self),
             ([step], item) => (step != crate::base::ORDER).then_some(item),
-            ([_, field, rest @ ..], Self::Record(form)) => form.field(field)?.kind.within(rest),
+            ([_, field, rest @ ..], Self::Record(form)) => match &form.field(field)?.kind {
+                inner if *inner.item() == Self::Nested => self.within(rest),
+                inner => inner.within(rest),
+            },
             _ => None,
         }
     }
@@ -161,7 +172,8 @@ impl FieldKind {
             });
             for field in form.fields.iter() {
                 if let Some(value) = record.get_mut(&field.name) {
-                    field.kind.prune(value);
+                    let is_nested = *field.kind.item() == Self::Nested;
+                    if is_nested { self } else { &field.kind }.prune(value);
                 }
             }
         }
@@ -208,6 +220,11 @@ impl Field {
             parts,
             when,
         }
+    }
+
+    /// Whether it matters only for some values of another field.
+    pub fn depends_on(&self, other: &str) -> bool {
+        self.when.get(other).is_some()
     }
 
     /// Whether the field has any effect, given the values of all the fields.
@@ -283,6 +300,15 @@ impl Form {
         self.fields.iter().find(|field| field.name == name)
     }
 
+    /// The form of the items of one of its fields, if that is a list of records.
+    pub fn items_of<'a>(&'a self, field: &'a Field) -> Option<&'a Self> {
+        match field.kind.item() {
+            FieldKind::Record(form) => Some(form),
+            FieldKind::Nested => Some(self),
+            _ => None,
+        }
+    }
+
     /// `jump_height` and `JumpHeight` both read "Jump height".
     pub fn label(name: &str) -> String {
         let mut label = String::new();
@@ -349,6 +375,10 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "parameter" => FieldKind::Parameter,
         "message" => FieldKind::Message,
         "bus" => FieldKind::Bus,
+        "tag" => FieldKind::Tag,
+        "tags" => FieldKind::List(Box::new(FieldKind::Tag)),
+        "component" => FieldKind::Component,
+        "nested" => FieldKind::List(Box::new(FieldKind::Nested)),
         "slot" => FieldKind::Slot,
         "sound" => FieldKind::Asset(AssetKind::Sound),
         "font" => FieldKind::Asset(AssetKind::Font),

@@ -151,6 +151,7 @@ register! {
     }
     None => {
         Rules is [ACTS, NEEDS_PLACE],
+        Tags is [READ_AFRESH, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],
         Reach needs Bone is [RIGGING],

@@ -86,6 +86,7 @@ fn values_of(asset: &Asset) -> Value {
         Asset::Material(material) => changed_fields(&**material),
         Asset::Clip(clip) => changed_fields(&**clip),
         Asset::Machine(machine) => changed_fields(&**machine),
+        Asset::RuleGroup(group) => changed_fields(&**group),
         Asset::Link(_) | Asset::Blob(_) => Value::Null,
     }
 }

@@ -19,7 +19,7 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
         Asset::Material(material) => name.clone_into(&mut Arc::make_mut(material).name),
         Asset::Clip(clip) => name.clone_into(&mut Arc::make_mut(clip).name),
         Asset::Machine(machine) => name.clone_into(&mut Arc::make_mut(machine).name),
-        Asset::Image(_) | Asset::Model(_) | Asset::Link(_) | Asset::Blob(_) => {}
+        Asset::Image(_) | Asset::Model(_) | Asset::RuleGroup(_) | Asset::Link(_) | Asset::Blob(_) => {}
     }
     asset
 }

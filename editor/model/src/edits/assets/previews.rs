@@ -49,7 +49,7 @@ fn showing(document: &Document, (path, frame): (&AssetPath, u32), mut entity: En
                 ..Sound::default()
             })
         }
-        Asset::TileSet(_) | Asset::Clip(_) | Asset::Machine(_) | Asset::Link(_) | Asset::Blob(_) => return None,
+        Asset::TileSet(_) | Asset::Clip(_) | Asset::Machine(_) | Asset::RuleGroup(_) | Asset::Link(_) | Asset::Blob(_) => return None,
     }
     Some(entity)
 }

@@ -2,9 +2,9 @@
 
 use crate::viewport::screen;
 use backlot_document::components::{
-    Action, ActionKind, Anchor, Button, Repeat, Rule, Rules, ScreenImage, ScreenText, Trigger, Widget,
+    Action, ActionKind, Anchor, Button, Repeat, Rule, RuleCondition, Rules, ScreenImage, ScreenText, Trigger, Widget,
 };
-use backlot_document::{Color, Condition, Entity, Id};
+use backlot_document::{Color, Entity, Id};
 use glam::{Vec2, vec2};
 
 pub(super) const PANEL: Color = Color([0x22, 0x1c, 0x30, 0xe6]);
@@ -89,10 +89,7 @@ fn lobby_rules() -> Rules {
         then: vec![action.into()],
         ..Rule::default()
     };
-    let is_playing = Condition {
-        parameter: "playing".into(),
-        ..Condition::default()
-    };
+    let is_playing = RuleCondition::on("playing");
     let rules = vec![
         rule(Trigger::VariableChanged, "online", start_playing()),
         rule(Trigger::VariableChanged, "playing", Action::of_kind(ActionKind::Hide)),

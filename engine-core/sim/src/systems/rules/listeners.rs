@@ -1,26 +1,93 @@
-//! Finds the rules that wait for what happens to no entity in particular.
+//! Where a rule is, and which rules wait for what happens to no entity in particular.
 
-use backlot_document::Id;
+use super::arguments::Arguments;
 use backlot_document::components::{Rule, Rules, Trigger};
+use backlot_document::{AssetPath, Component, ComponentType, Id, RuleGroup};
 use backlot_world::World;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct RuleId {
     pub entity: Id,
-    /// Its place among that one's rules.
+    /// The group that it is in, if it is not the entity's own.
+    pub group: Option<AssetPath>,
+    /// Its place in its list.
     pub index: usize,
 }
 
-impl RuleId {
-    pub(super) fn all_of(world: &World, entity: Id) -> impl Iterator<Item = Self> + use<> {
-        let count = world.component::<Rules>(entity).map_or(0, |rules| rules.rules.len());
-        (0..count).map(move |index| Self { entity, index })
+/// A list of rules that outlasts its entity, since an action may remove that and the rest of its rule still follow. Holding
+/// the entity would make each change copy it.
+pub(super) enum RuleList {
+    Own(Component),
+    /// With the entity's values for the parameters.
+    Group(Arc<RuleGroup>, Component),
+}
+
+impl RuleList {
+    pub(super) fn of(world: &World, entity: Id, group: Option<&AssetPath>) -> Option<Self> {
+        let entity = world.scene().get(entity)?;
+        Some(match group {
+            None => Self::Own(entity.component(Rules::NAME)?.clone()),
+            Some(path) => Self::Group(
+                world.assets().rule_group(path)?.clone(),
+                entity.component(path.as_str())?.clone(),
+            ),
+        })
     }
 
-    pub(super) fn get(self, world: &World) -> Option<&Rule> {
-        world.component::<Rules>(self.entity)?.rules.get(self.index)
+    pub(super) fn rules(&self) -> &[Rule] {
+        match self {
+            Self::Own(component) => component.get::<Rules>().map_or(&[], |own| &own.rules),
+            Self::Group(group, _) => &group.rules,
+        }
     }
+}
+
+impl RuleId {
+    /// An entity's own rules and then those of its groups, but for those that are turned off.
+    pub(super) fn all_of(world: &World, entity: Id) -> impl Iterator<Item = (Self, &Rule)> {
+        let found = world.scene().get(entity);
+        let own = found.and_then(|found| found.get::<Rules>()).map(|own| (None, &own.rules));
+        let paths = found.into_iter().flat_map(|found| found.rule_groups());
+        let groups = paths.filter_map(|path| {
+            let group = world.assets().rule_group(&path)?;
+            Some((Some(path), &group.rules))
+        });
+        own.into_iter().chain(groups).flat_map(move |(group, rules)| {
+            let playing = rules.iter().enumerate().filter(|(_, rule)| !rule.off);
+            playing.map(move |(index, rule)| {
+                let group = group.clone();
+                (Self { entity, group, index }, rule)
+            })
+        })
+    }
+
+    pub(super) fn get<'a>(&self, world: &'a World) -> Option<&'a Rule> {
+        match &self.group {
+            None => world.component::<Rules>(self.entity)?.rules.get(self.index),
+            Some(path) => world.assets().rule_group(path)?.rules.get(self.index),
+        }
+    }
+
+    /// What a message calls it, after its entity's name.
+    pub(super) fn title(&self, rule: &Rule) -> String {
+        let title = if rule.name.is_empty() {
+            format!("rule {}", self.index + 1)
+        } else {
+            format!("rule \"{}\"", rule.name)
+        };
+        match &self.group {
+            Some(path) => format!("{title} of {path}"),
+            None => title,
+        }
+    }
+}
+
+/// What a game remembers a rule or an action by. One that a script has added has no id, and the same index for as long as
+/// it lasts.
+pub(super) fn key_of(id: Option<Id>, index: usize) -> Id {
+    id.unwrap_or_else(|| Id::of(&index.to_string()))
 }
 
 /// Whether a rule asks for itself in each step. The events of such triggers are for scripts.
@@ -42,7 +109,8 @@ pub(super) fn awaited_name(rule: &Rule) -> &str {
 /// Each list is in the Outliner's order.
 #[derive(Clone, Default)]
 pub(super) struct Listeners {
-    entities: BTreeSet<Id>,
+    /// Each with the components of its groups, and what those come to.
+    entities: BTreeMap<Id, Vec<(Component, Arc<Arguments>)>>,
     polled: Vec<RuleId>,
     /// By the trigger's number, and the name.
     waiting: BTreeMap<(u8, String), Vec<RuleId>>,
@@ -51,11 +119,15 @@ pub(super) struct Listeners {
 impl Listeners {
     /// Lists the rules of an entity after all others.
     pub(super) fn push(&mut self, world: &World, entity: Id) {
-        for id in RuleId::all_of(world, entity) {
-            let Some(rule) = id.get(world) else {
-                continue;
-            };
-            self.entities.insert(entity);
+        for (id, rule) in RuleId::all_of(world, entity) {
+            let known = self.entities.entry(entity).or_default();
+            if let Some(path) = &id.group
+                && known.iter().all(|(values, _)| values.name() != path.as_str())
+                && let Some(RuleList::Group(group, values)) = RuleList::of(world, entity, Some(path))
+            {
+                let arguments = Arc::new(Arguments::of(&group, &values));
+                known.push((values, arguments));
+            }
             if is_polled(rule.when) {
                 self.polled.push(id);
             } else {
@@ -75,7 +147,7 @@ impl Listeners {
     }
 
     pub(super) fn has(&self, entity: Id) -> bool {
-        self.entities.contains(&entity)
+        self.entities.contains_key(&entity)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -90,5 +162,17 @@ impl Listeners {
         self.waiting
             .get(&(trigger as u8, name.into()))
             .map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of a group. They are worked out anew if a rule has just set one.
+    pub(super) fn arguments(&self, entity: Id, list: &RuleList) -> Option<Arc<Arguments>> {
+        let RuleList::Group(group, values) = list else {
+            return None;
+        };
+        let mut known = self.entities.get(&entity).into_iter().flatten();
+        Some(match known.find(|(known, _)| known == values) {
+            Some((_, arguments)) => arguments.clone(),
+            None => Arc::new(Arguments::of(group, values)),
+        })
     }
 }
