@@ -30,6 +30,7 @@ pub use assets::{
 };
 pub use assets::{BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TileFit, WavData};
 pub use assets::{GroupParameter, ParameterKind, RuleGroup};
+pub use base::{AnyValue, Expression, Expressions, Variable, widened};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,

@@ -36,5 +36,6 @@ pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
 pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
+pub use systems::rules::RuleActivity;
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

@@ -62,6 +62,9 @@ pub fn register(commands: &mut WindowCommands) {
         &["AddWanderer", "AddGuard", "AddPredator", "AddPrey", "WayTool"],
         bake_if_needed,
     );
+    commands.follow_up(&["AddRules", "MakeRuleGroup", "NewRuleGroup"], |workspace| {
+        workspace.reveal(panels::rules::ID)
+    });
     commands.follow_up(&["NewMachine"], |workspace| workspace.reveal(panels::states::ID));
     commands.follow_up(&["NewClip", "SetKey", "PoseMode", "AutoKey"], |workspace| {
         workspace.reveal(panels::timeline::ID)

@@ -94,7 +94,12 @@ impl Editor {
             stage.chosen.take();
         }
         let exists = |id: &Id| self.scene().is_some_and(|scene| scene.get(*id).is_some());
-        self.selection = ids.into_iter().filter(exists).collect();
+        let selection: BTreeSet<Id> = ids.into_iter().filter(exists).collect();
+        if selection != self.selection {
+            self.rule_desk.group = None;
+            self.rule_desk.chosen.clear();
+        }
+        self.selection = selection;
         self.viewport.looking_through &= self.selected_camera().is_some();
         // Selecting a part of the screen brings its view, and selecting anything else the scene.
         let is_on_screen = |entity: &Arc<Entity>| entity.has_trait(Traits::ON_SCREEN);

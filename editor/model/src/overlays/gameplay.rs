@@ -130,12 +130,13 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
 /// From an entity to each that its rules name.
 fn links(world: &World, sketch: &mut Sketch, entity: &Entity) {
     let scene = world.scene();
-    let Some(rules) = entity.get::<Rules>() else {
-        return;
-    };
-    let words = Entity::new(entity.id, "")
-        .with(rules.clone())
-        .words(world.assets().registry(), |kind| *kind == FieldKind::Entity);
+    let mut holder = Entity::new(entity.id, "");
+    for component in entity.components() {
+        if component.get::<Rules>().is_some() || component.code(backlot_document::AssetKind::RuleGroup).is_some() {
+            holder.insert(component.clone());
+        }
+    }
+    let words = holder.words(world.assets().registry(), |kind| *kind == FieldKind::Entity);
     for other in words.into_iter().filter_map(|word| scene.get(word.try_into().ok()?)) {
         let ends = [entity.id, other.id].map(|id| Vec3::from(scene.place(Some(id)).translation));
         sketch.line(ends, Ink::Posed);

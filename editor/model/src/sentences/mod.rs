@@ -102,7 +102,9 @@ impl<'a> Record<'a> {
     /// The first field says what it is.
     fn kind(&self) -> &'a str {
         let first = self.form.fields.first();
-        first.and_then(|field| self.value[&field.name].as_str()).unwrap_or_default()
+        first
+            .and_then(|field| self.value[&field.name].as_str())
+            .unwrap_or_default()
     }
 
     /// A field that matters for its kind.
@@ -221,8 +223,12 @@ impl Writer<'_> {
 
     /// What a record is, with its values but without its lists.
     fn phrase(&mut self, record: &Record) {
-        let Some(first) = record.form.fields.first() else { return };
-        let mut said: Vec<String> = [&first.name, "name", "off", "not", Expressions::KEY].map(String::from).into();
+        let Some(first) = record.form.fields.first() else {
+            return;
+        };
+        let mut said: Vec<String> = [&first.name, "name", "off", "not", Expressions::KEY]
+            .map(String::from)
+            .into();
         let wording = wording::wording_of(record.form, record.kind());
         match wording {
             // Every other part is in brackets, and is left out while its values are the usual ones.
@@ -250,7 +256,12 @@ impl Writer<'_> {
             if field.kind == FieldKind::Flag && record.expression(field).is_none() {
                 let not = if record.value[&field.name] == true { "" } else { "not " };
                 self.joint(",");
-                self.push(&format!("{not}{label}"), WordKind::Value, &record.place, Some(&field.name));
+                self.push(
+                    &format!("{not}{label}"),
+                    WordKind::Value,
+                    &record.place,
+                    Some(&field.name),
+                );
                 continue;
             }
             if wording.is_some() {

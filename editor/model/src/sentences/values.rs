@@ -80,7 +80,11 @@ impl Values<'_> {
             FieldKind::List(item) => {
                 let items = value.as_array()?.iter();
                 let texts: Vec<String> = items.filter_map(|value| self.plain(field, item, value)).collect();
-                if texts.is_empty() { "none".into() } else { texts.join(", ") }
+                if texts.is_empty() {
+                    "none".into()
+                } else {
+                    texts.join(", ")
+                }
             }
             _ => word?.into(),
         })

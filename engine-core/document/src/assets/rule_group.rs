@@ -2,7 +2,7 @@
 
 use crate::base::{AssetKind, AssetPath, Id};
 use crate::components::{Rule, Rules, choice};
-use crate::scene::{Component, Descriptor, Field, FieldKind, Form, Range};
+use crate::scene::{Component, Descriptor, Entity, Field, FieldKind, Form, Range, Scene, SceneKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -133,6 +133,18 @@ impl RuleGroup {
         Component::new(Rules {
             rules: self.rules.clone(),
         })
+    }
+
+    /// A scene with an entity for each parameter that is one, so that its rules can name those as any rules do.
+    pub fn stand_ins(&self, kind: SceneKind) -> Scene {
+        let mut scene = Scene::default();
+        scene.kind = kind;
+        for parameter in &self.parameters {
+            if let (ParameterKind::Entity, Some(id)) = (parameter.kind, parameter.id) {
+                scene.push(None, Entity::new(id, &parameter.name));
+            }
+        }
+        scene
     }
 
     /// The parameter that stands for an entity in its rules.

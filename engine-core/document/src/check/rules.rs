@@ -13,7 +13,9 @@ use serde_json::Value;
 /// There is an item only within a For each.
 pub(super) fn check_items(rule: &Rule) -> Option<Finding> {
     let names_item = rule.only_if.iter().any(tests_item) || rule.then.iter().chain(&rule.otherwise).any(uses_item);
-    names_item.then(|| Finding::new("it names the item outside a For each; move that step into one, or choose another entity"))
+    names_item.then(|| {
+        Finding::new("it names the item outside a For each; move that step into one, or choose another entity")
+    })
 }
 
 fn tests_item(condition: &RuleCondition) -> bool {
@@ -51,8 +53,13 @@ pub(super) fn check_rule_group(document: &Document, group: &RuleGroup) -> Vec<Fi
     for (index, parameter) in group.parameters.iter().enumerate() {
         let mut add = |finding: Finding| findings.push(finding.at(format!("Parameter {}", parameter.name)));
         if !parameter.has_usable_name() {
-            add(Finding::new("an expression cannot read this name; use letters, digits and _, and no word of the language"));
-        } else if group.parameters[..index].iter().any(|other| other.name == parameter.name) {
+            add(Finding::new(
+                "an expression cannot read this name; use letters, digits and _, and no word of the language",
+            ));
+        } else if group.parameters[..index]
+            .iter()
+            .any(|other| other.name == parameter.name)
+        {
             add(Finding::new("another parameter has this name; rename one"));
         }
         let field = parameter.field();

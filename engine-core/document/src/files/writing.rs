@@ -2,7 +2,9 @@
 
 use super::layout::{DELETED, FOLDER, Layout, SceneLayout};
 use super::scene_file;
-use crate::assets::{Animation, Asset, ImageSettings, Layer, Link, Machine, Material, ModelSettings, RuleGroup, Tile, TileSet};
+use crate::assets::{
+    Animation, Asset, ImageSettings, Layer, Link, Machine, Material, ModelSettings, RuleGroup, Tile, TileSet,
+};
 use crate::base::{AssetPath, PROJECT_FILE, is_region, json, settings_file};
 use crate::project::{Conflict, Document, Settings};
 use crate::scene::Scene;

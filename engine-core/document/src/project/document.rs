@@ -157,7 +157,8 @@ impl Document {
     pub fn rules_of<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Rule> {
         let own = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
         let groups = entity.rule_groups().filter_map(|path| self.rule_group(&path));
-        own.chain(groups.flat_map(|group| &group.rules)).filter(|rule| !rule.off)
+        own.chain(groups.flat_map(|group| &group.rules))
+            .filter(|rule| !rule.off)
     }
 
     pub fn links(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Link>)> {

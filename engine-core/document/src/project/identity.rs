@@ -7,8 +7,8 @@
 use crate::base::json::changed_fields;
 use crate::components::{Rule, RuleAction, RuleCondition, Rules};
 use crate::{
-    Asset, AssetPath, ComponentType, Condition, Entity, GroupParameter, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
-    State, TileRule, Track, Transition,
+    Asset, AssetPath, ComponentType, Condition, Entity, GroupParameter, Id, IdSource, Layer, Machine, Override, Patch,
+    Registry, Scene, State, TileRule, Track, Transition,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -117,13 +117,19 @@ fn identify<T: Item>(items: &mut [T], ids: &mut NewIds) {
 }
 
 fn are_conditions_identified(conditions: &[RuleCondition]) -> bool {
-    is_identified(conditions) && conditions.iter().all(|condition| are_conditions_identified(&condition.of))
+    is_identified(conditions)
+        && conditions
+            .iter()
+            .all(|condition| are_conditions_identified(&condition.of))
 }
 
 /// For the three lists of a rule, or of an action.
 fn are_steps_identified(only_if: &[RuleCondition], lists: [&[RuleAction]; 2]) -> bool {
     let is_whole = |action: &RuleAction| are_steps_identified(&action.only_if, [&action.then, &action.otherwise]);
-    are_conditions_identified(only_if) && lists.iter().all(|list| is_identified(list) && list.iter().all(is_whole))
+    are_conditions_identified(only_if)
+        && lists
+            .iter()
+            .all(|list| is_identified(list) && list.iter().all(is_whole))
 }
 
 fn are_rules_identified(rules: &[Rule]) -> bool {

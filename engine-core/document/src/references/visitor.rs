@@ -2,8 +2,8 @@
 //! action, a variable or a state. Renaming, pasting, prefabs, checks and export all go through it.
 
 use crate::assets::{Animation, Asset, Blob, Machine, RuleGroup, TileSet};
-use crate::components::{Rule, Rules};
 use crate::base::{AssetKind, AssetPath};
+use crate::components::{Rule, Rules};
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
 use crate::tiles::Tiles;
@@ -199,7 +199,12 @@ impl<'a> Visitor<'a> {
         let clip = asset_in("clip");
         for field in form.fields.iter().filter(|field| applies(field)) {
             if *field.kind.item() == FieldKind::Nested {
-                for inner in record.get_mut(&field.name).and_then(Value::as_array_mut).into_iter().flatten() {
+                for inner in record
+                    .get_mut(&field.name)
+                    .and_then(Value::as_array_mut)
+                    .into_iter()
+                    .flatten()
+                {
                     self.item(form, inner, scope);
                 }
                 continue;

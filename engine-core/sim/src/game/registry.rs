@@ -19,6 +19,7 @@ use crate::systems::leading::Leading;
 use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
+use crate::systems::tags::TagIndex;
 use crate::systems::ui::{Menus, Speech};
 use std::sync::LazyLock;
 
@@ -28,6 +29,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Seats>(),
         Registration::of::<Declaring>(),
         Registration::of::<Saves>(),
+        Registration::of::<TagIndex>(),
         Registration::of::<Bodies>(),
         Registration::of::<Characters>(),
         Registration::of::<Animators>(),

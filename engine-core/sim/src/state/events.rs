@@ -1,7 +1,7 @@
 //! What happens in a game, for rules and scripts to hear of.
 
 use crate::variable::Variable;
-use backlot_document::components::{Rules, Trigger};
+use backlot_document::components::Trigger;
 use backlot_document::{AssetKind, Entity, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -70,7 +70,7 @@ impl Event {
 
 /// Whether an entity has rules or a script.
 pub(crate) fn listens(entity: &Entity) -> bool {
-    entity.has::<Rules>()
+    entity.has_rules()
         || entity
             .components()
             .iter()

@@ -4,7 +4,7 @@ use crate::physics::{Contact, Contacts, Pair, Phase, Surface};
 use crate::session::declaring::sensor_variables;
 use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
 use crate::variable::Variable;
-use backlot_document::components::{Rules, Trigger};
+use backlot_document::components::Trigger;
 use backlot_document::{AssetKind, ComponentType, Id};
 use backlot_world::stance::Stance;
 use serde::{Deserialize, Serialize};
@@ -195,7 +195,7 @@ fn count_touches(sim: &mut Sim) {
             .set(name, Variable::Flag(sensed.iter().any(|found| **found == **name)));
     }
 
-    if !sim.world.has_any(Rules::NAME) && !sim.world.has_code(AssetKind::Script) {
+    if !sim.world.has_rules() && !sim.world.has_code(AssetKind::Script) {
         return;
     }
     let changes: Vec<Contact> = bodies

@@ -14,6 +14,10 @@ pub(crate) mod parameters;
 
 pub(crate) mod behaviours;
 
+pub(crate) mod tags;
+
+pub(crate) mod relations;
+
 pub(crate) mod animators;
 
 pub(crate) mod agents;
@@ -24,10 +28,14 @@ pub(crate) mod sprites;
 
 pub(crate) mod ui;
 
+mod variable_actions;
+
 pub(crate) mod actions;
 
 mod hearing;
 
 pub(crate) mod scripts;
+
+pub(crate) mod expressions;
 
 pub(crate) mod rules;

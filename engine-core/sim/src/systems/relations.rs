@@ -38,7 +38,11 @@ fn colliders(sim: &Sim, root: Id) -> Vec<Solid> {
 /// For an entity without colliders: the box of its picture, or else its place.
 fn stand_in(sim: &Sim, id: Id) -> Option<Solid> {
     let position = sim.position(id)?;
-    let bounds = if sim.world.scene().is_spatial() { None } else { sim.world.bounds_of(id) };
+    let bounds = if sim.world.scene().is_spatial() {
+        None
+    } else {
+        sim.world.bounds_of(id)
+    };
     let shift = position - sim.world.position(id);
     let (centre, size) = bounds.map_or((position, Vec3::ZERO), |bounds| {
         (bounds.centre().extend(0.0) + shift, bounds.size().extend(0.0))
@@ -74,7 +78,9 @@ pub(crate) fn overlaps(sim: &mut Sim, id: Id, others: &[Id]) -> bool {
     // Tiles have no shapes to ask with, but are found by those of the others.
     let is_a_layer = |sim: &Sim, id: Id| sim.world.component::<TileLayer>(id).is_some();
     if is_a_layer(sim, id) {
-        return others.iter().any(|other| !is_a_layer(sim, *other) && overlaps(sim, *other, &[id]));
+        return others
+            .iter()
+            .any(|other| !is_a_layer(sim, *other) && overlaps(sim, *other, &[id]));
     }
     entities::refresh_colliders(sim);
     let solids = shapes(sim, id);

@@ -81,7 +81,9 @@ pub(crate) fn tagged(sim: &Sim, tag: &str) -> Vec<Id> {
 
 /// Gives an entity a tag, or takes one away.
 pub(crate) fn set_tag(sim: &mut Sim, id: Id, tag: &str, is_on: bool) {
-    let Some(entity) = sim.world.scene().get(id) else { return };
+    let Some(entity) = sim.world.scene().get(id) else {
+        return;
+    };
     if tag.is_empty() || has_tag(&sim.world, id, tag) == is_on {
         return;
     }

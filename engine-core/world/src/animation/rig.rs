@@ -176,7 +176,7 @@ impl Rig {
         };
         for entity in scene.branch(root).filter(|entity| !is_bare_bone(entity)) {
             // A script may ask where anything is.
-            let acts = scripted || entity.has_trait(Traits::NEEDS_PLACE);
+            let acts = scripted || entity.has_trait(Traits::NEEDS_PLACE) || entity.has_rules();
             for node in scene.lineage(entity.id).filter_map(|above| index.get(&above.id)) {
                 (rig.nodes[*node].carries, rig.nodes[*node].acts) = (true, rig.nodes[*node].acts || acts);
             }

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
         }
         Asset::Scene(scene) if scene.is_spatial() && scene.properties.root.is_some() => turntable.show(ui, cx, path),
         Asset::Clip(clip) => crate::panels::timeline::clip_details(ui, cx, path, clip),
-        Asset::Machine(_) | Asset::Link(_) => {}
+        Asset::Machine(_) | Asset::RuleGroup(_) | Asset::Link(_) => {}
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => {
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 80.0), Sense::hover());
             ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);

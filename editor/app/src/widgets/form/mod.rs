@@ -65,14 +65,16 @@ impl Overridden<'_> {
 pub struct FormCx<'a> {
     pub document: &'a Document,
     pub scene: Option<&'a Scene>,
+    /// The entity that is `this` in expressions, and the names that they know besides its variables.
+    pub entity: Option<backlot_document::Id>,
+    pub locals: &'a [String],
     /// The image whose clips are offered.
     pub image: Option<&'a Image>,
     /// The clip whose ranges are offered.
     pub clip: Option<&'a Animation>,
     /// What each field's diamond shows, and where the name of one that is clicked goes.
     pub keys: Option<(&'a Marks<'a>, &'a RefCell<Option<String>>)>,
-    /// How brightly each card of a list is lit, from 0 to 1.
-    pub glow: Option<&'a dyn Fn(usize) -> f32>,
+
     /// How many cards the form is in.
     pub depth: usize,
     /// The model whose parts are offered.
@@ -88,10 +90,12 @@ impl<'a> FormCx<'a> {
         Self {
             document,
             scene: None,
+            entity: None,
+            locals: &[],
             image: None,
             clip: None,
             keys: None,
-            glow: None,
+
             depth: 0,
             model: None,
             overridden: None,
@@ -115,6 +119,9 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         .iter()
         .filter(|field| values.iter().any(|value| field.applies(value)))
     {
+        if matches!(field.kind, FieldKind::Expressions(_)) {
+            continue;
+        }
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
         if let FieldKind::Record(record) = field.kind.item() {
             edit = records::cards(ui, cx, field, record, held[0])

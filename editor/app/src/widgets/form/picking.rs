@@ -58,6 +58,26 @@ impl Shown<'_> {
         })
     }
 
+    pub fn component(&self, ui: &mut Ui, cx: FormCx) -> Option<Rewrite> {
+        let registry = cx.document.registry();
+        let kind = cx.scene.map(|scene| scene.kind).unwrap_or_default();
+        self.pick(
+            ui,
+            registry.get(self.word).map_or(self.word, |known| &known.label),
+            || {
+                let suited = registry
+                    .descriptors()
+                    .iter()
+                    .filter(|descriptor| descriptor.suits(kind));
+                let mut options: Vec<_> = suited
+                    .map(|known| (Value::from(known.name.as_str()), known.label.clone()))
+                    .collect();
+                options.sort_by(|a, b| a.1.cmp(&b.1));
+                options
+            },
+        )
+    }
+
     pub fn asset(&self, ui: &mut Ui, document: &Document, kind: AssetKind) -> Option<Rewrite> {
         let label = |path: &AssetPath| match document.asset(path) {
             Some(asset) => asset.name(path).to_owned(),

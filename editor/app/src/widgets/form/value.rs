@@ -89,11 +89,17 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     let anywhere = Range { min: -1e7, max: 1e7 };
     match kind {
         FieldKind::List(_) => list(ui, cx, field, first),
-        FieldKind::Record(_) => None,
+        FieldKind::Record(_) | FieldKind::Nested | FieldKind::Expressions(_) => None,
+        FieldKind::Declared => crate::widgets::name(ui, shown.common_word(), &name).map(set),
+        FieldKind::Expression => {
+            let mut typed = shown.common_word().to_owned();
+            crate::widgets::expression(ui, cx, &mut typed, &name).then(|| set(typed))
+        }
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message
         | FieldKind::Bus
+        | FieldKind::Tag
         | FieldKind::Slot
         | FieldKind::State => known_name(ui, cx, kind, &name, shown.common_word()),
         FieldKind::Assignment => assignment(ui, cx, &name, first),
@@ -130,18 +136,14 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             step: field.step,
         }
         .show(ui, field, &name, held),
-        FieldKind::Text
-        | FieldKind::Template
-        | FieldKind::EntityName
-        | FieldKind::AssetName(_)
-        | FieldKind::Component
-        | FieldKind::Field => {
+        FieldKind::Text | FieldKind::Template | FieldKind::EntityName | FieldKind::AssetName(_) | FieldKind::Field => {
             let mut value = shown.common_word().to_owned();
             let response = text(ui, &mut value, &name, if shown.mixed { "—" } else { "" });
             response.changed().then(|| set(value))
         }
         FieldKind::Color => color(ui, &name, shown.word, shown.mixed).map(|color| set(String::from(color))),
         FieldKind::Choice(words) => shown.choice(ui, field, words),
+        FieldKind::Component => shown.component(ui, cx),
         FieldKind::Layer => shown.layer(ui, cx.document),
         FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind),
         FieldKind::Entity => shown.entity(ui, cx, field, index),

@@ -59,7 +59,10 @@ pub(crate) fn delete(editor: &Editor, verb: &str) -> EditResult {
         Some((owner, rules))
     };
     let lists = owners(editor).into_iter().filter_map(without_them).collect();
-    Ok(Transaction::new(label(verb, chosen_rules(editor).len()), put(editor, lists)))
+    Ok(Transaction::new(
+        label(verb, chosen_rules(editor).len()),
+        put(editor, lists),
+    ))
 }
 
 /// Rules go after the last chosen one, or else to the open group, or else to each selected entity.
@@ -99,7 +102,10 @@ pub(crate) fn choose_all(editor: &mut Editor) {
     editor.rule_desk_mut().chosen.clear();
     for owner in receivers(editor) {
         let rules = rules_of(editor, &owner).unwrap_or_default();
-        let all: Vec<_> = rules.iter().filter_map(|rule| Some((owner.clone(), rule.id?))).collect();
+        let all: Vec<_> = rules
+            .iter()
+            .filter_map(|rule| Some((owner.clone(), rule.id?)))
+            .collect();
         editor.rule_desk_mut().chosen.extend(all);
     }
 }

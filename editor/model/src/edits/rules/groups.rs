@@ -6,6 +6,7 @@ use crate::editor::refusal::Refusal;
 use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus, renaming};
 use crate::edits::assets::library;
+use crate::edits::project::custom;
 use crate::state::rules::RuleOwner;
 use backlot_document::components::{Rule, Rules};
 use backlot_document::{
@@ -115,7 +116,10 @@ pub fn add_parameter(editor: &Editor, path: &AssetPath) -> EditResult {
     let mut group = group_at(editor, path)?;
     let parameter = new_parameter(&group.parameters, "amount", ParameterKind::Number);
     group.parameters.push(parameter);
-    Ok(Transaction::new("Add a parameter", vec![Patch::put_asset(path, asset_of(group))]))
+    Ok(Transaction::new(
+        "Add a parameter",
+        vec![Patch::put_asset(path, asset_of(group))],
+    ))
 }
 
 /// Shows a new default for a parameter. A gesture is then open.
@@ -138,24 +142,24 @@ pub fn change_parameter(
     editor.refuse_while_playing()?;
     let mut group = group_at(editor, path)?;
     let old = group.parameters.get(index).ok_or(Refusal::NothingToEdit)?.clone();
-    let is_a_number = |kind| matches!(kind, ParameterKind::Number | ParameterKind::WholeNumber);
-    let converted = |value: &Value| match (kind, value.as_f64()) {
-        (Some(kind), _) if kind == old.kind => value.clone(),
-        (Some(ParameterKind::WholeNumber), Some(number)) => (number.round() as i64).into(),
-        (Some(kind), Some(_)) if is_a_number(kind) => value.clone(),
-        _ => Value::Null,
+
+    let converted = |value: &Value| match (kind?, value.as_f64()) {
+        (kind, _) if kind == old.kind => Some(value.clone()),
+        (ParameterKind::WholeNumber, Some(number)) => Some((number.round() as i64).into()),
+        (ParameterKind::Number, Some(_)) => Some(value.clone()),
+        _ => None,
     };
     match kind {
         Some(kind) => {
             group.parameters[index].kind = kind;
-            group.parameters[index].default = converted(&old.default);
+            group.parameters[index].default = converted(&old.default).unwrap_or_default();
         }
         None => {
             group.parameters.remove(index);
         }
     }
     let mut after = editor.document().clone();
-    after.convert_field(path.as_str(), &old.name, &converted);
+    custom::convert_field(&mut after, path.as_str(), &old.name, &converted);
     after.apply(&mut Patch::put_asset(path, asset_of(group)));
     let verb = if kind.is_some() { "Change" } else { "Remove" };
     editor.become_like(format!("{verb} the parameter {}", old.name), &after);

@@ -61,7 +61,10 @@ fn put(editor: &Editor, lists: Vec<(RuleOwner, Vec<Rule>)>) -> Vec<Patch> {
 
 fn depth(value: &Value) -> usize {
     let lists = value.as_object().into_iter().flat_map(|fields| fields.values());
-    let items = lists.filter_map(Value::as_array).flatten().filter(|item| item.is_object());
+    let items = lists
+        .filter_map(Value::as_array)
+        .flatten()
+        .filter(|item| item.is_object());
     1 + items.map(depth).max().unwrap_or(0)
 }
 

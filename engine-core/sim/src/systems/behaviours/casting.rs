@@ -40,6 +40,21 @@ impl Ray {
 /// The first solid thing that a ray meets, with the body that this is a part of. The ray passes through the `shooters`, and all
 /// that is above or under them. If it has any, it also stops at a sensor that has Health.
 pub(crate) fn cast_past(sim: &mut Sim, ray: Ray, shooters: &[Id]) -> Option<(Hit, Option<Id>)> {
+    cast_until(sim, ray, |world, surface| {
+        let is_shooter = shooters
+            .iter()
+            .any(|id| world.is_within(*id, surface.owner) || world.is_within(surface.owner, *id));
+        let is_alive = || !shooters.is_empty() && world.nearest::<Health>(surface.owner).is_some();
+        (surface.collision == Collision::Solid || is_alive()) && !is_shooter
+    })
+}
+
+/// The same for the first thing of its layers that is wanted.
+pub(crate) fn cast_until(
+    sim: &mut Sim,
+    ray: Ray,
+    is_wanted: impl Fn(&World, &Surface) -> bool,
+) -> Option<(Hit, Option<Id>)> {
     let Ray {
         from,
         to,
@@ -57,13 +72,8 @@ pub(crate) fn cast_past(sim: &mut Sim, ray: Ray, shooters: &[Id]) -> Option<(Hit
             ..Stance::default()
         },
     };
-    let stops = |surface: &Surface, _: &dyn Fn() -> Option<Hit>| {
-        let is_shooter = shooters
-            .iter()
-            .any(|id| world.is_within(*id, surface.owner) || world.is_within(surface.owner, *id));
-        let is_alive = || !shooters.is_empty() && world.nearest::<Health>(surface.owner).is_some();
-        (surface.collision == Collision::Solid || is_alive()) && layers.meet(surface.layers) && !is_shooter
-    };
+    let stops =
+        |surface: &Surface, _: &dyn Fn() -> Option<Hit>| layers.meet(surface.layers) && is_wanted(world, surface);
     for count in 1..=(length / stretch).ceil().min(MOST_STRETCHES) as u32 {
         let reach = length.min(count as f32 * stretch);
         let area = Aabb::spanning(from + way * (reach - stretch), from + way * reach);

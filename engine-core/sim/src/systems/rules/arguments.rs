@@ -34,7 +34,9 @@ fn variable(kind: ParameterKind, value: &Value) -> Variable {
         | ParameterKind::Prefab
         | ParameterKind::Sound
         | ParameterKind::Image
-        | ParameterKind::Clip => value.as_str().map_or(Variable::Nothing, |text| Variable::Text(text.into())),
+        | ParameterKind::Clip => value
+            .as_str()
+            .map_or(Variable::Nothing, |text| Variable::Text(text.into())),
     }
 }
 
@@ -45,7 +47,9 @@ impl Arguments {
             let default = parameter.field().default;
             let given = given.untyped_fields().and_then(|fields| fields.get(&parameter.name));
             let value = given.unwrap_or(&default);
-            arguments.values.insert(parameter.name.clone(), variable(parameter.kind, value));
+            arguments
+                .values
+                .insert(parameter.name.clone(), variable(parameter.kind, value));
             if let (ParameterKind::Entity, Some(id)) = (parameter.kind, parameter.id) {
                 arguments.entities.insert(id, entity_in(value));
             }

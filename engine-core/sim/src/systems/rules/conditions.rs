@@ -37,7 +37,11 @@ pub(super) fn number(sim: &mut Sim, scope: &Scope, expression: &Expression) -> O
 /// Without its `not`.
 fn holds(sim: &mut Sim, scope: &Scope, condition: &RuleCondition) -> Option<bool> {
     match condition.kind {
-        ConditionKind::Value => Some(condition.test.holds(named_value(sim, scope, &condition.parameter), condition.value)),
+        ConditionKind::Value => Some(
+            condition
+                .test
+                .holds(named_value(sim, scope, &condition.parameter), condition.value),
+        ),
         ConditionKind::Compare => compare(sim, scope, condition),
         ConditionKind::Expression => Some(value(sim, scope, &condition.expression)?.is_on()),
         ConditionKind::Chance => {
@@ -93,7 +97,8 @@ fn compare(sim: &mut Sim, scope: &Scope, condition: &RuleCondition) -> Option<bo
         (Comparison::AtLeast, Some(order)) => Some(order.is_ge()),
         (_, None) => {
             let RuleCondition { left, right, .. } = condition;
-            let fault = format!("cannot tell which of {left} and {right} is greater; compare two numbers, or two texts");
+            let fault =
+                format!("cannot tell which of {left} and {right} is greater; compare two numbers, or two texts");
             scope.complain(sim, &fault);
             None
         }

@@ -48,7 +48,9 @@ impl RuleId {
     /// An entity's own rules and then those of its groups, but for those that are turned off.
     pub(super) fn all_of(world: &World, entity: Id) -> impl Iterator<Item = (Self, &Rule)> {
         let found = world.scene().get(entity);
-        let own = found.and_then(|found| found.get::<Rules>()).map(|own| (None, &own.rules));
+        let own = found
+            .and_then(|found| found.get::<Rules>())
+            .map(|own| (None, &own.rules));
         let paths = found.into_iter().flat_map(|found| found.rule_groups());
         let groups = paths.filter_map(|path| {
             let group = world.assets().rule_group(&path)?;

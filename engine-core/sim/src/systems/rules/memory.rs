@@ -72,7 +72,12 @@ impl Memory {
     }
 
     fn visit(&mut self, visitor: &mut Visitor) {
-        for kept in self.waiting.values_mut().flatten().filter_map(|waiting| waiting.kept.as_mut()) {
+        for kept in self
+            .waiting
+            .values_mut()
+            .flatten()
+            .filter_map(|waiting| waiting.kept.as_mut())
+        {
             let mut rules = vec![kept.rule.clone()];
             visitor.rules(&mut rules);
             if let Some(rule) = rules.pop() {

@@ -4,7 +4,7 @@ use super::conditions::{all_hold, number};
 use super::listeners::{RuleId, RuleList, key_of};
 use super::memory::{Kept, RuleRunner, Waiting, tick_of};
 use super::scope::Scope;
-use super::steps::{Break, MOST_TURNS, Run, Until};
+use super::steps::{Break, MOST_TURNS, Run, Until, stands_still};
 use crate::state::Sim;
 use crate::systems::hearing::concerned_player;
 use backlot_document::components::{IfWaiting, Rule, Trigger};
@@ -125,7 +125,11 @@ fn start(sim: &mut Sim, scope: Scope, is_in_else: bool) {
     let key = key_of(rule.id, id.index);
     let clock = sim.state.clock;
     let memory = sim.get_mut::<RuleRunner>().memory_mut(id.group.as_ref());
-    let fired = if is_in_else { &mut memory.fired_else } else { &mut memory.fired };
+    let fired = if is_in_else {
+        &mut memory.fired_else
+    } else {
+        &mut memory.fired
+    };
     fired.entry(id.entity).or_default().insert(key, clock);
     if rule.if_waiting == IfWaiting::Restart {
         memory.end_waits(id.entity, |waiting| waiting.rule == key);
@@ -169,10 +173,16 @@ fn carry_out(sim: &mut Sim, run: &mut Run, is_in_else: bool) -> Option<Until> {
 
 /// A waiting rule ends with its entity, unless it knew that this was going: it answers its death, or has destroyed it.
 fn suspend(sim: &mut Sim, run: Run, mut waiting: Waiting) {
-    let Scope { id, rule, arguments, .. } = run.scope;
+    let Scope {
+        id, rule, arguments, ..
+    } = run.scope;
     let is_going = rule.when == Trigger::Died
         || sim.world.scene().get(id.entity).is_none()
-        || sim.pending.doomed.iter().any(|doomed| sim.world.is_within(id.entity, *doomed));
+        || sim
+            .pending
+            .doomed
+            .iter()
+            .any(|doomed| sim.world.is_within(id.entity, *doomed));
     if is_going && waiting.kept.is_none() {
         waiting.kept = Some(Arc::new(Kept {
             rule: rule.clone(),
@@ -203,7 +213,10 @@ pub(super) fn resume_due(sim: &mut Sim) {
     let mut due = Vec::new();
     for (group, memory) in sim.get_mut::<RuleRunner>().memories_mut() {
         memory.waiting.retain(|entity, list| {
-            due.extend(list.extract_if(.., is_due).map(|waiting| (*entity, group.cloned(), waiting)));
+            due.extend(
+                list.extract_if(.., is_due)
+                    .map(|waiting| (*entity, group.cloned(), waiting)),
+            );
             !list.is_empty()
         });
     }
@@ -221,7 +234,9 @@ fn resume(sim: &mut Sim, entity: Id, group: Option<AssetPath>, mut waiting: Wait
     let (index, rule, arguments) = match (&list, &kept) {
         (Some(list), _) => {
             let mut rules = list.rules().iter().enumerate();
-            let Some((index, rule)) = rules.find(|(index, rule)| key_of(rule.id, *index) == waiting.rule) else { return };
+            let Some((index, rule)) = rules.find(|(index, rule)| key_of(rule.id, *index) == waiting.rule) else {
+                return;
+            };
             (index, rule, runner.listeners.arguments(entity, list))
         }
         (None, Some(kept)) => (0, &kept.rule, kept.arguments.clone()),
@@ -235,6 +250,7 @@ fn resume(sim: &mut Sim, entity: Id, group: Option<AssetPath>, mut waiting: Wait
     let id = RuleId { entity, group, index };
     let scope = Scope::new(&id, rule, arguments.as_deref(), waiting.other);
     let mut run = Run::new(sim, scope, std::mem::take(&mut waiting.frames));
+    run.may_use_clock = matches!(waiting.until, Until::Clock(_)) || !stands_still(sim);
     if let Some(until) = carry_out(sim, &mut run, waiting.is_in_else) {
         waiting.until = until;
         waiting.event = sim.pending.event.take();

@@ -74,7 +74,8 @@ impl<'a> Scope<'a> {
     /// Tells the designer of a fault of the rule, once in each scene.
     pub(super) fn complain(&self, sim: &mut Sim, fault: &str) {
         let name = sim.name_of(self.id.entity);
-        sim.notes.complain_once(format!("{name}, {}, {fault}", self.id.title(self.rule)));
+        sim.notes
+            .complain_once(format!("{name}, {}, {fault}", self.id.title(self.rule)));
     }
 
     /// Reports an expression that has failed.

@@ -31,6 +31,10 @@ pub(super) enum Until {
     Holds,
 }
 
+pub(super) fn stands_still(sim: &Sim) -> bool {
+    sim.is_still()
+}
+
 /// Why a list of actions was not done to its end.
 pub(super) enum Break {
     Wait(Until),
@@ -62,12 +66,19 @@ pub(super) struct Run<'a> {
     pub scope: Scope<'a>,
     /// The innermost first. They are taken off on the way back in to a wait, and put on on the way out of one.
     pub frames: Vec<Frame>,
+    /// Whether it may go on while the world stands still. One that a pause has come upon waits that out.
+    pub may_use_clock: bool,
     turns_left: u64,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(sim: &Sim, scope: Scope<'a>, frames: Vec<Frame>) -> Self {
-        Self { scope, frames, turns_left: MOST_TURNS + sim.world.scene().entities().len() as u64 }
+        Self {
+            scope,
+            frames,
+            may_use_clock: true,
+            turns_left: MOST_TURNS + sim.world.scene().entities().len() as u64,
+        }
     }
 
     pub(super) fn list(&mut self, sim: &mut Sim, actions: &[RuleAction]) -> Flow {
@@ -100,12 +111,16 @@ impl<'a> Run<'a> {
         let outcome = work_out(sim, listed, &self.scope.context());
         let Some(Some(worked_out)) = self.scope.checked(sim, outcome) else {
             // A loop must not go on at full speed for want of its wait.
-            return if listed.action.kind() == ActionKind::Wait { Err(Break::End) } else { Ok(()) };
+            return if listed.action.kind() == ActionKind::Wait {
+                Err(Break::End)
+            } else {
+                Ok(())
+            };
         };
         match &worked_out.action {
             Action::Wait { seconds } => {
                 let ticks = sim.ticks_in(*seconds).max(1);
-                Err(Break::Wait(if sim.is_paused {
+                Err(Break::Wait(if self.may_use_clock && stands_still(sim) {
                     Until::Clock(sim.state.clock + ticks)
                 } else {
                     Until::Age(sim.state.age + ticks)
@@ -164,7 +179,14 @@ impl<'a> Run<'a> {
     }
 
     fn branch(&mut self, sim: &mut Sim, listed: &RuleAction, progress: &Progress) -> Flow {
-        self.list(sim, if progress.is_in_else { &listed.otherwise } else { &listed.then })
+        self.list(
+            sim,
+            if progress.is_in_else {
+                &listed.otherwise
+            } else {
+                &listed.then
+            },
+        )
     }
 
     /// A loop, after which the item and the index are again those of the loop around it.
@@ -185,14 +207,19 @@ impl<'a> Run<'a> {
             let mut is_taken = true;
             match kind {
                 ActionKind::ForEach => {
-                    let item = progress.items.as_ref().and_then(|items| items.get(progress.turn as usize));
+                    let item = progress
+                        .items
+                        .as_ref()
+                        .and_then(|items| items.get(progress.turn as usize));
                     let Some(&item) = item else { break };
                     self.scope.item = Some(item);
                     is_taken = is_under_way
                         || (sim.world.scene().get(item).is_some()
                             && all_hold(sim, &self.scope, &listed.only_if) == Some(true));
                 }
-                ActionKind::While if !is_under_way && all_hold(sim, &self.scope, &listed.only_if) != Some(true) => break,
+                ActionKind::While if !is_under_way && all_hold(sim, &self.scope, &listed.only_if) != Some(true) => {
+                    break;
+                }
                 ActionKind::Repeat if progress.turn >= progress.turns => break,
                 _ => {}
             }
@@ -203,11 +230,18 @@ impl<'a> Run<'a> {
             progress.turn = progress.turn.saturating_add(1);
         }
         // Only a damaged saved game has a wait within a loop that has ended.
-        if self.frames.is_empty() { Ok(()) } else { Err(Break::End) }
+        if self.frames.is_empty() {
+            Ok(())
+        } else {
+            Err(Break::End)
+        }
     }
 
     fn act(&self, sim: &mut Sim, mut listed: Cow<RuleAction>) {
-        let names_parameters = self.scope.arguments.is_some_and(|arguments| !arguments.entities.is_empty());
+        let names_parameters = self
+            .scope
+            .arguments
+            .is_some_and(|arguments| !arguments.entities.is_empty());
         if names_parameters && listed.action.has_field_of::<Option<Id>>() {
             let Ok(()) = listed.to_mut().action.try_each_field(|_, slot: &mut dyn ActionValue| {
                 if let Some(named) = (slot as &mut dyn Any).downcast_mut::<Option<Id>>() {

@@ -7,6 +7,7 @@ mod game;
 mod maths;
 mod players;
 mod properties;
+mod relations;
 mod tables;
 
 pub use builder::ScriptEntry;
@@ -45,6 +46,7 @@ fn build() -> Builder {
         section: "Events",
         usage: format!("fn {}({})", handler.name, handler.parameter),
         doc: handler.doc,
+        acts: false,
     });
     let mut api = Builder {
         engine: limited_engine(),
@@ -52,6 +54,7 @@ fn build() -> Builder {
     };
     properties::register(&mut api);
     entities::register(&mut api);
+    relations::register(&mut api);
     agents::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
