@@ -74,6 +74,7 @@ fn table(page: &mut String, title: &str, form: &Form) {
             FieldKind::List(item) if let FieldKind::Record(form) = &**item => {
                 format!("list of {}s", form.title.to_lowercase())
             }
+            FieldKind::List(item) if **item == FieldKind::Nested => format!("list of {}s", form.title.to_lowercase()),
             FieldKind::List(item) if **item == FieldKind::Entity => "list of entities".into(),
             FieldKind::List(item) if let FieldKind::Asset(kind) = **item => format!("list of {}s", kind.noun()),
             FieldKind::List(item) if matches!(**item, FieldKind::Number { .. }) => "list of numbers".into(),
@@ -93,7 +94,9 @@ fn table(page: &mut String, title: &str, form: &Form) {
         .unwrap();
     }
     for field in &form.fields {
-        if let FieldKind::Record(form) = field.kind.item() {
+        if let FieldKind::Record(form) = field.kind.item()
+            && !page.contains(&format!("\n## {}\n", form.title))
+        {
             table(page, &form.title, form);
         }
     }
@@ -199,6 +202,9 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
         .chain([
             crate::importing::fonts::with_font().to_files(),
             studio.document.to_files(),
+            crate::gameplay::rule_groups::guarded(backlot_document::SceneKind::Flat)
+                .document
+                .to_files(),
         ])
         .flatten()
     {

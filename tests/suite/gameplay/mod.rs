@@ -9,6 +9,8 @@ mod costs;
 mod navmesh;
 mod physics;
 mod pinned;
+pub mod rule_flow;
+pub mod rule_groups;
 mod rules;
 mod screens;
 mod script_writes;

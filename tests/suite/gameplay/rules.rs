@@ -1,7 +1,6 @@
-//! Rules: their events and actions, in 2D and 3D, with rewinding, and how they are built in the Inspector.
+//! Rules: their events and actions, in 2D and 3D, with rewinding.
 
 use crate::gameplay::stepping::{hold, level};
-use crate::support::driver::Driver;
 use crate::support::making::{KINDS, Making, Playing};
 use crate::support::rigs::assert_close;
 use crate::support::spatial::*;
@@ -16,7 +15,7 @@ use backlot_model::edits::project::bindings;
 use backlot_model::play::playtest;
 use backlot_model::viewport::hits;
 use backlot_model::{Editor, Pointer, Preset};
-use backlot_sim::{Game, Input, Runner, Variable};
+use backlot_sim::{Game, Input, Runner};
 use glam::{Vec3, vec2};
 use serde_json::{Value, json};
 
@@ -327,7 +326,7 @@ fn rules_that_set_each_other_off_without_end_do_not_hang_the_game() {
     }
     assert!((100..250_000).contains(&count(&game, "turns")));
     assert!(
-        said.len() == 1 && said[0].contains("limit of 100000 events"),
+        said.len() == 1 && said[0].contains("limit of 100000 events") && said[0].ends_with("Coin, rule 2"),
         "{said:?}"
     );
 }
@@ -435,32 +434,4 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
             .to_string()
             .contains("Coin › Rules › Rules: Entity: the entity that it refers to is gone")
     );
-}
-
-#[test]
-fn a_rule_is_built_from_the_inspectors_lists() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = meadow();
-    editor.perform("MakeStartScene");
-    Store::create(folder.path(), editor.document()).unwrap();
-    let mut app = Driver::start(Some(folder.path()));
-    app.select("Coin");
-    app.menu("Add", "Add rules to the selection");
-    app.click("Add a condition");
-    app.click("Remove condition 1");
-
-    app.click("Choose Variable");
-    app.click("coins");
-    app.fill("Amount", "5");
-    app.click("Add an action");
-
-    app.click("Do");
-    app.click("Destroy");
-    app.key(egui::Key::F5);
-    app.hold(egui::Key::D, 50);
-    assert_eq!(
-        app.editor().playing().unwrap().runner.game().variables()["coins"],
-        Variable::Count(5)
-    );
-    assert!(app.editor().scene().unwrap().find("Coin").is_none());
 }

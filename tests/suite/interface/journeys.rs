@@ -285,7 +285,7 @@ fn every_component_has_its_rows_in_the_inspector() {
         {
             assert!(
                 app.has(&field.label)
-                    || (field.name == "rules" && app.has("Add a rule"))
+                    || (field.name == "rules" && app.has("Open the Rules panel"))
                     || app.has(&format!("Add to {}", field.label))
                     || app.has(&format!(
                         "{} {}",

@@ -8,5 +8,6 @@ mod journeys;
 mod monkey;
 mod panels;
 mod play_journeys;
+mod rule_journeys;
 mod spatial_journeys;
 mod tile_journeys;

@@ -15,6 +15,7 @@ pub fn id(name: &str) -> Id {
     IdSource::seeded(1).fresh().named(name)
 }
 
+#[derive(Clone)]
 pub struct Making {
     pub document: Document,
     pub kind: SceneKind,

@@ -97,7 +97,7 @@ pub fn remove_item_ids(value: &mut Value) {
             if !fields.contains_key("order") {
                 fields.shift_remove("id");
             }
-            for later in ["first_index", "renames", "former_saves"] {
+            for later in ["first_index", "in_turn", "renames", "former_saves"] {
                 fields.shift_remove(later);
             }
             fields.values_mut().for_each(remove_item_ids);

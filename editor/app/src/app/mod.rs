@@ -280,6 +280,9 @@ impl App {
             project.shared.selected_asset = None;
             project.shared.page = None;
             self.perform("FrameSelection");
+        } else if project.editor.document().rule_group(asset).is_some() {
+            backlot_model::edits::rules::groups::open_group(&mut project.editor, Some(asset.clone()));
+            self.workspace.reveal(crate::panels::rules::ID);
         } else {
             project.shared.selected_asset = Some(asset.clone());
             if line.is_some() {

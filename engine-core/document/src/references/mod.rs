@@ -1,5 +1,6 @@
 //! Finds and rewrites the places where one part of a project names another.
 
+mod rule_groups;
 mod script;
 mod tokens;
 mod uses;

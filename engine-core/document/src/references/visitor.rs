@@ -1,9 +1,9 @@
 //! The one visitor of references: every place where a project names an asset, an entity, a component, a field, an input
 //! action, a variable or a state. Renaming, pasting, prefabs, checks and export all go through it.
 
-use crate::assets::{Animation, Asset, Blob, Machine, RuleGroup, TileSet};
+use crate::assets::{Animation, Asset, Blob, Machine, TileSet};
 use crate::base::{AssetKind, AssetPath};
-use crate::components::{Rule, Rules};
+
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
 use crate::tiles::Tiles;
@@ -30,7 +30,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn in_field(component: &'a str, field: &'a str) -> Self {
+    pub(super) fn in_field(component: &'a str, field: &'a str) -> Self {
         Self {
             component,
             field,
@@ -65,6 +65,8 @@ pub struct Visitor<'a> {
     convert: Option<Convert<'a>>,
     /// Whether what a script reads of an entity counts as a component even if none has that name.
     pub(super) takes_unknown_members: bool,
+    /// The parameters of the rule group that it is in, which hide variables.
+    pub(super) locals: Vec<String>,
 }
 
 /// The kind of asset that the component of a script, a shader or a rule group stands for.
@@ -82,6 +84,7 @@ impl<'a> Visitor<'a> {
             visit,
             convert: None,
             takes_unknown_members: false,
+            locals: Vec::new(),
         }
     }
 
@@ -107,7 +110,11 @@ impl<'a> Visitor<'a> {
         if name.is_empty() || !(self.wanted)(kind) {
             return None;
         }
-        (self.visit)(Reference { kind, name, scope })
+        let reference = Reference { kind, name, scope };
+        if reference.may_be_local() && self.locals.iter().any(|local| local == name) {
+            return None;
+        }
+        (self.visit)(reference)
     }
 
     fn name(&mut self, kind: &FieldKind, name: &mut String, scope: Scope) {
@@ -389,27 +396,6 @@ impl<'a> Visitor<'a> {
                 self.name(&FieldKind::Parameter, &mut condition.parameter, Scope::default());
             }
         }
-    }
-
-    /// Rules that are on no entity.
-    pub fn rules(&mut self, rules: &mut Vec<Rule>) {
-        let old = Component::new(Rules { rules: rules.clone() });
-        let before = old.to_value();
-        let mut fields = before.clone();
-        self.component(&mut old.name().to_owned(), &mut fields);
-        if fields != before
-            && let Ok(new) = crate::base::from_value::<Rules>(fields)
-        {
-            *rules = new.rules;
-        }
-    }
-
-    fn rule_group(&mut self, group: &mut RuleGroup) {
-        for parameter in &mut group.parameters {
-            let scope = Scope::in_field("parameters", &parameter.name);
-            self.value(&parameter.kind.field_kind(), &mut parameter.default, scope);
-        }
-        self.rules(&mut group.rules);
     }
 
     fn tile_set(&mut self, set: &mut TileSet) {

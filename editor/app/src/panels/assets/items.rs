@@ -170,7 +170,7 @@ impl Items {
             open(cx, ui.ctx(), kind, path);
             let leaves = matches!(
                 kind,
-                AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine
+                AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine | AssetKind::RuleGroup
             );
             if leaves || placed != path {
                 cx.shared.selected_asset = None;

@@ -178,11 +178,11 @@ impl RulesPanel {
         };
         popover.place.clone_from(&item.place);
         let stays = widgets::from_right(ui, theme::ROW, |ui| self.title_bar(ui, cx, popover, sheet, &item));
-        // The first frame only measures it.
-        let focus = wanted.filter(|_| popover.age == 2);
-        let area = egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.6);
-        area.min_scrolled_height(ui.ctx().content_rect().height() * 0.6)
-            .show(ui, |ui| rows(ui, cx, popover, sheet, &item, focus));
+        let height = ui.ctx().content_rect().height() * 0.6;
+        let area = egui::ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height);
+        area.show(ui, |ui| rows(ui, cx, popover, sheet, &item));
         stays
     }
 

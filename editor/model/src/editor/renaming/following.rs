@@ -218,13 +218,11 @@ pub(super) fn follow_entity_name(document: &mut Document, renamed_in: &AssetPath
         !scenes.iter().any(|(_, scene)| has_a_namesake(scene))
             || (users.peek().is_some() && users.all(|(path, _)| led_to_it(path)))
     };
-    rewrite_assets(
-        document,
-        AssetKind::Script,
-        &FieldKind::EntityName,
-        found,
-        |script, reference| reference.scope.asset.map_or_else(|| finds_it(script), arrives_there),
-    );
+    for kind in [AssetKind::Script, AssetKind::RuleGroup] {
+        rewrite_assets(document, kind, &FieldKind::EntityName, found, |script, reference| {
+            reference.scope.asset.map_or_else(|| finds_it(script), arrives_there)
+        });
+    }
 }
 
 /// Rules and scripts that wait for a state of a mind, or put one into it.
@@ -261,15 +259,17 @@ pub(super) fn follow_state(document: &mut Document, machine: &AssetPath, found: 
     rewrite_entities(document, &FieldKind::State, found, |_, scene, entity, _| {
         is_gone || has_the_mind(scene, entity)
     });
-    rewrite_assets(document, AssetKind::Script, &FieldKind::State, found, |script, _| {
-        let hosts = scenes
-            .iter()
-            .flat_map(|scene| scene.entities().map(move |entity| (scene, entity)));
-        let mut hosts = hosts
-            .filter(|(_, entity)| entity.component(script.as_str()).is_some())
-            .peekable();
-        is_gone || (hosts.peek().is_some() && hosts.all(|(scene, entity)| has_the_mind(scene, entity)))
-    });
+    for kind in [AssetKind::Script, AssetKind::RuleGroup] {
+        rewrite_assets(document, kind, &FieldKind::State, found, |script, _| {
+            let hosts = scenes
+                .iter()
+                .flat_map(|scene| scene.entities().map(move |entity| (scene, entity)));
+            let mut hosts = hosts
+                .filter(|(_, entity)| entity.component(script.as_str()).is_some())
+                .peekable();
+            is_gone || (hosts.peek().is_some() && hosts.all(|(scene, entity)| has_the_mind(scene, entity)))
+        });
+    }
 }
 
 pub(super) fn follow_range(document: &mut Document, clip: &AssetPath, found: &Found) {
