@@ -2,6 +2,7 @@
 
 use super::rule_flow::{add, add_a_menu, add_up, editing, loaded, on, wait};
 use crate::support::making::*;
+use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::Rules;
 use backlot_document::{Asset, Document, ParameterKind, Patch, SceneKind, check};

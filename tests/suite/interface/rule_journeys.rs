@@ -75,7 +75,7 @@ fn rules_are_named_turned_off_reordered_copied_searched_and_grouped() {
         .add("Lever", json!({ "Rules": { "rules": both } }))
         .add("Gate", json!({}));
     let (mut app, _folder) = open(&making);
-    let own = |app: &Driver, name: &str| app.editor().entity(name).get::<Rules>().map(|own| own.rules.clone());
+    let list_of = |app: &Driver, name: &str| app.editor().entity(name).get::<Rules>().map(|list| list.rules.clone());
     app.select("Lever");
     app.click("Open the Rules panel");
     app.menu("More for Rule 2", "Name the rule");
@@ -83,7 +83,7 @@ fn rules_are_named_turned_off_reordered_copied_searched_and_grouped() {
     app.click("Hop is on");
     let [from, to] = ["Hop", "Rule 1"].map(|rule| app.rect(rule).right_center() - egui::vec2(60.0, 0.0));
     app.drag(from, to);
-    let first = &own(&app, "Lever").unwrap()[0];
+    let first = &list_of(&app, "Lever").unwrap()[0];
     assert!(first.name == "Hop" && first.off);
     app.click("Fold Hop");
     assert!(!app.has("hops") && app.has("keys"));
@@ -93,7 +93,7 @@ fn rules_are_named_turned_off_reordered_copied_searched_and_grouped() {
     app.select("Gate");
     app.click("Paste rules");
     assert_eq!(sentences(app.editor(), "Gate"), ["When use is pressed: add 1 to keys"]);
-    assert_eq!(own(&app, "Lever").unwrap().len(), 1);
+    assert_eq!(list_of(&app, "Lever").unwrap().len(), 1);
 
     app.fill("Search the rules", "hops");
     app.click("Search the whole scene");
@@ -109,7 +109,7 @@ fn rules_are_named_turned_off_reordered_copied_searched_and_grouped() {
     app.fill("Default", "3");
     app.key(Key::Escape);
     app.fill("Reward", "8");
-    assert_eq!(own(&app, "Gate"), None);
+    assert_eq!(list_of(&app, "Gate"), None);
     assert_eq!(
         app.editor()
             .entity("Gate")

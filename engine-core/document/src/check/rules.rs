@@ -41,11 +41,14 @@ fn uses_item(listed: &RuleAction) -> bool {
 
 /// Whether a value is of the shape that a kind of parameter has.
 fn suits(kind: ParameterKind, value: &Value) -> bool {
-    match (kind.field_kind().blank(), value) {
-        (_, Value::Null) | (Value::Bool(_), Value::Bool(_)) | (Value::Number(_), Value::Number(_)) => true,
-        (Value::String(_) | Value::Null, Value::String(_)) | (Value::Array(_), Value::Array(_)) => true,
-        _ => false,
-    }
+    matches!(
+        (kind.field_kind().blank(), value),
+        (_, Value::Null)
+            | (Value::Bool(_), Value::Bool(_))
+            | (Value::Number(_), Value::Number(_))
+            | (Value::String(_) | Value::Null, Value::String(_))
+            | (Value::Array(_), Value::Array(_))
+    )
 }
 
 pub(super) fn check_rule_group(document: &Document, group: &RuleGroup) -> Vec<Finding> {

@@ -155,9 +155,10 @@ impl Document {
 
     /// The rules that an entity plays by: its own and those of its groups, but for those that are turned off.
     pub fn rules_of<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Rule> {
-        let own = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
+        let listed = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
         let groups = entity.rule_groups().filter_map(|path| self.rule_group(&path));
-        own.chain(groups.flat_map(|group| &group.rules))
+        listed
+            .chain(groups.flat_map(|group| &group.rules))
             .filter(|rule| !rule.off)
     }
 

@@ -5,7 +5,7 @@ use crate::session::declaring::sensor_variables;
 use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
 use crate::variable::Variable;
 use backlot_document::components::Trigger;
-use backlot_document::{AssetKind, ComponentType, Id};
+use backlot_document::{AssetKind, Id};
 use backlot_world::stance::Stance;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};

@@ -77,8 +77,8 @@ impl Sheet {
     pub fn rules(&self) -> &[Rule] {
         match &self.source {
             Source::Own(component) => {
-                let own = component.as_ref().and_then(Component::get::<Rules>);
-                own.map_or(&[], |own| &own.rules)
+                let listed = component.as_ref().and_then(Component::get::<Rules>);
+                listed.map_or(&[], |list| &list.rules)
             }
             Source::Group(group) => &group.rules,
         }

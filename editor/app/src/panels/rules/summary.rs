@@ -12,7 +12,7 @@ use egui::{Align2, Sense, Ui, vec2};
 const MOST_SHOWN: usize = 3;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
-    let all = entity.get::<Rules>().map_or(&[][..], |own| &own.rules);
+    let all = entity.get::<Rules>().map_or(&[][..], |list| &list.rules);
     let first = &all[..all.len().min(MOST_SHOWN)];
     let json = rules::as_json(first);
     for (index, rule) in first.iter().enumerate() {

@@ -44,7 +44,7 @@ fn giver(editor: &Editor) -> Option<&Arc<Entity>> {
         Some((RuleOwner::Group(_), _)) => return None,
         None => editor.sole_selected()?,
     };
-    let has_rules = entity.get::<Rules>().is_some_and(|own| !own.rules.is_empty());
+    let has_rules = entity.get::<Rules>().is_some_and(|list| !list.rules.is_empty());
     has_rules.then_some(entity)
 }
 
@@ -53,7 +53,7 @@ fn giver(editor: &Editor) -> Option<&Arc<Entity>> {
 fn make_group(editor: &mut Editor) -> Result<(), Refusal> {
     let mut entity = Entity::clone(giver(editor).ok_or(Refusal::NothingToEdit)?);
     let owner = RuleOwner::Entity(entity.id);
-    let all = entity.get::<Rules>().map_or(Vec::new(), |own| own.rules.clone());
+    let all = entity.get::<Rules>().map_or(Vec::new(), |list| list.rules.clone());
     let takes_all = !all.iter().any(|rule| is_chosen(editor, &owner, rule));
     let (rules, left): (Vec<Rule>, Vec<Rule>) = all
         .into_iter()

@@ -21,7 +21,7 @@ const DEEPEST: usize = 24;
 /// An entity without the component has none.
 pub fn rules_of<'a>(editor: &'a Editor, owner: &RuleOwner) -> Option<&'a [Rule]> {
     match owner {
-        RuleOwner::Entity(id) => Some(editor.scene()?.get(*id)?.get::<Rules>().map_or(&[], |own| &own.rules)),
+        RuleOwner::Entity(id) => Some(editor.scene()?.get(*id)?.get::<Rules>().map_or(&[], |list| &list.rules)),
         RuleOwner::Group(path) => Some(&editor.document().rule_group(path)?.rules),
     }
 }

@@ -38,7 +38,7 @@ impl RuleList {
 
     pub(super) fn rules(&self) -> &[Rule] {
         match self {
-            Self::Own(component) => component.get::<Rules>().map_or(&[], |own| &own.rules),
+            Self::Own(component) => component.get::<Rules>().map_or(&[], |list| &list.rules),
             Self::Group(group, _) => &group.rules,
         }
     }
@@ -48,15 +48,15 @@ impl RuleId {
     /// An entity's own rules and then those of its groups, but for those that are turned off.
     pub(super) fn all_of(world: &World, entity: Id) -> impl Iterator<Item = (Self, &Rule)> {
         let found = world.scene().get(entity);
-        let own = found
+        let listed = found
             .and_then(|found| found.get::<Rules>())
-            .map(|own| (None, &own.rules));
+            .map(|list| (None, &list.rules));
         let paths = found.into_iter().flat_map(|found| found.rule_groups());
         let groups = paths.filter_map(|path| {
             let group = world.assets().rule_group(&path)?;
             Some((Some(path), &group.rules))
         });
-        own.into_iter().chain(groups).flat_map(move |(group, rules)| {
+        listed.into_iter().chain(groups).flat_map(move |(group, rules)| {
             let playing = rules.iter().enumerate().filter(|(_, rule)| !rule.off);
             playing.map(move |(index, rule)| {
                 let group = group.clone();

@@ -37,10 +37,10 @@ impl<'a> Scope<'a> {
 
     pub(super) fn context(&self) -> Context<'_> {
         Context {
-            this: Some(self.id.entity),
             other: self.other,
             item: self.item,
             locals: &self.locals,
+            ..Context::of(self.id.entity)
         }
     }
 
