@@ -28,8 +28,10 @@ pub use assets::{
     TableError, TableFault, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track,
     Transition, UpAxis, Wrap, WrapDown, slerp,
 };
-pub use assets::{BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TileFit, WavData};
-pub use assets::{GroupParameter, ParameterKind, RuleGroup};
+pub use assets::{
+    BitmapFont, BitmapGlyph, GroupParameter, Link, LinkOptions, LinkedAsset, ParameterKind, RuleGroup, SoundHeader,
+    TerrainPick, TileFit, TilePick, WavData,
+};
 pub use base::{AnyValue, Expression, Expressions, Variable, widened};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
@@ -37,6 +39,7 @@ pub use base::{
     to_canonical_json, unique_name,
 };
 pub use check::{Fit, Problem, ProblemKind, Quality, Remedy, check};
+pub use check::{Reader as VariableReader, VariableNames, check_expressions};
 pub use components::{Condition, Playback, Test};
 pub use encoding_rs::Encoding;
 pub use files::{pack, schemas};
@@ -47,10 +50,13 @@ pub use project::{
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
 pub use references::{Reference, Scope, Visitor};
-pub use rename::{Move, MoveError};
+pub use references::{argument_of, is_bare_name, spelled, tokenize};
+pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
+#[doc(hidden)]
+pub use scene::NamedFields;
 pub use scene::{
     Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Extension, Field,
     FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
@@ -64,4 +70,7 @@ pub use spatial::{
 pub use storage::{
     Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
 };
-pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, Lattice, REGION, Region, Stacked, TileId, Tiles, noise};
+pub use tiles::{
+    Area, CHUNK, Cell, CellChanges, CellRect, Chunk, Flips, Lattice, REGION, Region, Span, Stacked, TileId, Tiles,
+    noise,
+};

@@ -1,7 +1,6 @@
 //! The values of variables: those of a game and its present scene, and those of entities.
 
-use backlot_document::{Document, Id};
-use backlot_world::frame;
+use backlot_document::Id;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -83,11 +82,6 @@ impl Variables {
     pub(crate) fn extend(&mut self, more: impl IntoIterator<Item = (String, Variable)>) {
         self.0.extend(more);
     }
-
-    /// A text with the variables and the cells of tables that it names in braces.
-    pub(crate) fn fill_in(&self, text: &str, assets: &Document) -> String {
-        frame::fill_in(text, assets, |name| self.get(name).map(Variable::to_string))
-    }
 }
 
 /// The values that entities' variables have been given. One that is declared and has not been set is not here.
@@ -111,6 +105,11 @@ impl EntityVariables {
         } else {
             values.insert(name.into(), value);
         }
+    }
+
+    /// Those on which any has been set.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Id> {
+        self.values.keys().copied()
     }
 
     /// All that have been set on an entity.

@@ -11,6 +11,7 @@ pub mod problems;
 pub mod rules;
 pub mod states;
 pub mod timeline;
+pub mod variables;
 
 use crate::context::{Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};

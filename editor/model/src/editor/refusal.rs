@@ -27,6 +27,8 @@ pub enum Refusal {
     UnusableParameterName(String),
     #[error("The steps of a rule nest at most {0} deep")]
     RulesTooDeep(usize),
+    #[error("There is a variable named \"{0}\" there already")]
+    VariableNameTaken(String),
     #[error("A folder needs a name, without a slash")]
     NoFolderName,
     #[error(transparent)]

@@ -8,7 +8,9 @@ mod problem;
 mod project;
 mod rules;
 mod values;
+mod variables;
 
 pub use fitting::{Fit, Quality};
 pub use problem::{Problem, ProblemKind, Remedy};
 pub use project::check;
+pub use variables::{Reader, VariableNames, check_expressions};

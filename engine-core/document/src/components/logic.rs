@@ -134,6 +134,7 @@ choice!(Trigger {
     Released,
     Touched,
     Untouched,
+    TouchedTile,
     Shot,
     Clicked,
     Hurt,
@@ -145,6 +146,7 @@ choice!(Trigger {
     Message,
     StateEntered,
     Blocked,
+    Stepped,
     PlayerJoined,
     PlayerLeft
 });

@@ -11,6 +11,7 @@ impl Reference<'_> {
     pub(super) fn may_be_local(&self) -> bool {
         match self.kind {
             FieldKind::Parameter => self.scope.line.is_none(),
+            FieldKind::Variable => self.scope.is_bare,
             _ => false,
         }
     }

@@ -1,7 +1,8 @@
 //! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
 
 use crate::AssetKind;
-use crate::base::to_value;
+use crate::base::{Expressions, to_value};
+use crate::components::Sets;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
@@ -67,6 +68,8 @@ pub enum FieldKind {
     Stretch,
     /// The name of one of the parts of the entity's model.
     Part,
+    /// A tile, a value or a terrain, as a [`TilePick`](crate::TilePick) is written or by its name. Empty for none.
+    Tile,
     /// A place in the entity's own space, which has a handle in the viewport.
     Point,
     /// The same in either kind of scene: three numbers, of which 2D uses two.
@@ -75,6 +78,8 @@ pub enum FieldKind {
     Variable,
     /// The same, where it is declared.
     Declared,
+    /// What a script or an expression reads of an entity, if that is no component.
+    EntityVariable,
     /// A text in the language of scripts, which is worked out to a value.
     Expression,
     /// An object of those, each in place of the field beside it that has that name. It lists the fields that may have one, or
@@ -119,7 +124,7 @@ impl FieldKind {
             Self::AssetName(_) | Self::EntityName | Self::Component | Self::Field | Self::State | Self::Template => {
                 "".into()
             }
-            Self::Declared | Self::Expression => "".into(),
+            Self::Declared | Self::EntityVariable | Self::Expression => "".into(),
             Self::Expressions(_) => serde_json::Map::new().into(),
             Self::Assignment => to_value(&crate::components::Assignment::default()),
             Self::Record(form) => form
@@ -129,6 +134,7 @@ impl FieldKind {
                 .collect(),
             Self::Nested => Value::Object(Default::default()),
             Self::Tag => "".into(),
+            Self::Tile => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -140,12 +146,14 @@ impl FieldKind {
     pub(crate) fn holds(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
         match self.item() {
             Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
-            Self::Assignment => true,
+
             // It holds what the record around it does.
             Self::Nested => false,
+            Self::Assignment | Self::Expression | Self::Expressions(_) => true,
             Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
                 .iter()
                 .any(wanted),
+            Self::Tile => wanted(&Self::Asset(AssetKind::TileSet)),
             kind => wanted(kind),
         }
     }
@@ -154,6 +162,7 @@ impl FieldKind {
     pub(crate) fn within(&self, steps: &[String]) -> Option<&Self> {
         match (steps, self.item()) {
             ([], _) => Some(self),
+            ([_], Self::Expressions(_)) => Some(&Self::Expression),
             ([step], item) => (step != crate::base::ORDER).then_some(item),
             ([_, field, rest @ ..], Self::Record(form)) => match &form.field(field)?.kind {
                 inner if *inner.item() == Self::Nested => self.within(rest),
@@ -211,6 +220,8 @@ pub struct Field {
     pub step: f64,
     /// What the numbers of a vector are called, if not x, y and z.
     pub parts: Vec<String>,
+    /// For the name of a variable that is given a value, what it is given.
+    pub sets: Option<Sets>,
     /// Other fields, each with the values for which this one matters.
     when: Value,
 }
@@ -227,6 +238,7 @@ impl Field {
             doc,
             unit,
             parts,
+            sets: None,
             when,
         }
     }
@@ -277,6 +289,7 @@ impl Form {
                 unit: schema["x-unit"].as_str().unwrap_or_default().to_owned(),
                 step: schema["x-step"].as_f64().unwrap_or(1.0),
                 parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
+                sets: serde_json::from_value(schema["x-sets"].clone()).ok(),
                 when: schema["x-when"].clone(),
             })
         };
@@ -316,6 +329,21 @@ impl Form {
             FieldKind::Nested => Some(self),
             _ => None,
         }
+    }
+
+    /// Whether an expression may take the place of one of its fields. None can of what says which other fields there are.
+    pub fn takes_expression(&self, field: &Field) -> bool {
+        let Some(FieldKind::Expressions(listed)) = self.field(Expressions::KEY).map(|all| &all.kind) else {
+            return false;
+        };
+        if !listed.is_empty() {
+            return listed.contains(&field.name);
+        }
+        let is_a_value = !matches!(
+            field.kind,
+            FieldKind::List(_) | FieldKind::Expression | FieldKind::Expressions(_)
+        );
+        is_a_value && self.fields.iter().all(|other| other.when.get(&field.name).is_none())
     }
 
     /// `jump_height` and `JumpHeight` both read "Jump height".
@@ -359,6 +387,7 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "image" => FieldKind::Asset(AssetKind::Image),
         "scene" => FieldKind::Asset(AssetKind::Scene),
         "tile-set" => FieldKind::Asset(AssetKind::TileSet),
+        "tile" => FieldKind::Tile,
         "model" => FieldKind::Asset(AssetKind::Model),
         "material" => FieldKind::Asset(AssetKind::Material),
         "part" => FieldKind::Part,

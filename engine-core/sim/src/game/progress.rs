@@ -16,7 +16,7 @@ use crate::systems::bodies::Bodies;
 use crate::systems::cameras::{self, Cameras};
 use crate::systems::characters::Characters;
 use crate::systems::rules::{self, RuleRunner};
-use crate::systems::{parameters, scripts, ui};
+use crate::systems::{expressions, parameters, scripts, ui};
 use crate::variable::Variable;
 use backlot_document::components::Device;
 use backlot_document::{Aabb, Document, Id};
@@ -32,6 +32,8 @@ pub struct Costs {
     pub colliders_built: u64,
     /// The entities that the systems have been asked to take in.
     pub entities_enrolled: u64,
+    /// The cells that have been set, with those round them that terrains and automatic tiles have looked at again.
+    pub cells_repainted: u64,
 }
 
 /// A clone is a snapshot: stepped with the same input, it stays the same as the original.
@@ -154,6 +156,26 @@ impl Game {
         self.sim.state.variables.all()
     }
 
+    /// An entity's own variables, declared or not, but for the fields of its scripts.
+    pub fn entity_variables(&self, id: Id) -> BTreeMap<String, Variable> {
+        let declared = self.world().component::<backlot_document::components::Variables>(id);
+        let declared = declared.into_iter().flat_map(|list| &list.variables);
+        let set = self.sim.state.entity_variables.of(id);
+        declared
+            .map(|declared| (declared.name.clone(), declared.first_value()))
+            .chain(set.map(|(name, value)| (name.clone(), value.clone())))
+            .collect()
+    }
+
+    /// What an expression comes to now. The game stays as it is, and draws no random number.
+    pub fn evaluate(&self, text: &str, this: Option<Id>) -> Result<Variable, expressions::ExpressionError> {
+        let context = expressions::Context {
+            this,
+            ..Default::default()
+        };
+        expressions::evaluate(&mut self.sim.clone(), &text.into(), &context)
+    }
+
     /// Whether a variable is anything but false, 0 or empty.
     pub fn is_on(&self, variable: &str) -> bool {
         self.sim.state.variables.is_on(variable)
@@ -186,6 +208,7 @@ impl Game {
         Costs {
             colliders_built: self.sim.physics.colliders_built(),
             entities_enrolled: self.sim.entities_enrolled,
+            cells_repainted: self.sim.cells_repainted,
         }
     }
 

@@ -5,7 +5,7 @@ use super::events::Event;
 use crate::input::Inputs;
 use crate::variable::{EntityVariables, Variable, Variables, numbered};
 use backlot_document::components::PlayerSlot;
-use backlot_document::{AssetPath, Document, Entity, Id};
+use backlot_document::{AssetPath, CellRect, Document, Entity, Id};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -114,6 +114,8 @@ pub(crate) struct Pending {
     pub reparented: Vec<(Id, Option<Id>)>,
     /// Those whose colliders are out of date.
     pub stale: BTreeSet<Id>,
+    /// The same for cells, by their layer and the first cell of their chunk.
+    pub stale_cells: BTreeMap<(Id, [i32; 2]), CellRect>,
     /// The slots that are to be saved, and then loaded.
     pub to_save: BTreeSet<String>,
     pub to_load: Option<String>,

@@ -6,6 +6,8 @@ pub(crate) mod bodies;
 
 pub(crate) mod characters;
 
+pub(crate) mod touching;
+
 pub(crate) mod cameras;
 
 pub(crate) mod leading;
@@ -16,6 +18,7 @@ pub(crate) mod behaviours;
 
 pub(crate) mod tags;
 
+pub(crate) mod grid;
 pub(crate) mod relations;
 
 pub(crate) mod animators;

@@ -5,10 +5,12 @@ mod builder;
 mod entities;
 mod game;
 mod maths;
+mod numbers;
 mod players;
 mod properties;
 mod relations;
 mod tables;
+mod tiles;
 
 pub use builder::ScriptEntry;
 pub(super) use properties::know_field;
@@ -56,10 +58,12 @@ fn build() -> Builder {
     entities::register(&mut api);
     relations::register(&mut api);
     agents::register(&mut api);
+    tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
     players::register(&mut api);
+    numbers::register(&mut api);
     maths::register(&mut api);
     api
 }
