@@ -164,6 +164,19 @@ fn a_marked_layer_keeps_its_cells_and_a_marked_grid_mover_its_cell() {
 }
 
 #[test]
+fn a_marked_entitys_once_rule_stays_spent_and_its_wait_goes_on() {
+    let mut making = Making::new(SceneKind::Flat);
+    let gives = |variable: &str| json!({ "do": "add_to_variable", "variable": variable });
+    let opens = json!({ "when": "pressed", "action": "use", "once": true, "do": [gives("gold"), { "do": "wait" }, gives("later")] });
+    making.add("Chest", marked(rules(json!([opens]))));
+    with_a_second_room(&mut making);
+    let mut game = making.game();
+    there_and_back(game.run(&[], 100).tap("use")).tap("use").run(&[], 40);
+    assert_eq!(["gold", "later"].map(|name| game.value(name)), [1, 0]);
+    assert_eq!(game.run(&[], 30).value("later"), 1);
+}
+
+#[test]
 fn a_scene_that_was_left_is_saved_and_outlives_renames_and_an_update() {
     let mut making = with_tile_sets();
     making.prefab("Seed", marked(json!({})));

@@ -1,6 +1,6 @@
 //! The value of a field in words.
 
-use backlot_document::{AssetPath, Document, Field, FieldKind, Form, Id, Scene};
+use backlot_document::{AssetPath, Document, Field, FieldKind, Form, Id, Scene, TilePick};
 use serde_json::Value;
 
 #[derive(Clone, Copy)]
@@ -68,6 +68,10 @@ impl Values<'_> {
                 asset.map_or(path.file_name(), |asset| asset.name(&path)).into()
             }
             FieldKind::Entity => self.scene?.get(Id::try_from(word?.to_owned()).ok()?)?.name.clone(),
+            FieldKind::Tile => match (word, word.and_then(TilePick::parse)) {
+                (_, Some(pick)) => pick.label(self.document.tile_set(&pick.tile_set)?),
+                (word, None) => word.unwrap_or("nothing").into(),
+            },
             FieldKind::Component => {
                 let descriptor = self.document.registry().get(word?);
                 descriptor.map_or(word?, |known| &known.label).into()

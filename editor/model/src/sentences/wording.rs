@@ -18,6 +18,7 @@ const EVENTS: &[Category] = &[
     ("Touch", &[
         ("touched", "touched by {by}", "collision collide overlap enter contact"),
         ("untouched", "no longer touched by {by}", "collision exit leave"),
+        ("touched_tile", "a tile is touched", "cell collision grass"),
         ("shot", "shot", "hit bullet projectile"),
     ]),
     ("Input", &[
@@ -38,7 +39,8 @@ const EVENTS: &[Category] = &[
         ("clip_ended", "a clip ends", "animation finished"),
         ("camera_changed", "the camera changes", "view"),
     ]),
-    ("Agents", &[
+    ("Agents and the grid", &[
+        ("stepped", "it has stepped into a cell", "grid mover arrived"),
         ("state_entered", "its mind enters {state}", "ai"),
         ("blocked", "its way is blocked", "ai stuck"),
     ]),
@@ -102,6 +104,12 @@ const ACTIONS: &[Category] = &[
         ("move", "move {who} by {by}", "shift position"),
         ("teleport", "teleport {who} to {to}", "position warp"),
         ("push", "push {who} by {by}", "impulse force jump spring"),
+    ]),
+    ("Tiles and the grid", &[
+        ("set_tile", "set the tile [at {cell}] [of {tile_layer}] to {tile}", "cell paint erase dig cut"),
+        ("fill_tiles", "fill {cells} cells [at {cell}] [of {tile_layer}] with {tile}", "paint erase area"),
+        ("step_on_grid", "step {who} towards {grid_way}", "grid mover"),
+        ("walk_to_cell", "walk {who} to [{walk_to}] the cell {cell}", "grid mover pathfinding"),
     ]),
     ("Looks", &[
         ("play_clip", "play the clip {clip} [on {who}]", "animation"),

@@ -4,9 +4,8 @@ use super::players::{self, Seats};
 use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Action, Rule, Rules, Subject, Variables};
-use backlot_document::{AssetKind, Document, Id};
-use backlot_world::World;
+use backlot_document::components::{Action, Rule, Subject};
+use backlot_document::{AssetKind, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

@@ -1,8 +1,9 @@
 //! How two entities stand to each other: whether they overlap, and whether one can see the other.
 
 use super::behaviours::{Ray, cast_until};
+use super::touching::solids_now;
 use crate::entities;
-use crate::physics::{self, Form, Solid, Surface, collides};
+use crate::physics::{Form, Solid, Surface, collides};
 use crate::state::Sim;
 use backlot_document::components::{Agent, TileLayer};
 use backlot_document::{Aabb, Collision, Id};
@@ -18,21 +19,8 @@ pub(crate) fn chance(sim: &mut Sim, percent: f64) -> bool {
 
 /// The shapes that an entity, and all under it, collides with where it is now.
 fn colliders(sim: &Sim, root: Id) -> Vec<Solid> {
-    let world = &sim.world;
-    let mut all = Vec::new();
-    for entity in world.scene().branch(root) {
-        let solids = if sim.is_character(entity.id) {
-            Vec::from_iter(Solid::of_character(world, entity.id, None))
-        } else {
-            physics::solids_of(world, entity).map_or(Vec::new(), |(solids, _)| solids)
-        };
-        let carried = sim.stance(entity.id) * world.stance(entity.id).inverse();
-        all.extend(solids.into_iter().map(|solid| Solid {
-            stance: carried * solid.stance,
-            ..solid
-        }));
-    }
-    all
+    let branch = sim.world.scene().branch(root);
+    branch.flat_map(|entity| solids_now(sim, entity.id).0).collect()
 }
 
 /// For an entity without colliders: the box of its picture, or else its place.

@@ -5,7 +5,7 @@ use super::bodies::Bodies;
 use super::characters::solid_of;
 use crate::physics::{self, CellTouch, Phase, Solid, nearest_point, solids_of, touched_cells};
 use crate::state::{Changed, Contact, Event, Sim, Stage, Step, System};
-use backlot_document::components::{Rules, TileLayer, Trigger};
+use backlot_document::components::{TileLayer, Trigger};
 use backlot_document::{Area, AssetKind, ComponentType, Id};
 use backlot_world::stance::Stance;
 use serde::{Deserialize, Serialize};
@@ -60,7 +60,7 @@ fn is_layer(sim: &Sim, id: Id) -> bool {
 }
 
 /// An entity's shapes where they are now, and whether they are a sensor's.
-fn solids_now(sim: &Sim, id: Id) -> (Vec<Solid>, bool) {
+pub(crate) fn solids_now(sim: &Sim, id: Id) -> (Vec<Solid>, bool) {
     if let Some(solid) = solid_of(sim, id) {
         return (vec![solid], false);
     }
@@ -106,7 +106,7 @@ pub(crate) fn contact_between(sim: &Sim, [first, second]: [Id; 2], sensor: bool)
 }
 
 fn tell_of_touches(sim: &mut Sim) {
-    if !sim.world.has_any(Rules::NAME) && !sim.world.has_code(AssetKind::Script) {
+    if !sim.world.has_rules() && !sim.world.has_code(AssetKind::Script) {
         return;
     }
     let has_layers = sim.world.has_any(TileLayer::NAME);

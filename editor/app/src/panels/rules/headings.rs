@@ -132,7 +132,12 @@ pub(super) fn structure_overrides(ui: &mut Ui, cx: &mut Cx, sheet: &Sheet) {
         let noun = form_at(document, place).map_or(String::new(), |form| form.title.to_lowercase());
         let text = match place.last() {
             None => "These rules take the place of the prefab's".to_owned(),
-            Some(_) if place.len().is_multiple_of(2) => continue,
+            Some(_)
+                if place.len().is_multiple_of(2)
+                    || place.iter().any(|step| step == backlot_document::Expressions::KEY) =>
+            {
+                continue;
+            }
             Some(step) if step == "order" => format!("The order of {noun}s differs from the prefab's"),
             Some(_) if item_at(document, &sheet.json, place).is_none() => {
                 format!("One {noun} of the prefab is removed")

@@ -108,7 +108,8 @@ fn glow(cx: &Cx, activity: &RuleActivity) -> Option<f32> {
 
 fn look_of(word: &Word, sheet: &Sheet, activity: &RuleActivity) -> Look {
     let differs = |place: &Vec<String>| match place.strip_prefix(&word.place[..]) {
-        Some([field]) => field == "expressions" || word.field.as_ref() == Some(field) || is_its_kind(word, field),
+        Some([field]) => word.field.as_ref() == Some(field) || is_its_kind(word, field),
+        Some([all, field]) if all == backlot_document::Expressions::KEY => word.field.as_ref() == Some(field),
         // An item that the instance has added, and all in it.
         _ => !place.is_empty() && word.place.starts_with(place),
     };

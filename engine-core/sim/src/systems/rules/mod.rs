@@ -4,6 +4,7 @@ mod arguments;
 mod conditions;
 mod listeners;
 mod memory;
+mod remembering;
 mod running;
 mod scope;
 mod steps;
@@ -54,6 +55,14 @@ impl System for RuleRunner {
         if self.listeners.has(id) {
             Arc::make_mut(&mut self.listeners).remove(id);
         }
+    }
+
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<serde_json::Value> {
+        remembering::remember(sim, id)
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &serde_json::Value) {
+        remembering::recall(sim, id, state);
     }
 
     fn visit(&mut self, visitor: &mut Visitor) {
