@@ -59,7 +59,9 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
-        (entity.has::<ScreenText>(), ICON_TITLE),
+        (entity.has::<ScreenText>() || has("WorldText"), ICON_TITLE),
+        (has("DrawnShape"), ICON_CATEGORY),
+        (has("Line"), ICON_SHOW_CHART),
         (
             entity
                 .get::<Shape>()
@@ -70,6 +72,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has_trait(Traits::COLLIDER), ICON_CROP_SQUARE),
         (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
         (has("Particles"), ICON_AUTO_AWESOME),
+        (has("Trail"), ICON_GESTURE),
         (has("Sound"), ICON_VOLUME_UP),
         (has("Spawner"), ICON_EGG),
         (entity.has_rules(), ICON_BOLT),

@@ -4,9 +4,9 @@ use super::{figures, framing, space};
 use crate::editor::Editor;
 use crate::state::picking::MARKER_RADIUS;
 use crate::state::tools::toolbox::Tool;
-use backlot_document::components::{Block, Bone, Camera3d, Light, Transform3d};
+use backlot_document::components::{Block, Bone, Camera3d, Light, Traits, Transform3d};
 use backlot_document::{Aabb, Bounds, Entity, Id, Overlap};
-use backlot_world::Frustum;
+use backlot_world::{Frustum, frame};
 use glam::{Affine3A, Vec2, Vec3};
 use std::collections::BTreeSet;
 
@@ -41,6 +41,9 @@ pub(crate) fn shown_markers(editor: &Editor) -> Vec<(Id, Vec2)> {
         if !acts && world.scene().child_ids(Some(id)).take(8).any(shows) {
             return None;
         }
+        if !acts && entity.has_trait(Traits::DRAWN) {
+            return None;
+        }
         let point = (blocking_out || !entity.has::<Block>()).then(|| marker_place(entity, matrix))?;
         let at = view
             .project(point)
@@ -68,9 +71,14 @@ fn pick_in_space(editor: &Editor, at: Vec2) -> Option<Id> {
     let marker = shown_markers(editor)
         .into_iter()
         .find(|(id, place)| place.distance(at) <= MARKER_RADIUS && free(*id));
-    marker
-        .map(|(id, _)| id)
-        .or_else(|| Some(space::cast(editor, space::viewpoint(editor).ray(at), free)?.id))
+    if let Some((id, _)) = marker {
+        return Some(id);
+    }
+    let view = space::viewpoint(editor);
+    let object = space::cast(editor, view.ray(at), free).map(|touch| (touch.id, touch.distance));
+    let drawn = frame::drawn_on_ray(editor.world()?, &view, view.ray(at), free);
+    let nearest = drawn.into_iter().chain(object).min_by(|(_, a), (_, b)| a.total_cmp(b));
+    nearest.map(|(id, _)| id)
 }
 
 /// The objects and markers whose middles lie in a box of the view. A floor is then not taken with all that is on it.
@@ -93,6 +101,11 @@ fn pick_box_in_space(editor: &Editor, area: Bounds) -> Vec<Id> {
             }
         },
     );
+    for (id, bounds) in frame::drawn_boxes(world, &view) {
+        if view.project(bounds.centre()).is_some_and(|at| area.contains(at)) {
+            found.push(id);
+        }
+    }
     found.extend(
         shown_markers(editor)
             .into_iter()

@@ -152,6 +152,13 @@ register! {
         Collider3d is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
     }
     None => {
+        DrawnShape is [DRAWN, READ_AFRESH, SEEN_ONLY],
+        Line is [DRAWN, READ_AFRESH, SEEN_ONLY],
+        WorldText is [DRAWN, READ_AFRESH, SEEN_ONLY],
+        Trail is [READ_AFRESH, NEEDS_PLACE],
+        Blend is [READ_AFRESH, SEEN_ONLY],
+    }
+    None => {
         Variables is [READ_AFRESH],
         Rules is [ACTS, NEEDS_PLACE],
         Tags is [READ_AFRESH, NEEDS_PLACE],

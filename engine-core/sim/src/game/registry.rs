@@ -14,6 +14,7 @@ use crate::systems::behaviours::{self, Guns};
 use crate::systems::bodies::Bodies;
 use crate::systems::cameras::Cameras;
 use crate::systems::characters::Characters;
+use crate::systems::drawing::Drawing;
 use crate::systems::effects::Effects;
 use crate::systems::grid::GridMovers;
 use crate::systems::leading::Leading;
@@ -22,6 +23,7 @@ use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
 use crate::systems::tags::TagIndex;
 use crate::systems::touching::Touching;
+use crate::systems::trails::Trails;
 use crate::systems::ui::{Menus, Speech};
 use std::sync::LazyLock;
 
@@ -50,6 +52,8 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Menus>(),
         Registration::of::<Sprites>(),
         Registration::of::<Effects>(),
+        Registration::of::<Trails>(),
+        Registration::of::<Drawing>(),
         Registration::of::<Audio>(),
         Registration::of::<Speech>(),
         Registration::of::<Settling>(),

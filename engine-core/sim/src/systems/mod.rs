@@ -27,6 +27,10 @@ pub(crate) mod agents;
 
 pub(crate) mod effects;
 
+pub(crate) mod trails;
+
+pub(crate) mod drawing;
+
 pub(crate) mod sprites;
 
 pub(crate) mod ui;

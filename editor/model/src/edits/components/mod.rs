@@ -2,6 +2,7 @@
 
 pub mod bodies;
 pub mod code;
+mod drawings;
 pub mod fields;
 pub(crate) mod fitting;
 pub(crate) mod furnishing;
@@ -9,3 +10,4 @@ mod looks;
 pub(crate) mod meshing;
 pub mod minds;
 mod outline;
+pub mod shaders;
