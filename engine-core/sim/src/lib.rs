@@ -37,5 +37,6 @@ pub use systems::audio::Heard;
 pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
 pub use systems::expressions::{ExpressionError, calculate, check_expression};
+pub use systems::rules::RuleActivity;
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

@@ -8,6 +8,7 @@ mod journeys;
 mod monkey;
 mod panels;
 mod play_journeys;
+mod rule_journeys;
 mod spatial_journeys;
 mod tile_journeys;
 mod variable_journeys;

@@ -100,6 +100,18 @@ impl Entity {
         }
     }
 
+    /// Whether it has rules of its own, or a group of them.
+    pub fn has_rules(&self) -> bool {
+        self.has::<crate::components::Rules>() || self.rule_groups().next().is_some()
+    }
+
+    /// The paths of the rule groups that it has.
+    pub fn rule_groups(&self) -> impl Iterator<Item = crate::AssetPath> {
+        self.components
+            .iter()
+            .filter_map(|component| component.code(crate::AssetKind::RuleGroup))
+    }
+
     /// An entity without a transform lies where its parent does.
     pub fn transform(&self) -> Transform {
         self.get().copied().unwrap_or_default()

@@ -4,7 +4,7 @@ use super::players::{self, Seats};
 use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Action, Rules, Subject};
+use backlot_document::components::{Action, Rule, Subject};
 use backlot_document::{AssetKind, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -56,8 +56,7 @@ impl System for Declaring {
             }
         }
         for entity in entities() {
-            let rules = entity.get::<Rules>().into_iter().flat_map(|rules| &rules.rules);
-            for listed in rules.flat_map(|rule| &rule.then) {
+            for listed in world.assets().rules_of(entity).flat_map(Rule::actions) {
                 if let Action::SetVariable { variable, .. }
                 | Action::AddToVariable { variable, .. }
                 | Action::Toggle { variable }

@@ -2,7 +2,7 @@
 
 use crate::physics::{Hit, cell_of_hit};
 use crate::variable::Variable;
-use backlot_document::components::{Rules, Trigger};
+use backlot_document::components::Trigger;
 use backlot_document::{AssetKind, Entity, Id};
 use backlot_world::World;
 use glam::{IVec2, Vec3};
@@ -98,7 +98,7 @@ impl Event {
 
 /// Whether an entity has rules or a script.
 pub(crate) fn listens(entity: &Entity) -> bool {
-    entity.has::<Rules>()
+    entity.has_rules()
         || entity
             .components()
             .iter()

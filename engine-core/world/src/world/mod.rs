@@ -188,6 +188,21 @@ impl World {
             .any(|name| AssetKind::of(name).is_some_and(|(found, _)| found == kind))
     }
 
+    /// The entities with rules of their own or with a rule group, in the Outliner's order.
+    pub fn with_rules(&self) -> Ids {
+        self.index.with_any(&self.scene, |name, _| gives_rules(name))
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.index.components().any(gives_rules)
+    }
+
+    /// Those that an entity plays by, with those of its groups.
+    pub fn rules_of(&self, id: Id) -> impl Iterator<Item = &backlot_document::components::Rule> {
+        let entity = self.scene.get(id).into_iter();
+        entity.flat_map(|entity| self.assets.rules_of(entity))
+    }
+
     /// The first in the Outliner's order with this name.
     pub fn find(&self, name: &str) -> Option<Id> {
         self.index.find(&self.scene, name)
@@ -344,4 +359,9 @@ impl World {
             .filter(|(entity, _)| !self.scene.is_hidden(entity.id));
         visible.filter_map(covered).reduce(Bounds::union)
     }
+}
+
+fn gives_rules(component: &str) -> bool {
+    component == backlot_document::components::Rules::NAME
+        || AssetKind::of(component).is_some_and(|(kind, _)| kind == AssetKind::RuleGroup)
 }

@@ -14,7 +14,7 @@ mod scene_exit;
 mod spawner;
 mod switch;
 
-pub(crate) use casting::{Ray, cast_past, overlapping};
+pub(crate) use casting::{Ray, cast_past, cast_until, overlapping};
 pub use checkpoint::Checkpoint;
 pub use damage::Damage;
 pub use door::Door;
