@@ -55,6 +55,46 @@ fn variables_are_declared_renamed_watched_and_changed_in_their_panel() {
 }
 
 #[test]
+fn an_expression_is_clicked_together_completed_and_checked_as_it_is_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = open(&folder, json!({ "when": "start" }));
+    let written = |app: &Driver| {
+        let rules = app.editor().entity("Bat").field("Rules", "rules").unwrap();
+        rules[0]["do"][0]["expressions"]["amount"].clone()
+    };
+    let type_in = |app: &mut Driver, text: &str| {
+        app.0.event(egui::Event::Text(text.into()));
+        app.settle();
+    };
+    app.click("Open the Rules panel");
+    app.click("score");
+    app.click("Amount as an expression");
+    assert_eq!(written(&app), "1");
+    app.click("this");
+    type_in(&mut app, "Hea");
+    for label in ["Health", "left", "Divided by"] {
+        app.click(label);
+    }
+    assert!(app.says("a value is missing after the last /"));
+    app.click("Put in 2");
+    app.click("Plus");
+    type_in(&mut app, "sco");
+    assert!(app.says("nothing declares or sets the variable \"sco\""));
+
+    app.key(Key::Tab);
+    app.key(Key::Enter);
+    assert_eq!(written(&app), "this.Health.left / 2 + score");
+    assert!(!app.has("Plus"));
+
+    app.click("Amount as an expression");
+    assert_eq!(written(&app), Value::Null);
+    app.ctrl(Key::Z);
+    app.key(Key::Escape);
+    app.key(Key::F5);
+    assert_eq!(in_game(&app, "score"), "1.5");
+}
+
+#[test]
 fn a_number_field_takes_its_own_unit_and_refuses_another() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = open(&folder, json!({}));

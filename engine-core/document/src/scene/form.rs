@@ -331,7 +331,7 @@ impl Form {
         }
     }
 
-    /// Whether an expression may take the place of one of its fields. None can of what says which other fields there are.
+    /// Whether an expression may take the place of one of its fields. None can of what says which kind of action it is, or on whom.
     pub fn takes_expression(&self, field: &Field) -> bool {
         let Some(FieldKind::Expressions(listed)) = self.field(Expressions::KEY).map(|all| &all.kind) else {
             return false;
@@ -343,7 +343,7 @@ impl Form {
             field.kind,
             FieldKind::List(_) | FieldKind::Expression | FieldKind::Expressions(_)
         );
-        is_a_value && self.fields.iter().all(|other| other.when.get(&field.name).is_none())
+        is_a_value && !matches!(&*field.name, "do" | "who")
     }
 
     /// `jump_height` and `JumpHeight` both read "Jump height".

@@ -34,7 +34,7 @@ pub(super) enum Picked {
     Erase,
 }
 
-/// Returns where it is, and what was clicked.
+/// Under the field, or above it where there is no room. Returns where it is, and what was clicked.
 pub(super) fn show(
     ui: &mut Ui,
     field: &Response,
@@ -44,20 +44,16 @@ pub(super) fn show(
 ) -> (Rect, Option<Picked>) {
     let frame = egui::Frame::popup(ui.style());
     let contents = |ui: &mut Ui| contents(ui, completion, chosen, fault);
-    // A click beside a menu would close that, so there it is a part of the menu.
-    if ui.layer_id().order == egui::Order::Foreground {
-        let shown = ui.vertical(contents);
-        return (shown.response.rect, shown.inner);
-    }
-    // Its height varies, and its side must not.
-    let is_below = field.rect.bottom() + 16.0 * theme::ROW < ui.ctx().content_rect().bottom();
+
+    let is_below = field.rect.bottom() + 14.0 * theme::ROW < ui.ctx().content_rect().bottom();
     let (pivot, at) = if is_below {
         (egui::Align2::LEFT_TOP, field.rect.left_bottom() + vec2(0.0, theme::GAP))
     } else {
         (egui::Align2::LEFT_BOTTOM, field.rect.left_top() - vec2(0.0, theme::GAP))
     };
     let area = egui::Area::new(field.id.with("picker"))
-        .order(egui::Order::Foreground)
+        // The field itself may be in a popup.
+        .order(egui::Order::Tooltip)
         .pivot(pivot)
         .fixed_pos(at);
     let shown = area.show(ui.ctx(), |ui| frame.show(ui, contents).inner);
