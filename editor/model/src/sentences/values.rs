@@ -21,6 +21,7 @@ fn choice(field: &str, word: &str) -> String {
         ("test", other) => return format!("is {other}"),
         (_, "other") => "the other",
         (_, "item") => "the item",
+        ("target" | "direction", "player" | "pointer" | "place" | "way") => return format!("the {word}"),
         (_, "character") => "a character",
         (_, "tagged") => "anything tagged",
         _ => return Form::label(word).to_lowercase(),

@@ -17,6 +17,7 @@ const EVENTS: &[Category] = &[
     ]),
     ("Touch", &[
         ("touched", "touched by {by}", "collision collide overlap enter contact"),
+        ("while_touching", "While touched by {by}", "collision stay overlap"),
         ("untouched", "no longer touched by {by}", "collision exit leave"),
         ("touched_tile", "a tile is touched", "cell collision grass"),
         ("shot", "shot", "hit bullet projectile"),
@@ -25,8 +26,16 @@ const EVENTS: &[Category] = &[
         ("pressed", "{action} is pressed", "key button gamepad"),
         ("released", "{action} is released", "key button gamepad"),
         ("clicked", "clicked", "mouse tap button"),
+        ("pointer_entered", "the pointer comes over it", "mouse hover enter"),
+        ("pointer_left", "the pointer leaves it", "mouse hover exit"),
+        ("dragged", "it is dragged", "mouse pick up"),
+        ("dropped", "it is dropped", "mouse drag release"),
+        ("received", "something is dropped on it", "mouse drag slot"),
     ]),
-    ("Health", &[
+    ("Combat", &[
+        ("swung", "it attacks", "melee sword"),
+        ("hit", "its attack hits", "melee sword"),
+        ("struck", "an attack strikes it", "melee sword"),
         ("hurt", "hurt", "damage"),
         ("died", "it dies", "death killed"),
     ]),
@@ -37,9 +46,14 @@ const EVENTS: &[Category] = &[
     ("Animation and camera", &[
         ("clip_event", "a clip reaches {event}", "animation cue"),
         ("clip_ended", "a clip ends", "animation finished"),
+        ("tween_ended", "the tween [{tween}] ends", "animation finished"),
+        ("text_ended", "a text ends", "dialogue say finished"),
+        ("entered_screen", "it comes onto the screen", "visible view"),
+        ("left_screen", "it leaves the screen", "outside view"),
         ("camera_changed", "the camera changes", "view"),
     ]),
-    ("Agents and the grid", &[
+    ("Movement and agents", &[
+        ("arrived", "it arrives", "move towards reached"),
         ("stepped", "it has stepped into a cell", "grid mover arrived"),
         ("state_entered", "its mind enters {state}", "ai"),
         ("blocked", "its way is blocked", "ai stuck"),
@@ -78,7 +92,8 @@ const ACTIONS: &[Category] = &[
         ("add_to_variable", "add {amount} to {variable} [of {who}]", "score subtract increase count"),
         ("toggle", "toggle {variable} [of {who}]", "flip switch flag"),
         ("keep_highest", "raise {variable} [of {who}] to {of}", "high score maximum"),
-        ("send_message", "send {message}", "signal broadcast"),
+        ("send_message", "send {message} [with {value}]", "signal broadcast"),
+        ("send_message_to", "send {message} [with {value}] to {who}", "signal tell"),
     ]),
     ("Flow", &[
         ("wait", "wait {seconds}", "delay pause sleep sequence cutscene"),
@@ -90,17 +105,26 @@ const ACTIONS: &[Category] = &[
         ("end_rule", "end this rule", "stop break return"),
     ]),
     ("Entities", &[
-        ("spawn", "spawn {prefab} [at {who}] [moved by {by}]", "create instantiate"),
+        ("spawn", "spawn {prefab} [from {who}] [at the {at}] [moved by {by}] [facing {direction} {way}]", "create instantiate shoot"),
         ("destroy", "destroy {who}", "delete remove kill"),
         ("show", "show {who}", "visible"),
         ("hide", "hide {who}", "invisible"),
         ("set_field", "set {field} [on {who}]", "property component colour"),
         ("add_tag", "tag {who} as {tag}", "group"),
         ("remove_tag", "take the tag {tag} off {who}", "group"),
-        ("hurt", "hurt {who} by {amount}", "damage heal health"),
+        
         ("enter_state", "put the mind of {who} into {state}", "ai agent"),
     ]),
+    ("Combat", &[
+        ("hurt", "hurt {who} by {amount}", "damage heal health"),
+        ("attack", "let {who} attack", "melee sword swing"),
+        ("knock_back", "knock {who} back from {target} {place}", "knockback recoil"),
+        ("drop_loot", "drop the loot of {who}", "random reward"),
+    ]),
     ("Movement", &[
+        ("move_towards", "move {who} towards {target} {place} at {speed}", "chase follow walk seek"),
+        ("stop_moving", "stop moving {who}", "halt"),
+        ("aim_at", "aim {who} at {target} {place}", "turn face rotate look"),
         ("move", "move {who} by {by}", "shift position"),
         ("teleport", "teleport {who} to {to}", "position warp"),
         ("push", "push {who} by {by}", "impulse force jump spring"),
@@ -112,6 +136,10 @@ const ACTIONS: &[Category] = &[
         ("walk_to_cell", "walk {who} to [{walk_to}] the cell {cell}", "grid mover pathfinding"),
     ]),
     ("Looks", &[
+        ("tween", "tween {field} [on {who}] in {seconds}", "animate ease interpolate fade"),
+        ("stop_tween", "stop the tween [{tween}] [of {who}]", "animate cancel"),
+        ("flash", "flash {who} for {lasts}", "blink hit tint"),
+        ("set_cursor", "make the cursor {cursor} {cursor_image}", "mouse pointer hide"),
         ("play_clip", "play the clip {clip} [on {who}]", "animation"),
         ("burst", "burst {amount} particles [from {who}]", "emit explosion"),
         ("effect", "take the effect {effect} to {level} in {seconds}", "fade shake blur grey screen"),
@@ -127,10 +155,15 @@ const ACTIONS: &[Category] = &[
     ("Game", &[
         ("change_scene", "begin the scene [{scene}] [at {arrive_at}]", "level room restart go to"),
         ("new_game", "begin a new game", "restart"),
+        ("slow_time", "run time at {time_scale} for {lasts}", "freeze hit stop slow motion"),
+        ("quit", "quit the game", "exit close"),
         ("save", "save in slot {slot}", "checkpoint"),
         ("load", "load slot {slot}", "continue"),
     ]),
     ("Players", &[
+        ("take_control", "take control [from {players}] [but for {except}]", "cutscene lock input"),
+        ("give_control", "give control back [to {players}]", "cutscene unlock input"),
+        ("rumble", "rumble the gamepad for {lasts}", "vibrate"),
         ("set_players", "let {amount} play here", "multiplayer split screen"),
         ("host", "host a game", "network multiplayer server"),
         ("join", "join {address}", "network multiplayer connect"),
