@@ -10,6 +10,7 @@ from PIL import Image
 import backdrop
 import duel
 import flytrap
+import ground
 import perils
 import plants
 import props
@@ -58,6 +59,8 @@ def main() -> None:
     write("village", village.pictures() | {"heart": HEART})
     write("flytrap", flytrap.pictures() | distance | {"tiles": tiles(), "bush": plants.bush()})
     write("duel", duel.pictures() | distance | {"tiles": tiles(), "heart": HEART, "crate": props.CRATE})
+    for name, picture in ground.pictures().items():
+        picture.image().save(ASSETS / "ground" / f"{name}.png", optimize=True)
     large = icon().image().resize((256, 256), Image.Resampling.NEAREST)
     large.save(ASSETS / "icon.png", optimize=True)
 

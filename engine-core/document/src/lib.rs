@@ -54,11 +54,11 @@ pub use scene::{
     FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
 };
 pub use search::Match;
-#[doc(hidden)]
-pub use spatial::polygon;
 pub use spatial::{
     Aabb, Bounds, BoxTree, Deformation, Face, Geometry, Hit, Leaf, Overlap, Partition, Ray, Surface, Vertex,
 };
+#[doc(hidden)]
+pub use spatial::{outline, polygon};
 pub use storage::{
     Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
 };

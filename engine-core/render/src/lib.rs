@@ -11,6 +11,7 @@
 mod capture;
 mod flat;
 mod gpu;
+mod lights;
 mod post;
 mod quads;
 mod renderer;

@@ -6,7 +6,9 @@ pub mod cameras;
 pub mod chance;
 mod extent;
 pub mod frame;
+mod lighting;
 mod space;
+mod spline;
 pub mod stance;
 mod tile_shapes;
 mod world;
@@ -17,8 +19,10 @@ pub use frame::{
     Corner, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
     SpriteItem, Text, TilesItem, TrianglesItem, View,
 };
+pub use lighting::{Lamp, Lighting, Reach};
 pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,
 };
+pub use spline::Spline;
 pub use tile_shapes::{TilePlacement, tile_corners, tile_shapes};
 pub use world::{Destroyed, Ids, World};

@@ -17,6 +17,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
     let kinds = [
         (entity.has::<Walker>() || entity.has::<TopDown>(), ICON_DIRECTIONS_WALK),
         (entity.has::<Bone>(), ICON_FEMUR),
+        (has("Ground"), ICON_LANDSCAPE),
         (entity.has::<Path>(), ICON_CONVERSION_PATH),
         (entity.has::<Joint>(), ICON_LINK),
         (
@@ -59,6 +60,8 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
+        (has("Light2d"), ICON_LIGHTBULB),
+        (has("AmbientLight"), ICON_DARK_MODE),
         (entity.has::<ScreenText>(), ICON_TITLE),
         (
             entity
@@ -131,6 +134,8 @@ pub fn of_command(id: CommandId) -> Icon {
         "BlockTool" => ICON_DEPLOYED_CODE,
         "KitTool" => ICON_DASHBOARD_CUSTOMIZE,
         "WayTool" => ICON_ROUTE,
+        "GroundTool" => ICON_LANDSCAPE,
+        "MeasureTool" => ICON_STRAIGHTEN,
         "ScatterTool" => ICON_GRAIN,
         "LocalAxes" => ICON_3D_ROTATION,
         "VertexSnap" => ICON_POLYLINE,

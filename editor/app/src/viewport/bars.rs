@@ -186,6 +186,7 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                     &[
                         "ShowGrid",
                         "ShowCameras",
+                        "ShowLighting",
                         "ShowColliders",
                         "ShowNavmesh",
                         "ShowBones",

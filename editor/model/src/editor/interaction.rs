@@ -231,6 +231,7 @@ impl Editor {
                 Effect::Select(ids) => self.select(ids),
                 Effect::Mark(area) => self.brush.marked = area,
                 Effect::TakeStamp(stamp) => self.take_stamp(stamp),
+                Effect::Measure(ends) => self.tools.measured = self.scene_path().map(|scene| (scene.clone(), ends)),
             }
         }
         self.gesture = Some(open);

@@ -26,6 +26,7 @@ pub const BEHAVIOURS: Section = Section::new("Add/Behaviour", 3050);
 pub const AGENTS: Section = Section::new("Add/Agent", 3060);
 pub const SCREEN_UI: Section = Section::new("Add/Screen UI", 3070);
 pub const EFFECTS: Section = Section::new("Add/Sound and effects", 3080);
+pub const FLAT_LIGHTING: Section = Section::new("Add/Light", 3085);
 pub const PHYSICS: Section = Section::new("Add/Physics", 3090);
 pub const JOINTS: Section = Section::new("Add/Joint on the selection", 3100);
 pub const SHAPES: Section = Section::new("Add", 3110);

@@ -17,6 +17,8 @@ pub enum Effect {
     Select(BTreeSet<Id>),
     Mark(Area),
     TakeStamp(Stamp),
+    /// Leaves the ends of a measure in view.
+    Measure([glam::Vec3; 2]),
 }
 
 pub trait Gesture: Send {

@@ -8,7 +8,7 @@ mod spatial_scenery;
 
 use crate::editor::Editor;
 use crate::state::tools::overlay::Overlay;
-use crate::tools::handles::{bones, motion};
+use crate::tools::handles::{bones, lights, motion};
 
 /// All that is drawn over the scene just now.
 pub fn overlay(editor: &Editor) -> Overlay {
@@ -20,6 +20,7 @@ pub fn overlay(editor: &Editor) -> Overlay {
     }
     agents::draw(editor, &mut overlay);
     gameplay::draw(editor, &mut overlay);
+    lights::draw(editor, &mut overlay);
     motion::draw(editor, &mut overlay);
     bones::draw(editor, &mut overlay);
     marks::draw(editor, &mut overlay);

@@ -96,7 +96,9 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     }
     for entity in editor.selected().take(MOST_SHAPES) {
         match outline(entity, world) {
-            Some(_) if editor.selection().len() == 1 && entity.has::<components::Shape>() => {}
+            Some(_)
+                if editor.selection().len() == 1
+                    && (entity.has::<components::Shape>() || entity.has::<components::Ground>()) => {}
             Some(bounds) => overlay.outline(bounds, scene.matrix(Some(entity.id)), Ink::Selection),
             None if scene.has_children(entity.id) && !entity.has::<components::Bone>() => {
                 if let Some(all) = framing::branch_bounds(editor, entity.id) {
@@ -201,6 +203,16 @@ fn collider(world: &backlot_world::World, entity: &Entity, matrix: Affine2, over
             return overlay
                 .shapes
                 .push(Shape::Path(transformed(collider.points.clone(), matrix), ink));
+        }
+        components::ColliderShape::Path => {
+            let Some(spline) = world.spline(entity) else { return };
+            let line = transformed(spline.outline.clone(), matrix);
+            let is_closed = entity.get::<components::Path>().is_some_and(|path| path.closed);
+            return overlay.shapes.push(if is_closed {
+                Shape::Outline(line, ink)
+            } else {
+                Shape::Path(line, ink)
+            });
         }
         components::ColliderShape::Hull => {
             let lines = collider_lines(world, entity.id).into_iter();

@@ -1,7 +1,9 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
-use backlot_document::components::{Animator, Bone, Camera, Collider, Repeat, Shape, ShapeKind, Sprite, TileLayer};
-use backlot_document::{Bounds, Entity, Id};
+use backlot_document::components::{
+    AmbientLight, Animator, Bone, Camera, Ground, Path, Repeat, Shape, ShapeKind, Sprite, TileLayer, Transform,
+};
+use backlot_document::{Bounds, Entity, Id, outline};
 use backlot_world::{World, frame};
 use glam::{Vec2, Vec4};
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -82,7 +84,8 @@ impl Index {
             let on_shape = entity
                 .get::<Shape>()
                 .is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
-            (on_marker || on_shape || covers(entity, world, matrix.inverse().transform_point2(point)))
+            let on_ground = is_on_ground(entity, world, matrix, point, radius / 2.0);
+            (on_marker || on_shape || on_ground || covers(entity, world, matrix.inverse().transform_point2(point)))
                 .then(|| ((held, on_marker, scene.drawing_key(entity.id)), entity))
         };
         let candidates = self
@@ -98,10 +101,14 @@ impl Index {
     pub(crate) fn pick_box(&self, world: &World, area: Bounds) -> Vec<Id> {
         let wanted = |entity: &&Entity| {
             let shown = entity.has::<Sprite>() || entity.has::<Shape>() || has_marker(entity, world);
-            shown
-                && !is_backdrop(entity)
-                && !world.scene().is_locked(entity.id)
-                && scene_bounds(entity, world).overlaps(area)
+            let bounds = scene_bounds(entity, world);
+            // Ground lies around what stands on it, so a box takes it only whole.
+            let is_caught = if entity.has::<Ground>() {
+                bounds.union(area) == area
+            } else {
+                shown && bounds.overlaps(area)
+            };
+            is_caught && !is_backdrop(entity) && !world.scene().is_locked(entity.id)
         };
         self.near(world, area).filter(wanted).map(|entity| entity.id).collect()
     }
@@ -109,9 +116,7 @@ impl Index {
 
 /// What an entity covers in its own space: its picture, or else its collider.
 pub(crate) fn outline(entity: &Entity, world: &World) -> Option<Bounds> {
-    world
-        .extent(entity)
-        .or_else(|| entity.get::<Collider>().map(Collider::extent))
+    world.extent(entity).or_else(|| world.collider_rect(entity))
 }
 
 /// The same in the scene; just its position if it covers nothing.
@@ -129,6 +134,8 @@ pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
             .or(entity.component("ScreenEffect"))
             .is_some()
         || entity.has::<Bone>()
+        || (entity.has::<Ground>() && entity.get::<Path>().is_some_and(|path| path.points.len() > 1))
+        || (entity.has::<AmbientLight>() && !entity.has::<Transform>())
         || entity
             .get::<Shape>()
             .is_some_and(|shape| shape.kind != ShapeKind::Point);
@@ -175,11 +182,17 @@ fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: 
         .iter()
         .zip(corners.iter().cycle().skip(1))
         .take(corners.len().saturating_sub(usize::from(!closed)));
-    let crosses = |(a, b): &(&Vec2, &Vec2)| {
-        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
-    };
-    let inside = held && closed && lines.clone().filter(crosses).count() % 2 == 1;
+    let inside = held && closed && outline::contains(&corners, point);
     inside || lines.any(|(a, b)| distance_to_line(point, [*a, *b]) <= reach)
+}
+
+/// By what it shows, or within `reach` of its line.
+fn is_on_ground(entity: &Entity, world: &World, matrix: glam::Affine2, point: Vec2, reach: f32) -> bool {
+    let Some(spline) = entity.get::<Ground>().and_then(|_| world.spline(entity)) else {
+        return false;
+    };
+    let is_near = |ends: &[Vec2; 2]| distance_to_line(point, ends.map(|end| matrix.transform_point2(end))) <= reach;
+    spline.covers(matrix.inverse().transform_point2(point)) || spline.outline.array_windows().any(is_near)
 }
 
 /// `point` is in the entity's own space.
@@ -190,7 +203,9 @@ fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
             .any(|tiles| !tiles.get(layer.lattice().cell_at(point)).is_empty());
     }
     let Some(sprite) = entity.get::<Sprite>() else {
-        return !entity.has::<Shape>() && outline(entity, world).is_some_and(|outline| outline.contains(point));
+        return !entity.has::<Shape>()
+            && !entity.has::<Path>()
+            && outline(entity, world).is_some_and(|outline| outline.contains(point));
     };
     let item = frame::sprite_item(world, sprite, glam::Affine2::IDENTITY, Vec4::ONE);
     let unit = item.matrix.inverse().transform_point2(point);

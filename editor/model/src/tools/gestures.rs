@@ -58,6 +58,10 @@ impl ClickOrDrag {
         self.dragged
     }
 
+    pub(super) fn is_dragged(&self) -> bool {
+        self.dragged
+    }
+
     pub(super) fn release(&self) -> Vec<Effect> {
         if self.dragged {
             return Vec::new();

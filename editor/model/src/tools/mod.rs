@@ -2,6 +2,7 @@
 
 mod gestures;
 pub(crate) mod handles;
+mod measuring;
 pub mod pathfinding;
 mod planar;
 pub(crate) mod selecting;

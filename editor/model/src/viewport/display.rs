@@ -81,6 +81,14 @@ fn register_aids(commands: &mut Commands) {
         .checked(|editor| editor.view().show_cameras)
         .run(|editor| editor.view_mut().show_cameras ^= true);
     commands
+        .add("ShowLighting", "Show lighting")
+        .menu(menus::AIDS, 35)
+        .keys(&["Shift+L"])
+        .keywords("2d lights shadows dark ambient")
+        .scope(Scope::Flat)
+        .checked(|editor| editor.view().show_lighting)
+        .run(|editor| editor.view_mut().show_lighting ^= true);
+    commands
         .add("ShowColliders", "Show collision")
         .menu(menus::AIDS, 40)
         .keys(&["C"])

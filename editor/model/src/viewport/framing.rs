@@ -59,6 +59,7 @@ pub fn focus(editor: &Editor) -> backlot_world::Focus {
         layer: editor.tile_layer().map(|layer| layer.id),
         dim_others: editor.view().dim_layers,
         parallax: editor.is_playing(),
+        lighting: editor.view().show_lighting,
     }
 }
 

@@ -4,7 +4,9 @@ use super::problem::Finding;
 use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
-use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite, Traits};
+use crate::components::{
+    Animator, Body, BodyKind, Collider, ColliderShape, Environment, Flipbook, Mesh, Path, Poses, Sprite, Traits,
+};
 use crate::prefab::Prefabs;
 use crate::project::Document;
 use crate::scene::{Entity, Scene};
@@ -27,6 +29,16 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
         add(
             "Environment",
             Finding::new("only the first one in the Outliner counts; change that one, or hide it"),
+        );
+    }
+    if entity
+        .get::<Collider>()
+        .is_some_and(|collider| collider.shape == ColliderShape::Path)
+        && !entity.has::<Path>()
+    {
+        add(
+            "Collider",
+            Finding::new("its shape is the entity's Path, and there is none; add one, or choose another shape"),
         );
     }
     for message in check_tracks(document, scene, entity) {

@@ -182,63 +182,6 @@ component! {
 }
 
 component! {
-    /// A Bézier curve for entities to follow. Only the editor shows it.
-    Path {
-        /// The points that it passes through, in the entity's own space.
-        #[schemars(with = "Vec<[f32; 3]>", extend("x-kind" = "places"))]
-        points: Vec<Vec3> = Vec::new(),
-        /// Leads from the last point back to the first.
-        closed: bool = false,
-        /// For each point, from it to the handle that the curve leaves towards. One that is 0 is smoothed by itself.
-        #[schemars(with = "Vec<[f32; 3]>", extend("x-row" = false))]
-        handles: Vec<Vec3> = Vec::new(),
-    }
-}
-
-impl Path {
-    pub fn handle(&self, index: usize) -> Vec3 {
-        let count = self.points.len();
-        let beside = |by: usize| {
-            if self.closed {
-                self.points[(index + count + by - 1) % count]
-            } else {
-                self.points[(index + by).clamp(1, count) - 1]
-            }
-        };
-        self.handles
-            .get(index)
-            .copied()
-            .filter(|handle| *handle != Vec3::ZERO)
-            .unwrap_or_else(|| (beside(2) - beside(0)) / 6.0)
-    }
-
-    /// How many curves it has between its points.
-    fn curves(&self) -> usize {
-        self.points.len().saturating_sub(usize::from(!self.closed))
-    }
-
-    /// The point a share of the way along one of those.
-    pub fn point(&self, curve: usize, t: f32) -> Vec3 {
-        let next = (curve + 1) % self.points.len();
-        let from = self.points[curve];
-        let to = self.points[next];
-        let u = 1.0 - t;
-        from * u * u * u
-            + (from + self.handle(curve)) * 3.0 * u * u * t
-            + (to - self.handle(next)) * 3.0 * u * t * t
-            + to * t * t * t
-    }
-
-    /// All of it as short lines.
-    pub fn line(&self) -> Vec<Vec3> {
-        const PIECES: usize = 48;
-        let pieces = (0..self.curves())
-            .flat_map(|curve| (1..=PIECES).map(move |at| self.point(curve, at as f32 / PIECES as f32)));
-        self.points.first().copied().into_iter().chain(pieces).collect()
-    }
-}
-
-component! {
     /// Goes along a Path at a steady speed, as a kinematic body, and carries what stands on it.
     FollowPath {
         /// The entity with the Path.

@@ -13,11 +13,13 @@ mod cameras;
 mod characters;
 mod condition;
 mod effects;
+mod lighting;
 mod logic;
 mod physics;
 mod players;
 mod screen;
 mod spatial;
+mod splines;
 mod traits;
 
 pub use action::{Action, ActionKind, RuleAction};
@@ -29,11 +31,13 @@ pub use cameras::*;
 pub use characters::*;
 pub use condition::*;
 pub use effects::*;
+pub use lighting::*;
 pub use logic::*;
 pub use physics::*;
 pub use players::*;
 pub use screen::*;
 pub use spatial::*;
+pub use splines::*;
 pub use traits::Traits;
 
 use crate::{AssetPath, Color, Id};
@@ -189,6 +193,9 @@ component! {
         /// The project's settings say which collision layers meet.
         #[schemars(extend("x-kind" = "layer", "x-when" = { "collides": [true] }))]
         layer: String = String::new(),
+        /// Its solid tiles block 2D lights.
+        #[schemars(title = "Casts shadows", extend("x-when" = { "collides": [true] }))]
+        shadows: bool = true,
     }
 }
 

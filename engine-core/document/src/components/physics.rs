@@ -8,7 +8,7 @@ component! {
     /// The entity's shape in the game: something to stand on, or an area to touch.
     Collider {
         /// A circle and a capsule fit inside the size. A polygon may be concave, a hull wraps its points, and a chain is
-        /// an open line.
+        /// an open line. Path is the entity's own Path, filled if that is closed.
         shape: ColliderShape = ColliderShape::Box,
         /// Width and height in pixels.
         #[schemars(with = "[f32; 2]", inner(range(min = 0.5, max = 100_000)), extend("x-when" = { "shape": ["box", "circle", "capsule"] }))]
@@ -36,6 +36,9 @@ component! {
         /// The project's settings say which layers meet.
         #[schemars(extend("x-kind" = "layer"))]
         layer: String = String::new(),
+        /// It blocks 2D lights.
+        #[schemars(title = "Casts shadows", extend("x-when" = { "sensor": [false], "one_way": [false], "ladder": [false] }))]
+        shadows: bool = true,
     }
 }
 
@@ -45,7 +48,8 @@ choice!(ColliderShape {
     Capsule,
     Polygon,
     Hull,
-    Chain
+    Chain,
+    Path
 });
 
 impl Collider {
@@ -57,7 +61,7 @@ impl Collider {
         )
     }
 
-    /// What it covers in the entity's own space.
+    /// What it covers in the entity's own space, unless that is the entity's Path.
     pub fn extent(&self) -> crate::Bounds {
         if self.has_points()
             && let Some(around) = crate::Bounds::around(self.points.iter().copied())

@@ -5,6 +5,7 @@ mod bounds;
 mod box_tree;
 mod deformation;
 mod geometry;
+pub mod outline;
 mod partition;
 pub mod polygon;
 mod quantised;

@@ -1,10 +1,10 @@
 //! The shapes that entities collide with, and what touching them does.
 
 use backlot_document::components::{
-    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Mesh, Platformer, SolidShape, TileLayer, TopDown,
-    Traits, Walker,
+    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Mesh, Path, Platformer, SolidShape, TileLayer,
+    TopDown, Traits, Walker,
 };
-use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings};
+use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings, outline};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::{Affine3A, Vec2, Vec3};
@@ -294,10 +294,12 @@ impl Solid {
         }
         let collider = entity.get::<Collider>()?;
         let matrix = world.scene().place(Some(id));
-        if collider.has_points() {
+        if collider.shape == ColliderShape::Path {
+            Self::around(&placed(&world.spline(entity)?.outline, &matrix), Form::Hull)
+        } else if collider.has_points() {
             Self::around(&placed(&collider.points, &matrix), Form::Hull)
         } else {
-            flat(collider, &matrix).pop()
+            flat(world, entity, collider, &matrix).pop()
         }
     }
 
@@ -330,7 +332,21 @@ fn placed(points: &[Vec2], matrix: &Affine3A) -> Vec<Vec3> {
         .collect()
 }
 
-fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
+/// A closed path is cut into pieces that each lie under a short stretch of it, so a character meets only the few at its feet.
+fn along_path(world: &World, entity: &Entity, matrix: &Affine3A) -> Vec<Solid> {
+    let Some(spline) = world.spline(entity) else {
+        return Vec::new();
+    };
+    if !entity.get::<Path>().is_some_and(|path| path.closed) || spline.outline.len() < 3 {
+        return Solid::chain(&placed(&spline.outline, matrix));
+    }
+    let pieces = outline::trapezoids(&spline.outline).into_iter();
+    pieces
+        .filter_map(|piece| Solid::around(&placed(&piece, matrix), Form::Hull))
+        .collect()
+}
+
+fn flat(world: &World, entity: &Entity, collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
     let points = placed(&collider.points, matrix);
     let extent = collider.extent();
     let bounds = Aabb {
@@ -345,6 +361,7 @@ fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
         ColliderShape::Polygon => Solid::polygon(&points),
         ColliderShape::Hull => Vec::from_iter(Solid::around(&points, Form::Hull)),
         ColliderShape::Chain => Solid::chain(&points),
+        ColliderShape::Path => along_path(world, entity, matrix),
     }
 }
 
@@ -379,7 +396,10 @@ pub(super) fn of_collider(world: &World, entity: &Entity, dynamic: bool) -> Opti
             (collider.friction, collider.bounce),
             &collider.layer,
         );
-        return Some((flat(collider, &world.scene().place(Some(entity.id))), surface));
+        return Some((
+            flat(world, entity, collider, &world.scene().place(Some(entity.id))),
+            surface,
+        ));
     }
     let collider = entity.get::<Collider3d>()?;
     let extent = Aabb::spanning(

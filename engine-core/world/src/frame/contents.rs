@@ -1,5 +1,6 @@
 //! A frame: what the renderer is to draw, back to front.
 
+use crate::lighting::Lighting;
 use crate::space::{Space, Viewpoint};
 use backlot_document::components::{Environment, Light, TileLayer};
 use backlot_document::{Blob, Bounds, Color, Component, Document, Id, Image, PixelRect, Quality, Tiles};
@@ -284,6 +285,8 @@ pub struct Frame<'a> {
     pub spatial: Option<Spatial<'a>>,
     pub items: Vec<Item<'a>>,
     pub particles: Vec<Particle<'a>>,
+    /// The lights of a 2D scene, if they change anything.
+    pub lighting: Option<Lighting<'a>>,
     /// How much colour is taken out of all those, and the share of the picture's height that they are blurred over.
     pub grey: f32,
     pub blur: f32,
@@ -312,6 +315,7 @@ impl<'a> Frame<'a> {
             spatial: None,
             items: Vec::new(),
             particles: Vec::new(),
+            lighting: None,
             grey: 0.0,
             blur: 0.0,
             screen: Vec::new(),

@@ -1,10 +1,12 @@
 //! Builds the frame of a 2D scene: walks the tree, and lists what is to be drawn.
 
 use super::contents::{Frame, Item, TilesItem, View};
+use super::ground::ground_items;
 use super::sprites::{facets, sprite_item};
 use crate::extent::shader_of;
+use crate::lighting::lighting;
 use crate::world::World;
-use backlot_document::components::{Animator, DepthSort, Parallax, Sprite, TileLayer, Tint};
+use backlot_document::components::{Animator, DepthSort, Ground, Parallax, Sprite, TileLayer, Tint};
 use backlot_document::{Bounds, Color, Entity, Id, Scene};
 use glam::{Affine2, Vec2, Vec4};
 use std::collections::{HashMap, HashSet};
@@ -20,6 +22,8 @@ pub struct Focus {
     pub dim_others: bool,
     /// Layers scroll as they do in the game.
     pub parallax: bool,
+    /// The scene's lights are in use.
+    pub lighting: bool,
 }
 
 /// Who a frame is for.
@@ -143,6 +147,16 @@ impl<'a> Walk<'a> {
         if let Some(layer) = entity.get::<TileLayer>() {
             self.add_layer(entity, layer, matrix, tint);
         }
+        if let Some(ground) = entity.get::<Ground>() {
+            self.items.extend(ground_items(
+                self.world,
+                entity,
+                ground,
+                matrix,
+                tint,
+                self.view.bounds(),
+            ));
+        }
         if let Some(sprite) = entity.get::<Sprite>() {
             let mut item = sprite_item(self.world, sprite, matrix, tint);
             item.facets = facets(self.world, entity);
@@ -221,7 +235,20 @@ pub(super) fn frame_for(world: &World, view: View, audience: Audience) -> Frame<
         visited: 0,
     };
     walk.run();
+    let lighting = match audience {
+        Audience::Editor(Focus { lighting: false, .. }) => None,
+        Audience::Editor(Focus { parallax: false, .. }) | Audience::Still => {
+            lighting(world, view.bounds(), view.zoom, Vec2::ZERO)
+        }
+        _ => lighting(
+            world,
+            view.bounds(),
+            view.zoom,
+            view.centre - world.scene().properties.parallax_origin,
+        ),
+    };
     Frame {
+        lighting,
         items: walk.items,
         entities_visited: walk.visited,
         ..Frame::new(world.assets(), world.scene().properties.background, view)
@@ -240,5 +267,6 @@ pub fn tiles_frame(world: &World, view: View) -> Frame<'_> {
         .items
         .retain(|item| matches!(item, Item::Tiles(_) | Item::BeginSorting | Item::EndSorting));
     frame.background = Color::TRANSPARENT;
+    frame.lighting = None;
     frame
 }

@@ -3,6 +3,7 @@
 mod camera;
 mod contents;
 mod flat;
+mod ground;
 mod layout;
 mod particles;
 mod screen_ui;

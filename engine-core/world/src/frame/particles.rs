@@ -3,7 +3,7 @@
 use super::contents::Particle;
 use crate::chance::random;
 use crate::world::World;
-use backlot_document::components::Particles;
+use backlot_document::components::{Light2d, Particles};
 use backlot_document::{AssetKind, Component, ComponentType, Entity};
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
@@ -124,7 +124,9 @@ pub fn particles_of<'a>(world: &'a World, puffs: &[Puff], now: f64) -> Vec<Parti
 
 /// Whether anything moves by itself that the editor should show moving.
 pub fn has_live_looks(world: &World) -> bool {
-    world.all::<Particles>().next().is_some() || world.has_code(AssetKind::Shader)
+    world.all::<Particles>().next().is_some()
+        || world.all::<Light2d>().any(|(_, light)| light.flicker > 0.0)
+        || world.has_code(AssetKind::Shader)
 }
 
 /// The particles for the editor to show after so many seconds. Each burst comes again and again.

@@ -177,6 +177,8 @@ impl World {
     fn remake_looks(&mut self) {
         self.space = Arc::new(Space::new(&self.scene, &self.assets));
         self.sprites = SpriteIndex::default();
+        self.lights = SpriteIndex::default();
+        self.splines = Default::default();
     }
 
     // Changing entities. The 3D objects and the automatic tiles wait for `catch_up`.
@@ -185,6 +187,7 @@ impl World {
         let old = self.scene.swap(id, new.clone());
         self.index.update(&self.scene, old.as_deref(), new.as_deref());
         self.sprites.update(&self.scene, id);
+        self.lights.update(&self.scene, id);
         old
     }
 
@@ -192,6 +195,7 @@ impl World {
     pub(super) fn change_in_place(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
         self.scene.change(id, change);
         self.sprites.update(&self.scene, id);
+        self.lights.update(&self.scene, id);
     }
 
     pub fn change(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
@@ -345,6 +349,7 @@ impl World {
                 let [old, new] = [before.get(id), game.scene.get(id)].map(|entity| entity.map(|entity| &**entity));
                 self.index.update(&self.scene, old, new);
                 self.sprites.update(&self.scene, id);
+                self.lights.update(&self.scene, id);
             }
             Vec::new()
         };

@@ -4,6 +4,7 @@ mod auto_tiles;
 mod changing;
 mod entity_index;
 mod placing;
+mod splines;
 mod sprite_index;
 
 pub use changing::Destroyed;
@@ -12,13 +13,14 @@ pub use entity_index::Ids;
 use crate::extent::{sprite_rect, tile_reach};
 use crate::space::Space;
 use auto_tiles::GeneratedTiles;
-use backlot_document::components::{AutoTiles, Camera, Camera3d, Shape, Sprite, TileLayer, Traits};
+use backlot_document::components::{AutoTiles, Camera, Camera3d, Light2d, Parallax, Shape, Sprite, TileLayer, Traits};
 use backlot_document::{
     AssetKind, AssetPath, Bounds, CellRect, ComponentType, Document, Entity, Error, Id, Prefabs, Result, Scene, Tiles,
 };
 use entity_index::EntityIndex;
 use glam::{Affine3A, Vec2};
-use sprite_index::SpriteIndex;
+use splines::SplineCache;
+use sprite_index::{SpriteIndex, Tree};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -31,6 +33,9 @@ pub struct World {
     prefabs: Prefabs,
     index: EntityIndex,
     sprites: SpriteIndex,
+    /// The same for 2D lights and colliders. It has no tree until a scene with lights is drawn.
+    lights: SpriteIndex,
+    splines: SplineCache,
     space: Arc<Space>,
     /// For each entity with automatic tiles, those that its live rules have made.
     generated: Arc<BTreeMap<Id, Option<GeneratedTiles>>>,
@@ -76,6 +81,8 @@ impl World {
             prefabs: Prefabs::default(),
             index: EntityIndex::default(),
             sprites: SpriteIndex::default(),
+            lights: SpriteIndex::default(),
+            splines: SplineCache::default(),
             space: Arc::default(),
             generated: Arc::default(),
             unposed: BTreeMap::new(),
@@ -197,7 +204,33 @@ impl World {
 
     /// The entities of a 2D scene that may show in an area, or `None` if looking at all of them is as quick.
     pub(crate) fn drawn_within(&self, area: Bounds) -> Option<Vec<Id>> {
-        self.sprites.within(&self.scene, &self.assets, area)
+        self.sprites
+            .within(&self.scene, area, || Tree::new(&self.scene, &self.assets))
+    }
+
+    /// The same for the lights that may shine into an area, and the colliders that may reach into it.
+    pub(crate) fn lights_and_colliders_within(&self, area: Bounds) -> Option<Vec<Id>> {
+        self.lights
+            .within(&self.scene, area, || self.tree_of_lights_and_colliders())
+    }
+
+    fn tree_of_lights_and_colliders(&self) -> Tree {
+        let mut boxes = Vec::new();
+        let mut unbounded = Vec::new();
+        for entity in self.scene.entities() {
+            let matrix = || self.scene.matrix(Some(entity.id));
+            let light = entity.get::<Light2d>();
+            let lit = light.map(|light| Bounds::centred(matrix().translation, Vec2::splat(2.0 * light.range)));
+            let solid = self.collider_rect(entity).map(|rect| rect.transformed(matrix()));
+            match lit.into_iter().chain(solid).reduce(Bounds::union) {
+                Some(_) if light.is_some() && self.nearest::<Parallax>(entity.id).is_some() => {
+                    unbounded.push(entity.id)
+                }
+                Some(bounds) if bounds.size().is_finite() => boxes.push((bounds, entity.id)),
+                _ => {}
+            }
+        }
+        Tree::of(boxes, unbounded)
     }
 
     /// The camera that the game begins with: the first that is not hidden.
@@ -277,7 +310,7 @@ impl World {
 
     // Bounds in 2D
 
-    /// What an entity's sprite, shape and painted cells cover in its own space.
+    /// What an entity's sprite, shape, ground and painted cells cover in its own space.
     pub fn extent(&self, entity: &Entity) -> Option<Bounds> {
         let sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, &self.assets));
         let shape = entity.get::<Shape>().and_then(|shape| Bounds::around(shape.outline()));
@@ -285,7 +318,12 @@ impl World {
             self.colliding_tiles(entity)
                 .filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
         });
-        sprite.into_iter().chain(shape).chain(cells).reduce(Bounds::union)
+        sprite
+            .into_iter()
+            .chain(shape)
+            .chain(self.ground_rect(entity))
+            .chain(cells)
+            .reduce(Bounds::union)
     }
 
     /// What an entity's sprite and tiles cover in the scene.

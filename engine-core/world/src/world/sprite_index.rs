@@ -4,7 +4,7 @@
 //! scene in which most things keep moving does without a tree.
 
 use crate::extent::sprite_rect;
-use backlot_document::components::{Deform, DepthSort, Parallax, Sprite, TileLayer};
+use backlot_document::components::{Deform, DepthSort, Ground, Parallax, Sprite, TileLayer};
 use backlot_document::{Aabb, Bounds, BoxTree, Document, Id, Overlap, Scene};
 use glam::Affine2;
 use std::collections::BTreeSet;
@@ -18,7 +18,7 @@ const SHARE: usize = 8;
 const PAUSE: u32 = 120;
 
 #[derive(Debug)]
-struct Tree {
+pub(super) struct Tree {
     boxes: BoxTree,
     /// The entity of each box.
     ids: Vec<Id>,
@@ -34,9 +34,18 @@ fn flat_box(bounds: Bounds) -> Aabb {
 }
 
 impl Tree {
-    fn new(scene: &Scene, assets: &Document) -> Self {
+    pub(super) fn of(bounded: Vec<(Bounds, Id)>, unbounded: Vec<Id>) -> Self {
+        let boxes = bounded.iter().map(|(bounds, _)| flat_box(*bounds));
+        Self {
+            boxes: BoxTree::new(boxes.zip(0..).collect()),
+            ids: bounded.iter().map(|(_, id)| *id).collect(),
+            unbounded,
+        }
+    }
+
+    pub(super) fn new(scene: &Scene, assets: &Document) -> Self {
         let mut boxes = Vec::new();
-        let mut ids = Vec::new();
+
         let mut unbounded = Vec::new();
         let mut stack: Vec<_> = scene
             .children(None)
@@ -46,23 +55,18 @@ impl Tree {
             let matrix = above * entity.transform().matrix();
             let scrolls = scrolls || entity.has::<Parallax>();
             stack.extend(scene.children(Some(entity.id)).map(|child| (child, matrix, scrolls)));
-            if entity.has::<TileLayer>() || entity.has::<DepthSort>() {
+            if entity.has::<TileLayer>() || entity.has::<DepthSort>() || entity.has::<Ground>() {
                 unbounded.push(entity.id);
             } else if let Some(sprite) = entity.get::<Sprite>() {
                 let bounds = sprite_rect(sprite, assets).transformed(matrix);
                 if scrolls || sprite.repeat.axes().any() || entity.has::<Deform>() || !bounds.size().is_finite() {
                     unbounded.push(entity.id);
                 } else {
-                    boxes.push((flat_box(bounds), ids.len() as u32));
-                    ids.push(entity.id);
+                    boxes.push((bounds, entity.id));
                 }
             }
         }
-        Self {
-            boxes: BoxTree::new(boxes),
-            ids,
-            unbounded,
-        }
+        Self::of(boxes, unbounded)
     }
 }
 
@@ -112,14 +116,14 @@ impl SpriteIndex {
     }
 
     /// The entities that may show in an area, and some that do not. `None` if looking at all of them is as quick.
-    pub(super) fn within(&self, scene: &Scene, assets: &Document, area: Bounds) -> Option<Vec<Id>> {
+    pub(super) fn within(&self, scene: &Scene, area: Bounds, make: impl FnOnce() -> Tree) -> Option<Vec<Id>> {
         if scene.entities().len() < FEWEST_ENTITIES {
             return None;
         }
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let State::Waiting(0) = *state {
             *state = State::Made {
-                tree: Arc::new(Tree::new(scene, assets)),
+                tree: Arc::new(make()),
                 changed: BTreeSet::new(),
             };
         }

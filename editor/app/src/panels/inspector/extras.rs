@@ -60,6 +60,18 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
         }
         _ if traits.contains(Traits::CHARACTER) => &[("Edit the keys…", "InputSettings")],
         "Sound" => &[("Buses…", "ProjectSettings")],
+        "Ground" => {
+            dim(
+                ui,
+                "Drag a point to move it. Shift+click removes it, and Ctrl+click makes it a corner or smooth.",
+            );
+            &[("Draw ground", "GroundTool")]
+        }
+        "Light2d" => &[
+            ("Show lighting", "ShowLighting"),
+            ("Add ambient light", "AddAmbientLight"),
+        ],
+        "AmbientLight" => &[("Show lighting", "ShowLighting")],
         Body::NAME => &[("Settle", "Settle")],
         Navigation::NAME => &[("Bake", "BakeNavigation"), ("Find a path", "WayTool")],
         Animator::NAME => &[("New clip", "NewClip"), ("New states", "NewMachine")],

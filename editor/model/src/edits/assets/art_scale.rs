@@ -1,7 +1,7 @@
 //! Making 2D things suit the size of the project's art. Defaults and starter pictures are made for tiles of 16 pixels.
 
 use crate::editor::Editor;
-use backlot_document::components::{Camera, Platformer, TopDown};
+use backlot_document::components::{Camera, Light2d, Platformer, TopDown};
 use backlot_document::{Entity, Settings};
 use glam::Vec3;
 
@@ -26,6 +26,15 @@ pub(crate) fn scale_fields(entity: &mut Entity, by: f32, only: Option<&str>) {
         entity.set(TopDown {
             speed: (top_down.speed * by).min(5000.0),
             ..top_down
+        });
+    }
+    if has("Light2d")
+        && let Some(light) = entity.get::<Light2d>().cloned()
+    {
+        entity.set(Light2d {
+            range: (light.range * by).clamp(1.0, 5000.0),
+            wall_depth: (light.wall_depth * by).min(5000.0),
+            ..light
         });
     }
     if has("Camera")

@@ -3,7 +3,7 @@
 use super::art_scale;
 use crate::editor::Editor;
 use crate::project::templates::Template;
-use backlot_document::components::{Collider, Sprite, Transform};
+use backlot_document::components::{Collider, Ground, Sprite, Transform};
 use backlot_document::{Asset, AssetKind, AssetPath, Document, Entity, IdSource, Patch, Settings};
 use std::sync::{Arc, LazyLock};
 
@@ -94,7 +94,7 @@ pub(super) fn adopt_tile_size(editor: &Editor, tile: u32) -> Vec<Patch> {
         let place = old.transform();
         art_scale::scale_fields(&mut new, by, None);
         if old.has::<Transform>() && old.parent.is_none() {
-            let is_solid = old.has::<Sprite>() || old.has::<Collider>();
+            let is_solid = old.has::<Sprite>() || old.has::<Collider>() || old.has::<Ground>();
             new.set(Transform {
                 position: place.position * by,
                 scale: place.scale * if is_solid { by } else { 1.0 },

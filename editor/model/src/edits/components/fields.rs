@@ -7,7 +7,7 @@ use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
 use crate::edits::assets::{sheets, starters};
 use crate::viewport::screen;
-use backlot_document::components::{Bone, FollowPath, Poses, Rules, Sprite, Transform3d, Widget};
+use backlot_document::components::{Bone, FollowPath, Path, Poses, Rules, Sprite, Transform3d, Widget};
 use backlot_document::{ComponentType, Entity, Patch};
 use serde_json::Value;
 
@@ -46,7 +46,14 @@ pub(crate) fn field_patches(
             // A value that does not suit the field leaves it as it was.
             let shown = entity.get::<Sprite>().cloned();
             let placed = entity.get::<Widget>().cloned();
+            let curve = entity.get::<Path>().cloned();
             entity.set_field(component, field, new(old)).ok();
+            if let Some((before, mut path)) = curve.zip(entity.get::<Path>().cloned())
+                && before.points.len() != path.points.len()
+            {
+                path.realign(&before);
+                entity.set(path);
+            }
             let moved = placed
                 .zip(entity.get::<Widget>())
                 .filter(|(old, new)| old.anchor != new.anchor);

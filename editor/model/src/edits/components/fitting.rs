@@ -143,7 +143,7 @@ fn sprite_collider(world: &World, entity: &Entity, exactly: bool) -> Option<Coll
             .filter(|at| solid(*at));
         let filled = Bounds::around(filled.map(|at| at.as_vec2()))?;
         let rect = Bounds::spanning(to_local(filled.min), to_local(filled.max + 1.0));
-        let shape = if old.has_points() {
+        let shape = if old.has_points() || old.shape == ColliderShape::Path {
             ColliderShape::Box
         } else {
             old.shape

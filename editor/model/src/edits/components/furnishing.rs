@@ -6,8 +6,8 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, HitBox, Joint, Mover,
-    Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Traits, Ways,
+    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, Flipbook, FollowPath, Ground,
+    HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Pickup, Switch};
@@ -47,6 +47,8 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
                 let rect = sprite_rect(sprite, editor.document());
                 collider.size = rect.size();
                 collider.offset = rect.centre();
+            } else if entity.has::<Ground>() {
+                collider.shape = ColliderShape::Path;
             }
             entity.set(collider);
         }
@@ -64,6 +66,7 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
             furnish(editor, entity, Collider::NAME);
             entity.set_field(Collider::NAME, "sensor", true.into()).ok();
         }
+        Ground::NAME => furnish(editor, entity, Collider::NAME),
         Agent::NAME => fit_agent(editor, entity),
         HitBox::NAME => {
             let tip = entity.get::<Bone>().map_or(right, |bone| bone.tip);

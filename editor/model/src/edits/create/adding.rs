@@ -97,7 +97,7 @@ pub(super) fn add_from_menu(editor: &Editor, entity: Entity, also: Vec<Entity>) 
     }
 }
 
-fn add_placed(editor: &Editor, mut entity: Entity, mut also: Vec<Entity>) -> EditResult {
+pub(super) fn add_placed(editor: &Editor, mut entity: Entity, mut also: Vec<Entity>) -> EditResult {
     if let Some(screen) = win_message(editor, &entity)
         && entity.prefab.is_none()
     {

@@ -2,7 +2,7 @@
 
 use backlot_document::{AssetPath, Id};
 use backlot_world::World;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::sync::{Arc, Mutex};
 
 /// An asset, its frame, and the editor's revision.
@@ -47,7 +47,10 @@ impl Tool {
 
     /// Whether it selects nothing, and Escape puts it away.
     pub(crate) fn is_passing(self) -> bool {
-        matches!(self.kind, ToolKind::Builds | ToolKind::Rigs | ToolKind::Inspects)
+        matches!(
+            self.kind,
+            ToolKind::Builds | ToolKind::Draws | ToolKind::Rigs | ToolKind::Inspects
+        )
     }
 
     /// Whether it works on a 2D skeleton.
@@ -112,6 +115,8 @@ pub(crate) struct Toolbox {
     pub last_painted: Option<Vec2>,
     /// Changes with every stroke, so that a random brush does.
     pub seed: u64,
+    /// The scene and the ends of the last measure, until another tool is taken.
+    pub measured: Option<(AssetPath, [Vec3; 2])>,
 }
 
 impl Toolbox {
@@ -125,6 +130,7 @@ impl Toolbox {
 
     pub(crate) fn take(&mut self, tool: Tool) {
         self.painting = tool.paints();
+        self.measured = None;
         if tool.paints() {
             self.tile_tool = tool;
         } else {
@@ -145,6 +151,7 @@ impl Default for Toolbox {
             layer: None,
             last_painted: None,
             seed: 0,
+            measured: None,
         }
     }
 }
@@ -172,6 +179,8 @@ pub enum ToolKind {
     EditsTiles,
     /// Adds things to a 3D scene.
     Builds,
+    /// Draws shapes in a 2D scene.
+    Draws,
     /// Works on a 2D skeleton.
     Rigs,
     /// Only shows something.

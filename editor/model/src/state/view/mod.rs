@@ -82,6 +82,8 @@ pub struct ViewState {
     pub(crate) show_colliders: bool,
     pub show_minimap: bool,
     pub(crate) dim_layers: bool,
+    /// A 2D scene is shown by its lights.
+    pub(crate) show_lighting: bool,
     /// Animated tiles otherwise rest soon after the last input.
     pub always_animate: bool,
     /// The step of snapping in 3D.
@@ -207,6 +209,7 @@ impl Default for ViewState {
             show_colliders: false,
             show_minimap: true,
             dim_layers: false,
+            show_lighting: true,
             always_animate: false,
             snap_metres: 0.25,
             kit_cell: None,

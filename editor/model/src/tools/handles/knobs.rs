@@ -1,18 +1,19 @@
 //! Handles that each set one value of the selected entity, in 2D and 3D: a collider's sides, a camera's frame, the ends and
 //! limits of a joint, where a mover goes, and the height of a jump.
 
-use super::knob::{Knob, Motion};
-use super::motion;
+use super::knob::{Click, Held, Knob, Motion};
+use super::{lights, motion, path};
 use crate::editor::Editor;
 use crate::editor::tool::{Effect, Gesture};
 use crate::edits::assets::art_scale;
-use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay};
+use crate::state::tools::overlay::{Cursor, Ink, Overlay};
 use crate::state::tools::toolbox::{Pointer, Tool};
 use crate::tools::gestures::ClickOrDrag;
 use crate::tools::sketch::Sketch;
 use crate::viewport::{figures, framing, space, surfaces};
 use backlot_document::components::{
-    Bone, Camera, Camera3d, Collider, Collider3d, Joint, JointKind, Platformer, Projection, SolidShape, Traits, Walker,
+    Bone, Camera, Camera3d, Collider, Collider3d, ColliderShape, Joint, JointKind, Platformer, Projection, SolidShape,
+    Traits, Walker,
 };
 use backlot_document::{ComponentType, Entity, FieldKind};
 use backlot_sim::jump_arc;
@@ -92,11 +93,14 @@ fn of_collider(entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
             0.01,
             |collider: &mut Collider3d, offset, size| (collider.offset, collider.size) = (offset, size),
         ));
-    } else if let Some(collider) = entity.get::<Collider>().filter(|collider| !collider.has_points()) {
+    } else if let Some(collider) = entity
+        .get::<Collider>()
+        .filter(|collider| !collider.has_points() && collider.shape != ColliderShape::Path)
+    {
         let shape = (
             collider.offset.extend(0.0),
             collider.size.extend(0.0),
-            collider.shape == backlot_document::components::ColliderShape::Circle,
+            collider.shape == ColliderShape::Circle,
         );
         knobs.extend(sides(frame, shape, 2, 1.0, |collider: &mut Collider, offset, size| {
             collider.offset = offset.truncate();
@@ -184,7 +188,13 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
         of_collider(entity, frame, &mut knobs);
     }
     of_camera(editor, entity, &mut knobs);
-    motion::knobs(editor, entity, frame, &mut knobs);
+    if let Some(light) = entity.get() {
+        lights::knobs(light, frame, &mut knobs);
+    }
+    if let Some(curve) = entity.get() {
+        path::knobs(editor, curve, frame, &mut knobs);
+    }
+    motion::knobs(editor, entity, &mut knobs);
     for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Place) {
         let applies = entity
             .component(&address.component)
@@ -220,13 +230,7 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
                 .ok();
             editor.put([entity])
         };
-        knobs.push(Knob {
-            frame,
-            at,
-            motion,
-            what,
-            set: Box::new(set),
-        });
+        knobs.push(Knob::new((frame, at, motion), &what, Box::new(set)));
     }
     if let Some((joint, ends)) = entity
         .get::<Joint>()
@@ -281,11 +285,7 @@ fn draw(editor: &Editor, knobs: &[Knob], hot: Option<usize>, overlay: &mut Overl
     for (index, knob) in knobs.iter().enumerate() {
         sketch.handle(
             knob.place(),
-            if knob.motion == Motion::Fine {
-                Handle::Square
-            } else {
-                Handle::Knob
-            },
+            knob.handle,
             if hot == Some(index) { Ink::Selection } else { Ink::Hover },
         );
     }
@@ -308,7 +308,19 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
     let knobs = knobs(editor);
     let hot = editor.pointer().and_then(|pointer| nearest(editor, &knobs, pointer.at));
     draw(editor, &knobs, hot, overlay);
-    hot.inspect(|hot| explain(editor, &knobs[*hot], overlay)).is_some()
+    let Some(knob) = hot.map(|hot| &knobs[hot]) else {
+        return false;
+    };
+    explain(editor, knob, overlay);
+    for click in &knob.clicks {
+        let keys = match click.held {
+            Held::Nothing => "Click",
+            Held::Shift => "Shift+click",
+            Held::Ctrl => "Ctrl+click",
+        };
+        overlay.hint.push(format!("{keys}: {}", click.hint));
+    }
+    true
 }
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
@@ -332,6 +344,15 @@ struct Turn {
 }
 
 impl Turn {
+    fn click(&self) -> Option<&Click> {
+        if self.press.is_dragged() {
+            return None;
+        }
+        self.knob
+            .clicks
+            .iter()
+            .find(|click| click.held == Held::of(self.press.start))
+    }
     /// The point under the pointer that the knob could reach, in its frame.
     fn reach(&self, editor: &Editor, at: Vec2, motion: Motion) -> Option<Vec3> {
         let Knob { frame, at: knob_at, .. } = self.knob;
@@ -399,8 +420,16 @@ impl Gesture for Turn {
         ))]
     }
 
+    fn release(&mut self, editor: &Editor) -> Vec<Effect> {
+        let clicked = |click: &Click| Effect::Patches((click.set)(editor, Entity::clone(&self.entity), self.knob.at));
+        self.click().map(clicked).into_iter().collect()
+    }
+
     fn label(&self, editor: &Editor) -> String {
-        editor.label(&format!("Change the {} of", self.knob.what))
+        match self.click() {
+            Some(click) => editor.label(click.verb),
+            None => editor.label(&format!("Change the {} of", self.knob.what)),
+        }
     }
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {

@@ -3,7 +3,9 @@
 pub(crate) mod bones;
 mod knob;
 pub(crate) mod knobs;
+pub(crate) mod lights;
 pub(crate) mod motion;
+mod path;
 mod points;
 
 use crate::editor::Editor;

@@ -2,12 +2,12 @@
 
 use super::knob::{Knob, Motion, Setter};
 use crate::editor::{Editor, keyframes};
-use crate::edits::assets::art_scale;
+
 use crate::edits::entities::arrange;
 use crate::state::tools::overlay::{Handle, Ink, Overlay};
 use crate::tools::sketch::Sketch;
 use crate::viewport::{figures, onion_skin, space};
-use backlot_document::components::{Bone, Path, Traits};
+use backlot_document::components::{Bone, Ground, Path, Traits};
 use backlot_document::{Asset, Color, Ease, Entity, Patch, Track};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
@@ -44,40 +44,7 @@ fn position_track(editor: &Editor) -> Option<(usize, &Track, Affine3A)> {
     ))
 }
 
-pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
-    if let Some(path) = entity.get::<Path>() {
-        for (index, point) in path.points.iter().copied().enumerate().take(MOST_KNOBS) {
-            knobs.push(Knob::of(
-                (frame, point, Motion::Anywhere),
-                "point",
-                move |edited: &mut Path, to| edited.points[index] = to,
-            ));
-            let sides = [(-1.0, index > 0), (1.0, index + 1 < path.points.len())]
-                .into_iter()
-                .filter(|(_, inner)| *inner || path.closed);
-            knobs.extend(sides.map(|(side, _)| {
-                Knob::of(
-                    (frame, point + path.handle(index) * side, Motion::Fine),
-                    "curve",
-                    move |edited: &mut Path, to| {
-                        edited.handles.resize(edited.points.len(), Vec3::ZERO);
-                        edited.handles[index] = (to - point) * side;
-                    },
-                )
-            }));
-        }
-        let beyond = path
-            .points
-            .last()
-            .map(|last| last + path.handle(path.points.len() - 1).normalize_or(Vec3::X) * art_scale::metre(editor));
-        knobs.extend(beyond.filter(|_| !path.closed).map(|at| {
-            Knob::of(
-                (frame, at.round(), Motion::Anywhere),
-                "length, with a new point",
-                |edited: &mut Path, to| edited.points.push(to),
-            )
-        }));
-    }
+pub(super) fn knobs(editor: &Editor, entity: &Entity, knobs: &mut Vec<Knob>) {
     let Some((index, track, frame)) = position_track(editor).filter(|(_, track, _)| track.keys.len() <= MOST_KNOBS)
     else {
         return;
@@ -104,13 +71,7 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
                 vec![Patch::put_asset(path, Asset::Clip(clip))]
             });
             if is_clear(place) {
-                knobs.push(Knob {
-                    frame,
-                    at: place,
-                    motion,
-                    what: what.into(),
-                    set,
-                });
+                knobs.push(Knob::new((frame, place, motion), what, set));
             }
         };
         knob(
@@ -146,9 +107,9 @@ pub(crate) fn draw(editor: &Editor, overlay: &mut Overlay) {
         return;
     };
     let mut sketch = Sketch::new(editor, overlay);
-    let others = arrange::entities_with::<Path>(editor)
-        .into_iter()
-        .filter(|entity| editor.view().show_cameras && !editor.selection().contains(&entity.id));
+    let others = arrange::entities_with::<Path>(editor).into_iter().filter(|entity| {
+        editor.view().show_cameras && !editor.selection().contains(&entity.id) && !entity.has::<Ground>()
+    });
     for (entity, path) in editor
         .selected()
         .take(64)

@@ -22,7 +22,7 @@ const FURTHEST: f32 = 20.0;
 const MOST_CORNERS: usize = 20_000;
 
 /// The vertex nearest to the pointer, of the wanted object under it.
-fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<Vec3> {
+pub(crate) fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<Vec3> {
     const AROUND: f32 = 10.0;
     let view = space::viewpoint(editor);
     let space = editor.world()?.space();
