@@ -4,6 +4,7 @@ use crate::flat::text::TextRenderer;
 use crate::flat::tiles::TilePass;
 use crate::flat::{particles, screen_ui, sprites, triangles};
 use crate::gpu::helpers::{begin_pass, create_target, size_of_texture};
+use crate::lights::LightPass;
 use crate::post::PostProcessor;
 use crate::quads::batch::{StyleId, to_clip};
 use crate::quads::drawer::{Layer, QuadDrawer};
@@ -41,6 +42,8 @@ pub struct Renderer {
     display: Option<PostProcessor>,
     /// What each inset is drawn into, so that it can show its own last picture.
     inset_targets: Vec<wgpu::Texture>,
+    /// Made for the first 2D scene with lights.
+    lights: Option<LightPass>,
     /// Made for the first 3D scene.
     spatial: Option<SpatialRenderer>,
 }
@@ -74,6 +77,7 @@ impl Renderer {
             effects: None,
             display: None,
             inset_targets: Vec::new(),
+            lights: None,
             spatial: None,
         }
     }
@@ -232,7 +236,7 @@ impl Renderer {
 
     /// Where no effect comes between them, a 2D scene and its screen UI share one render pass.
     fn draw_flat(
-        &self,
+        &mut self,
         frame: &Frame,
         with_screen_ui: bool,
         target: &TextureView,
@@ -252,7 +256,16 @@ impl Renderer {
         };
         let mut pass = begin_pass(encoder, target, LoadOp::Clear(background));
         let mut stats = self.quads.draw(&mut pass, &self.scene, &self.textures, stage);
-        if with_screen_ui {
+        if let Some(lighting) = &frame.lighting {
+            drop(pass);
+            let lights = self
+                .lights
+                .get_or_insert_with(|| LightPass::new(&self.device, &self.queue, self.format));
+            stats += lights.apply(frame, lighting, None, target, encoder);
+            if with_screen_ui {
+                stats += self.draw_screen_ui(target, encoder);
+            }
+        } else if with_screen_ui {
             stats += self.quads.draw(&mut pass, &self.screen, &self.textures, Stage::Flat);
         }
         stats

@@ -1,4 +1,5 @@
 //! The renderer, against reference pictures.
 
+mod lights;
 pub mod pictures;
 mod spatial_pictures;

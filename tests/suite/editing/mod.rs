@@ -3,8 +3,10 @@
 mod animation;
 mod automatic;
 mod custom;
+mod ground;
 mod handles;
 mod library;
+mod measuring;
 mod objects;
 mod overrides;
 mod own_art;
