@@ -4,6 +4,7 @@
 pub mod animation;
 pub mod cameras;
 pub mod chance;
+pub mod drawing;
 mod extent;
 pub mod frame;
 mod lighting;
@@ -16,8 +17,8 @@ mod world;
 pub use animation::Rig;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{
-    Corner, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
-    SpriteItem, Text, TilesItem, TrianglesItem, View,
+    Corner, Drawing, Facet, Figure, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, ParticlesItem,
+    Piece, Placed, Shading, Spatial, SpriteItem, Text, TextItem, TilesItem, TrianglesItem, View,
 };
 pub use lighting::{Lamp, Lighting, Reach};
 pub use space::{
@@ -25,4 +26,4 @@ pub use space::{
 };
 pub use spline::Spline;
 pub use tile_shapes::{TilePlacement, tile_corners, tile_shapes};
-pub use world::{Destroyed, Ids, World};
+pub use world::{Destroyed, Ids, Repainted, World};

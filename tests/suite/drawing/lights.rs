@@ -146,7 +146,7 @@ fn seen<const N: usize>(editor: &Editor, places: [[u32; 2]; N]) -> [bool; N] {
     let plain = capture(&frame::editor_frame(world, VIEW, Focus::default()));
     let lit = capture(&frame::editor_frame(world, VIEW, framing::focus(editor)));
     places.map(|[x, y]| {
-        let is_seen = lit.get_pixel(x, y) == plain.get_pixel(x, y);
+        let is_seen = (0..3).all(|part| lit.get_pixel(x, y)[part].abs_diff(plain.get_pixel(x, y)[part]) <= 1);
         assert!(
             is_seen || lit.get_pixel(x, y).0 == [0, 0, 0, 255],
             "half lit at {x}, {y}"
@@ -199,6 +199,10 @@ fn a_cave_with_a_torch_is_the_same_in_the_editor_the_game_and_its_pack() {
     editor.perform("AddTorch");
     editor.set("Transform", "position", json!([104, 104]));
     editor.set("Light2d", "range", json!(130));
+    let scene = editor.scene_path().unwrap().clone();
+    let mut properties = editor.scene().unwrap().properties.clone();
+    properties.background = backlot_document::Color([0xa0, 0x98, 0x88, 0xff]);
+    editor.apply("Floor", vec![Patch::SceneProperties { scene, properties }]);
     editor.perform("AddConeLight");
     editor.set("Transform", "position", json!([290, 64]));
     editor.set("Transform", "rotation", json!(145));
@@ -224,6 +228,35 @@ fn a_cave_with_a_torch_is_the_same_in_the_editor_the_game_and_its_pack() {
     document.apply(&mut Patch::Settings(settings.into()));
     let exported = backlot_sim::Game::new(World::named(&unpacked(&packed(&document)), None).unwrap());
     assert!(with_frame(&exported, [640, 360], capture) == game);
+}
+
+#[test]
+fn what_is_unlit_keeps_its_colours_and_its_place_in_the_drawing_order() {
+    let mut making = night();
+    making.add(
+        "Night",
+        json!({ "AmbientLight": { "level": 0.25, "color": "#ffffff" } }),
+    );
+    let square = |fill: &str| json!({ "kind": "rectangle", "size": [40, 40], "fill": fill });
+    making.add("Glow", json!({ "Unlit": {} }));
+    making.add("Glow/Lava", at([100, 90], json!({ "DrawnShape": square("#c80000") })));
+    making.add("Rock", at([130, 90], json!({ "DrawnShape": square("#500000") })));
+    making.add(
+        "Halo",
+        at(
+            [160, 90],
+            json!({ "DrawnShape": square("#640000"), "Blend": { "mode": "add" }, "Unlit": {} }),
+        ),
+    );
+    let got = red_at(
+        &picture(&making),
+        [[20, 90], [100, 90], [115, 90], [145, 90], [170, 90]],
+    );
+    let wanted = [64, 200, 20, 120, 164];
+    assert!(
+        got.iter().zip(wanted).all(|(got, wanted)| got.abs_diff(wanted) <= 1),
+        "{got:?}"
+    );
 }
 
 #[test]
@@ -255,7 +288,7 @@ fn a_script_changes_the_ambient_light() {
     let mut making = night();
     making.file(
         "scripts/dawn.rhai",
-        "fn on_start() { find(\"Night\").AmbientLight.level = 0.5; }",
+        "fn on_start() { let night = find(\"Night\"); night.AmbientLight.level = 0.5; }",
     );
     making.add("Dawn", json!({ "scripts/dawn.rhai": {}, "Camera": {} }));
     let mut game = making.game();

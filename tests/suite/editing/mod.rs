@@ -3,6 +3,7 @@
 mod animation;
 mod automatic;
 mod custom;
+mod drawings;
 mod ground;
 mod handles;
 mod library;

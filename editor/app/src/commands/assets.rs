@@ -5,17 +5,28 @@ use crate::dialogs::Slice;
 use crate::pages;
 use crate::workspace::Workspace;
 use crate::workspace::project::Project;
-use backlot_document::AssetKind;
+use backlot_document::{AssetKind, AssetPath};
+use backlot_model::Editor;
 use backlot_model::editor::menus;
 use backlot_model::edits::assets::{materials, tile_sets};
 use backlot_model::edits::components::code;
+use backlot_model::edits::components::shaders::{self, ShaderStarter};
 
 fn new_code(kind: AssetKind) -> Handler {
+    opening_text(move |editor| code::new_code(editor, kind))
+}
+
+fn new_shader(starter: ShaderStarter) -> Handler {
+    opening_text(move |editor| shaders::new_shader(editor, starter))
+}
+
+/// Makes a text, and opens it in the code panel.
+fn opening_text(make: impl Fn(&mut Editor) -> AssetPath + Send + Sync + 'static) -> Handler {
     Handler::new(move |window| {
         let Some(project) = &mut window.workspace.project else {
             return;
         };
-        let path = code::new_code(&mut project.editor, kind);
+        let path = make(&mut project.editor);
         // A page would cover it.
         project.shared.page = None;
         window.shell.dock.viewport.code.go_to(path, None);
@@ -58,6 +69,30 @@ pub fn register(commands: &mut WindowCommands) {
         .add("NewShader", "New shader", new_code(AssetKind::Shader))
         .menu(menus::EFFECTS, 40)
         .keywords("wgsl custom material")
+        .unless_playing();
+    commands
+        .add(
+            "NewVertexShader",
+            "New vertex shader",
+            new_shader(ShaderStarter::Vertex),
+        )
+        .menu(menus::EFFECTS, 41)
+        .keywords("wgsl wind waving grass flag sway")
+        .unless_playing();
+    commands
+        .add("NewLayerShader", "New layer shader", new_shader(ShaderStarter::Layer))
+        .menu(menus::EFFECTS, 42)
+        .keywords("wgsl group tiles ripple water")
+        .hidden_in_3d()
+        .unless_playing();
+    commands
+        .add(
+            "NewScreenShader",
+            "New screen shader",
+            new_shader(ShaderStarter::Screen),
+        )
+        .menu(menus::EFFECTS, 43)
+        .keywords("wgsl camera post-processing crt vignette scanlines")
         .unless_playing();
     commands
         .add("NewTileSet", "New tile set…", Handler::in_workspace(new_tile_set))

@@ -2,6 +2,7 @@
 
 use super::{buttons, confirm_or_cancel, secondary};
 use crate::context::{Dialog, DialogCx, Request, Then};
+use crate::media::paint_image;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim, grid_rows, row};
 use backlot_document::{AssetKind, AssetPath, Document, Form, Grid, Image, PixelRect, TileId};
@@ -50,7 +51,7 @@ impl Slice {
     }
 
     /// Returns the count of columns and rows.
-    fn preview(&self, ui: &mut Ui, cx: &mut DialogCx, image: &Image) -> UVec2 {
+    fn preview(&self, ui: &mut Ui, image: &Image) -> UVec2 {
         let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), PREVIEW_HEIGHT), Sense::hover());
         ui.painter().rect_filled(room, theme::RADIUS, colors(ui).window);
         let Some(size) = image.size() else { return UVec2::ZERO };
@@ -60,7 +61,7 @@ impl Slice {
         let origin = (room.center() - points(size) * zoom / 2.0).round();
         let place =
             |rect: PixelRect| Rect::from_min_size(origin + points(rect.position) * zoom, points(rect.size) * zoom);
-        cx.pictures.paint(
+        paint_image(
             ui.painter(),
             image,
             PixelRect::whole(size),
@@ -109,7 +110,7 @@ impl Dialog for Slice {
             ui.label("A tile set is cut from an image, and this project has none yet.");
             return confirm_or_cancel(ui, "Import an image…", true, || cx.request("Import"));
         };
-        let count = self.preview(ui, cx, image);
+        let count = self.preview(ui, image);
         ui.add_space(theme::GAP);
         let images = || {
             document

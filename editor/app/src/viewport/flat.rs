@@ -11,7 +11,7 @@ use backlot_model::edits::create::adding;
 use backlot_model::edits::dropping as drops;
 use backlot_model::viewport::{framing, onion_skin, screen};
 use backlot_model::{Landing, Pointer, overlays};
-use backlot_world::{Item, SpriteItem, TilesItem, View, frame};
+use backlot_world::{Item, TilesItem, View, frame};
 use egui::emath::GuiRounding;
 use egui::{Rect, Role, Sense, Ui};
 use glam::{Affine2, Vec2, Vec4, vec2};
@@ -55,6 +55,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
     };
     let mut frame = frame::editor_frame(world, lens.view, framing::focus(editor));
     screen::add_time_and_particles(editor, &mut frame, live_time(ui, cx));
+    let first_preview = frame.items.len();
     frame.items.extend(onion_skin::onion_skin(editor));
     frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
         let id = IdSource::seeded(0).fresh();
@@ -66,6 +67,8 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
                 matrix: ghost.matrix,
                 tint: GHOST,
                 values,
+                blend: Default::default(),
+                unlit: false,
             })
         })
     }));
@@ -78,12 +81,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
             };
             let mut items = frame::editor_frame(prefab, view, Default::default()).items;
             for item in &mut items {
-                if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
-                    item
-                {
-                    matrix.translation += shift;
-                    *tint *= GHOST;
-                }
+                item.make_ghost(shift, GHOST);
             }
             frame.items.append(&mut items);
         }
@@ -97,6 +95,11 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
             )));
         }
         _ => {}
+    }
+
+    // A preview must show in the dark too.
+    for item in &mut frame.items[first_preview..] {
+        item.make_unlit();
     }
 
     let painter = ui.painter_at(rect);

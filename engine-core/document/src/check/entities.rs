@@ -5,7 +5,8 @@ use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
 use crate::components::{
-    Animator, Body, BodyKind, Collider, ColliderShape, Environment, Flipbook, Mesh, Path, Poses, Sprite, Traits,
+    Animator, Body, BodyKind, Collider, ColliderShape, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS,
+    Mesh, Path, Poses, Sprite, Traits,
 };
 use crate::prefab::Prefabs;
 use crate::project::Document;
@@ -44,11 +45,26 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     for message in check_tracks(document, scene, entity) {
         add("Animator", Finding::new(message));
     }
+    if let Some(declared) = entity.get::<crate::components::Variables>() {
+        for fault in super::variables::declaration_faults(&declared.variables) {
+            add("Variables", Finding::new(fault));
+        }
+    }
     if let Some(finding) = check_mesh(document, scene, entity) {
         add("Mesh", finding);
     }
     if let Some(finding) = check_frames(document, entity) {
         add("Sprite", finding);
+    }
+    let polygon = entity
+        .get::<DrawnShape>()
+        .map(|shape| ("Drawn shape", shape.points.len()));
+    let line = entity.get::<Line>().map(|line| ("Line", line.points.len()));
+    for (part, count) in polygon.into_iter().chain(line) {
+        if count > MOST_DRAWN_POINTS {
+            let message = format!("it has {count} points, and only {MOST_DRAWN_POINTS} are drawn; split it");
+            add(part, Finding::new(message));
+        }
     }
     for finding in check_tiles(document, &entity.tiles) {
         add("Tiles", finding);

@@ -1,7 +1,8 @@
 //! Checks the value of a field against its kind.
 
 use super::problem::{Finding, ProblemKind};
-use crate::base::{AssetKind, AssetPath, Id, to_value};
+use crate::assets::TilePick;
+use crate::base::{AssetKind, AssetPath, Expressions, Id, to_value};
 use crate::project::Document;
 use crate::scene::{Field, FieldKind, Form, Range, Scene};
 use schemars::JsonSchema;
@@ -53,6 +54,7 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
     match kind {
         FieldKind::Number { range, .. } | FieldKind::Vector { range, .. } => check_range(range, value),
         FieldKind::Asset(kind) => check_asset_exists(document, *kind, &AssetPath::try_from(name?.to_owned()).ok()?),
+        FieldKind::Tile => check_tile(document, name?),
         FieldKind::Entity => {
             let is_there = scene?.get(Id::try_from(name?.to_owned()).ok()?).is_some();
             unless(
@@ -91,6 +93,7 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         },
         FieldKind::Variable
         | FieldKind::Declared
+        | FieldKind::EntityVariable
         | FieldKind::Expression
         | FieldKind::Expressions(_)
         | FieldKind::AssetName(_)
@@ -115,6 +118,22 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
     }
 }
 
+fn check_tile(document: &Document, text: &str) -> Option<Finding> {
+    let Some(pick) = TilePick::parse(text) else {
+        let names = |path| TilePick::named(path, document.tile_set(path)?, text);
+        let is_known = document.paths(AssetKind::TileSet).find_map(names).is_some();
+        return unless(is_known, format_args!("no tile is called \"{text}\"; choose another"));
+    };
+    let Some(set) = document.tile_set(&pick.tile_set) else {
+        return check_asset_exists(document, AssetKind::TileSet, &pick.tile_set);
+    };
+    let is_there = match pick.is_terrain {
+        true => pick.terrain(set).is_some(),
+        false => set.image.is_some() || set.tiles.contains_key(&pick.tile),
+    };
+    unless(is_there, format_args!("{} no longer has it; choose another", set.name))
+}
+
 fn unless(is_sound: bool, message: fmt::Arguments) -> Option<Finding> {
     if is_sound { None } else { Some(Finding::new(message)) }
 }
@@ -135,7 +154,15 @@ fn check_range(range: &Range, value: &Value) -> Option<Finding> {
 
 /// The first thing that is wrong, after the label of the innermost field.
 fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
-    for field in form.fields.iter().filter(|field| field.applies(record)) {
+    let is_worked_out = |field: &Field| {
+        let expression = record[Expressions::KEY][&field.name].as_str();
+        field.kind != FieldKind::Assignment && expression.is_some_and(|text| !text.trim().is_empty())
+    };
+    for field in form
+        .fields
+        .iter()
+        .filter(|field| field.applies(record) && !is_worked_out(field))
+    {
         if let Some(mut finding) = check_field(document, scene, field, &record[&field.name]).next() {
             if !matches!(field.kind.item(), FieldKind::Record(_)) {
                 finding.message = format!("{}: {}", field.label, finding.message);

@@ -77,6 +77,7 @@ choice!(Trigger {
     Released,
     Touched,
     Untouched,
+    TouchedTile,
     Shot,
     Clicked,
     Hurt,
@@ -88,6 +89,7 @@ choice!(Trigger {
     Message,
     StateEntered,
     Blocked,
+    Stepped,
     PlayerJoined,
     PlayerLeft
 });

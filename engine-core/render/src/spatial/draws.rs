@@ -104,8 +104,10 @@ impl<'a> Objects<'a> {
 pub(super) struct ShadedSlot {
     /// The key of its shader's text.
     pub shader: u64,
-    /// The view with its parameters.
+    /// The camera's view with its parameters.
     pub view: usize,
+    /// Whether it has a vertex function. The view of each cascade with its parameters then follows.
+    pub moves: bool,
 }
 
 /// For the slot of each map, and each surface of that, the part of the frame's indices that the camera draws.
@@ -119,6 +121,8 @@ pub(super) struct DrawBuilder<'a> {
     pub palette: Option<&'a DataTexture>,
     pub shaded: &'a HashMap<u32, ShadedSlot>,
     pub map_faces: &'a MapFaces,
+    /// That of the shadows that are added now.
+    pub cascade: usize,
     /// The rows of the table of objects, in the order that the frame's calls draw them.
     pub rows: Vec<u32>,
 }
@@ -134,9 +138,23 @@ impl DrawBuilder<'_> {
     pub(super) fn add(&mut self, draws: &mut Draws, lists: &Lists, objects: Objects, purpose: Purpose) {
         let shaded = self.shaded;
         let map_faces = self.map_faces;
-        let uses_shaders = objects.is_scene() && purpose.is_surface() && !shaded.is_empty();
+        let uses_shaders = objects.is_scene() && !shaded.is_empty();
+        let later_view = if purpose == Purpose::Shadow {
+            1 + self.cascade
+        } else {
+            0
+        };
         let culls_faces = objects.is_scene() && !matches!(purpose, Purpose::Shadow | Purpose::Mask);
-        let shader_of = |slot: u32| if uses_shaders { shaded.get(&slot).copied() } else { None };
+        let shader_of = |slot: u32| {
+            if !uses_shaders {
+                return None;
+            }
+            let found = shaded.get(&slot).filter(|found| found.moves || purpose.is_surface())?;
+            Some(ShadedSlot {
+                view: found.view + later_view,
+                ..*found
+            })
+        };
         let faces_of = |slot: u32| if culls_faces { map_faces.get(&slot) } else { None };
         for group in lists.groups() {
             let mut add_run = |slots: &[u32]| {
@@ -192,7 +210,8 @@ impl DrawBuilder<'_> {
             let features = Features {
                 deforms: deformation.is_some(),
                 shader: run.shaded.map(|shaded| shaded.shader),
-                cuts: material.features.cuts || (run.shaded.is_some() && !material.features.blends),
+                cuts: material.features.cuts
+                    || (run.shaded.is_some() && purpose.is_surface() && !material.features.blends),
                 ..material.features
             };
             if purpose == Purpose::Shadow && (features.sky || features.blends) {

@@ -5,7 +5,7 @@ mod engine;
 
 pub(super) use engine::{empty, outlines};
 
-use super::Form;
+use super::{Form, Solid};
 use backlot_world::stance::Stance;
 use glam::{Quat, Vec2, Vec3};
 use rapier::prelude::{JointAxis, Pose, SharedShape};
@@ -32,6 +32,28 @@ fn stance(pose: &Pose) -> Stance {
         position: point(pose.translation),
         turn: Quat::from_rotation_z((pose.rotation * Vec2::X).to_angle()),
     }
+}
+
+pub(super) fn overlap(a: &Solid, b: &Solid) -> bool {
+    let (Some(first), Some(second)) = (shape(&a.form), shape(&b.form)) else {
+        return false;
+    };
+    let found = rapier::parry::query::intersection_test(&pose(a.stance), &*first, &pose(b.stance), &*second);
+    found.is_ok_and(|found| found.intersecting)
+}
+
+/// The ways that the sides of a polygon or a line face in the scene.
+fn faces(collider: &rapier::prelude::Collider) -> Vec<Vec3> {
+    let shape = collider.shape();
+    let line = shape.as_segment().and_then(|segment| segment.normal());
+    let polygon = shape.as_convex_polygon().map_or(&[][..], |polygon| polygon.normals());
+    let normals = polygon
+        .iter()
+        .copied()
+        .chain(line.into_iter().flat_map(|normal| [normal, -normal]));
+    normals
+        .map(|normal| point(collider.position().rotation * normal))
+        .collect()
 }
 
 fn shape(form: &Form) -> Option<SharedShape> {

@@ -1,8 +1,9 @@
 //! The shapes that entities collide with, and what touching them does.
 
+use super::tile_solids::TilePiece;
 use backlot_document::components::{
-    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Mesh, Path, Platformer, SolidShape, TileLayer,
-    TopDown, Traits, Walker,
+    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, GridControls, Mesh, Path, Platformer, SolidShape,
+    TileLayer, TopDown, Traits, Walker,
 };
 use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings, outline};
 use backlot_world::World;
@@ -76,7 +77,10 @@ pub(crate) struct Surface {
     pub body: Option<Id>,
     pub character: bool,
     pub tile: bool,
+    pub piece: Option<TilePiece>,
     pub bone: bool,
+    /// It is one of the pieces that a path is cut into.
+    pub joined: bool,
 }
 
 impl Surface {
@@ -97,6 +101,8 @@ impl Surface {
             body: None,
             character: false,
             tile: false,
+            piece: None,
+            joined: false,
             bone: world.scene().get(owner).is_some_and(|entity| entity.has::<Bone>()),
         }
     }
@@ -130,6 +136,11 @@ pub(crate) fn is_character(world: &World, entity: &Entity) -> bool {
     } else {
         entity.has::<Platformer>() || entity.has::<TopDown>()
     }
+}
+
+/// Whether a player steers it: as a character that moves among the colliders, or on a grid.
+pub(crate) fn is_steered(world: &World, entity: &Entity) -> bool {
+    is_character(world, entity) || (!world.scene().is_spatial() && entity.has::<GridControls>())
 }
 
 /// Whether a component of its own takes it along, as a Mover or a Door does.
@@ -389,13 +400,16 @@ pub(super) fn of_collider(world: &World, entity: &Entity, dynamic: bool) -> Opti
             .into_iter()
             .find(|(is, _)| *is)
             .map_or(Collision::Solid, |(_, kind)| kind);
-        let surface = Surface::new(
-            world,
-            entity.id,
-            collision,
-            (collider.friction, collider.bounce),
-            &collider.layer,
-        );
+        let surface = Surface {
+            joined: collider.shape == ColliderShape::Path,
+            ..Surface::new(
+                world,
+                entity.id,
+                collision,
+                (collider.friction, collider.bounce),
+                &collider.layer,
+            )
+        };
         return Some((
             flat(world, entity, collider, &world.scene().place(Some(entity.id))),
             surface,

@@ -6,6 +6,8 @@ pub(crate) mod bodies;
 
 pub(crate) mod characters;
 
+pub(crate) mod touching;
+
 pub(crate) mod cameras;
 
 pub(crate) mod leading;
@@ -14,11 +16,17 @@ pub(crate) mod parameters;
 
 pub(crate) mod behaviours;
 
+pub(crate) mod grid;
+
 pub(crate) mod animators;
 
 pub(crate) mod agents;
 
 pub(crate) mod effects;
+
+pub(crate) mod trails;
+
+pub(crate) mod drawing;
 
 pub(crate) mod sprites;
 

@@ -7,9 +7,10 @@ mod placing;
 mod splines;
 mod sprite_index;
 
-pub use changing::Destroyed;
+pub use changing::{Destroyed, Repainted};
 pub use entity_index::Ids;
 
+use crate::drawing::{LiveDrawing, drawn_extent};
 use crate::extent::{sprite_rect, tile_reach};
 use crate::space::Space;
 use auto_tiles::GeneratedTiles;
@@ -45,6 +46,8 @@ pub struct World {
     pub live: bool,
     /// Whether a game's picture poses the bones that nothing is attached to. Skins do without that.
     pub all_bones: bool,
+    /// What the game draws besides its entities, if this is the picture of one.
+    pub drawing: Arc<LiveDrawing>,
 }
 
 impl World {
@@ -88,6 +91,7 @@ impl World {
             unposed: BTreeMap::new(),
             live: false,
             all_bones: false,
+            drawing: Arc::default(),
         };
         world.expand(document, scene);
         world
@@ -204,8 +208,7 @@ impl World {
 
     /// The entities of a 2D scene that may show in an area, or `None` if looking at all of them is as quick.
     pub(crate) fn drawn_within(&self, area: Bounds) -> Option<Vec<Id>> {
-        self.sprites
-            .within(&self.scene, area, || Tree::new(&self.scene, &self.assets))
+        self.sprites.within(&self.scene, area, || Tree::new(self))
     }
 
     /// The same for the lights that may shine into an area, and the colliders that may reach into it.
@@ -310,7 +313,7 @@ impl World {
 
     // Bounds in 2D
 
-    /// What an entity's sprite, shape, ground and painted cells cover in its own space.
+    /// What an entity's sprite, shapes, text, ground and painted cells cover in its own space.
     pub fn extent(&self, entity: &Entity) -> Option<Bounds> {
         let sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, &self.assets));
         let shape = entity.get::<Shape>().and_then(|shape| Bounds::around(shape.outline()));
@@ -318,10 +321,11 @@ impl World {
             self.colliding_tiles(entity)
                 .filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
         });
-        sprite
+
+        let drawn = drawn_extent(entity, &self.assets);
+        [sprite, shape, drawn, self.ground_rect(entity)]
             .into_iter()
-            .chain(shape)
-            .chain(self.ground_rect(entity))
+            .flatten()
             .chain(cells)
             .reduce(Bounds::union)
     }

@@ -2,6 +2,7 @@
 
 use super::surfaces::{self, Turntable};
 use crate::context::Cx;
+use crate::media::paint_image_within;
 use crate::panels::assets::{DraggedAsset, commands, paint_asset};
 use crate::theme::{self, MOST_BUTTONS, colors};
 use crate::widgets::{self, dim, strong};
@@ -91,7 +92,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             ),
             (Ok(_), count) => dim(ui, format!("{count} frames. Drag one into the viewport.")),
         };
-        frames(ui, cx, &image, None, |response, frame| {
+        frames(ui, &image, None, |response, frame| {
             response.dnd_set_drag_payload(DraggedAsset {
                 path: path.clone(),
                 frame,
@@ -110,7 +111,7 @@ fn paint_large(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: egui::Rect) {
         _ => image.size().map(PixelRect::whole),
     });
     let room = rect.shrink(theme::GAP);
-    if !(image.zip(part)).is_some_and(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, room)) {
+    if !(image.zip(part)).is_some_and(|(image, part)| paint_image_within(ui.painter(), image, part, room)) {
         paint_asset(ui, cx, path, rect);
     }
 }
@@ -124,13 +125,7 @@ fn buttons(ui: &mut Ui, cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
 }
 
 /// The frames of a sliced image as small buttons; `each` is given every one.
-pub fn frames(
-    ui: &mut Ui,
-    cx: &mut Cx,
-    image: &Image,
-    current: Option<u32>,
-    mut each: impl FnMut(egui::Response, u32),
-) {
+pub fn frames(ui: &mut Ui, image: &Image, current: Option<u32>, mut each: impl FnMut(egui::Response, u32)) {
     if image.frame_count() < 2 {
         return;
     }
@@ -156,8 +151,7 @@ pub fn frames(
         ui.painter()
             .rect_filled(rect, if is_large { 0 } else { theme::RADIUS }, fill);
         if let Some(part) = image.frame(frame) {
-            cx.pictures
-                .paint_within(ui.painter(), image, part, rect.shrink(gap / 2.0));
+            paint_image_within(ui.painter(), image, part, rect.shrink(gap / 2.0));
         }
         if current == Some(frame) {
             ui.painter()

@@ -6,8 +6,9 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, Flipbook, FollowPath, Ground,
-    HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Traits, Ways,
+    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, DrawnShape, Flipbook, FollowPath,
+    GridMover, Ground, HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite,
+    TileLayer, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Pickup, Switch};
@@ -32,6 +33,12 @@ pub(crate) fn furnish(editor: &Editor, entity: &mut Entity, name: &str) {
     fit_behaviour(editor, entity, name);
     fit_physics(editor, entity, name);
     fit_animation(editor, entity, name);
+    super::drawings::fit_drawing(editor, entity, name);
+}
+
+/// Whether it shows something in 2D that a collider can be fitted to.
+fn has_flat_picture(editor: &Editor, entity: &Entity) -> bool {
+    entity.has::<Sprite>() || (entity.has::<DrawnShape>() && !editor.is_spatial())
 }
 
 fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
@@ -49,6 +56,8 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
                 collider.offset = rect.centre();
             } else if entity.has::<Ground>() {
                 collider.shape = ColliderShape::Path;
+            } else if let Some(shape) = entity.get::<DrawnShape>() {
+                super::drawings::fit_collider(shape, &mut collider);
             }
             entity.set(collider);
         }
@@ -60,7 +69,7 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
             fitting::fit_collider(editor, entity, false);
         }
         // In 3D, what shows is solid by itself.
-        Body::NAME | Mover::NAME if entity.has::<Sprite>() => furnish(editor, entity, Collider::NAME),
+        Body::NAME | Mover::NAME if has_flat_picture(editor, entity) => furnish(editor, entity, Collider::NAME),
         // Its first rule waits for a touch, which a bare sprite would never feel.
         Rules::NAME if entity.has::<Sprite>() && !entity.has::<Collider>() => {
             furnish(editor, entity, Collider::NAME);
@@ -68,6 +77,24 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
         }
         Ground::NAME => furnish(editor, entity, Collider::NAME),
         Agent::NAME => fit_agent(editor, entity),
+        // One that filled its cell would touch what lies in the next.
+        GridMover::NAME => {
+            let mut layers = editor.world().into_iter().flat_map(|world| world.all::<TileLayer>());
+            let cell = layers
+                .next()
+                .map_or(TileLayer::default().cell_size, |(_, layer)| layer.cell_size);
+            let most = cell.as_vec2() * 0.75 / entity.transform().scale.abs().max(Vec2::splat(0.01));
+            if let Some(collider) = entity
+                .get::<Collider>()
+                .filter(|collider| collider.size.cmpgt(most).any())
+            {
+                entity.set(Collider {
+                    size: collider.size.min(most),
+                    offset: Vec2::ZERO,
+                    ..collider.clone()
+                });
+            }
+        }
         HitBox::NAME => {
             let tip = entity.get::<Bone>().map_or(right, |bone| bone.tip);
             let size = (tip.abs().max(Vec3::splat(tip.length() * 0.4)) * 1e3).round() / 1e3;
@@ -245,7 +272,7 @@ fn fit_behaviour(editor: &Editor, entity: &mut Entity, name: &str) {
         }
         _ => {}
     }
-    if Traits::of(name).contains(Traits::WANTS_COLLIDER) && entity.has::<Sprite>() {
+    if Traits::of(name).contains(Traits::WANTS_COLLIDER) && has_flat_picture(editor, entity) {
         furnish(editor, entity, Collider::NAME);
     }
 }

@@ -187,6 +187,7 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
     if editor.tool() == Tool::SHAPE {
         of_collider(entity, frame, &mut knobs);
     }
+    super::drawings::knobs(editor, entity, frame, &mut knobs);
     of_camera(editor, entity, &mut knobs);
     if let Some(light) = entity.get() {
         lights::knobs(light, frame, &mut knobs);

@@ -136,9 +136,9 @@ fn placed(in: Vertex) -> Varyings {
     let tint = vec4f((vec4u(more.x) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0;
 
     var out: Varyings;
-    out.position = axes * in.position + vec3f(a.w, b.w, c.w);
-    out.clip = view.to_clip * vec4f(out.position, 1.0);
     out.normal = normalize(normals * in.normal) * sign(dot(axes[0], normals[0]));
+    out.position = backlot_vertex_hook(axes * in.position + vec3f(a.w, b.w, c.w), out.normal, in);
+    out.clip = view.to_clip * vec4f(out.position, 1.0);
     out.uv = vec3f(in.uv, bitcast<f32>(more.y));
     out.light_uv = in.light_uv;
     out.color = vec4f(decode(in.color.rgb) * decode(tint.rgb), in.color.a * tint.a) * material.color;

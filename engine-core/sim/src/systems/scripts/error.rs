@@ -25,6 +25,8 @@ pub(super) enum ScriptError {
     Waiting,
     #[error("too many timers are waiting")]
     TooManyTimers,
+    #[error("more than {0} cells have that tile, which is the most that can be listed")]
+    TooManyCells(usize),
 
     #[error("a number is needed here, and not {0}")]
     NotANumber(String),
@@ -34,6 +36,12 @@ pub(super) enum ScriptError {
     UnusableVector(Vec3),
     #[error("{0}")]
     NotAColor(String),
+    #[error("a polygon's points are vectors, and not {0}")]
+    NotAPoint(String),
+    #[error("a polygon may have {0} points")]
+    TooManyPoints(usize),
+    #[error("scripts may draw {0} things in a tick")]
+    TooMuchDrawn(usize),
     #[error("lists and maps that are kept may lie {DEEPEST_VALUE} deep")]
     TooDeep,
     #[error("only numbers, texts, flags, vectors, entities, lists and maps can be kept")]

@@ -2,12 +2,15 @@
 
 mod agents;
 mod builder;
+mod drawing;
 mod entities;
 mod game;
 mod maths;
+mod numbers;
 mod players;
 mod properties;
 mod tables;
+mod tiles;
 
 pub use builder::ScriptEntry;
 pub(super) use properties::know_field;
@@ -54,10 +57,13 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     agents::register(&mut api);
+    tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    drawing::register(&mut api);
     players::register(&mut api);
+    numbers::register(&mut api);
     maths::register(&mut api);
     api
 }
