@@ -164,7 +164,7 @@ fn ground_has_a_fill_edges_by_their_slope_and_caps_and_is_made_anew_only_when_it
     let made = spline(&editor);
     editor.select([editor.id(FIRST)]);
     editor.drag(vec2(100.0, 140.0), vec2(132.0, 140.0));
-    assert!(editor.position(FIRST).x > 40.0 && Arc::ptr_eq(&made, &spline(&editor)));
+    assert!(editor.position(FIRST).x == 48.0 && Arc::ptr_eq(&made, &spline(&editor)));
     editor.set("Ground", "overhang", json!(1));
     assert_eq!(spline(&editor).bounds.unwrap().max.y, 48.0 + 4.0);
     assert_eq!(

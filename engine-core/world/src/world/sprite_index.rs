@@ -7,7 +7,7 @@ use super::World;
 use crate::drawing::drawn_extent;
 use crate::extent::{shader_of, sprite_rect};
 use backlot_document::components::{Deform, DepthSort, Parallax, Particles, Sprite, TileLayer, Trail, WorldText};
-use backlot_document::{Aabb, Bounds, BoxTree, Document, Entity, Id, Overlap, Scene};
+use backlot_document::{Aabb, Bounds, BoxTree, Entity, Id, Overlap, Scene};
 use glam::Affine2;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -120,6 +120,8 @@ impl Transform {
         let grabbed =
             grabbed.filter(|entity| !editor.is_playing() || !entity.has::<backlot_document::components::Mover>());
         let bounds = match grabbed {
+            // The pictures of ground stand out of its points, which are what lies on the grid.
+            Some(entity) if entity.has::<backlot_document::components::Ground>() => None,
             Some(entity) if !editor.timeline().is_posing() => framing::branch_bounds(editor, entity.id),
             _ => None,
         };
