@@ -2,7 +2,7 @@
 
 use backlot_document::components::{
     Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Environment, Joint, Light, LightKind, Mesh, Mover, Path,
-    Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
+    Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::CommandId;
@@ -78,7 +78,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (has("Trail"), ICON_GESTURE),
         (has("Sound"), ICON_VOLUME_UP),
         (has("Spawner"), ICON_EGG),
-        (entity.has::<Rules>(), ICON_BOLT),
+        (entity.has_rules(), ICON_BOLT),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
@@ -108,6 +108,7 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Image => ICON_IMAGE,
         AssetKind::Clip => ICON_ANIMATION,
         AssetKind::Machine => ICON_ACCOUNT_TREE,
+        AssetKind::RuleGroup => ICON_BOLT,
         AssetKind::Link => ICON_LINK,
         AssetKind::Sound => ICON_VOLUME_UP,
         AssetKind::Font => ICON_FONT_DOWNLOAD,

@@ -6,7 +6,7 @@ use crate::assets::Track;
 use crate::base::AssetKind;
 use crate::components::{
     Animator, Body, BodyKind, Collider, ColliderShape, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS,
-    Mesh, Path, Poses, Sprite, Traits,
+    Mesh, Path, Poses, Rules, Sprite, Traits,
 };
 use crate::prefab::Prefabs;
 use crate::project::Document;
@@ -18,7 +18,7 @@ use std::collections::{BTreeSet, HashSet};
 /// `scene` has its prefabs expanded.
 pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let mut findings = check_components(document, scene, entity);
-    for kind in [AssetKind::Script, AssetKind::Shader] {
+    for kind in [AssetKind::Script, AssetKind::Shader, AssetKind::RuleGroup] {
         for path in entity.components().iter().filter_map(|component| component.code(kind)) {
             if let Some(finding) = check_asset_exists(document, kind, &path) {
                 findings.push(finding.at(&entity.name));
@@ -44,6 +44,11 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     }
     for message in check_tracks(document, scene, entity) {
         add("Animator", Finding::new(message));
+    }
+    for rule in entity.get::<Rules>().iter().flat_map(|rules| &rules.rules) {
+        if let Some(finding) = super::rules::check_items(rule) {
+            add("Rules", finding);
+        }
     }
     if let Some(declared) = entity.get::<crate::components::Variables>() {
         for fault in super::variables::declaration_faults(&declared.variables) {

@@ -105,6 +105,8 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         | FieldKind::Parameter
         | FieldKind::Message
         | FieldKind::Bus
+        | FieldKind::Tag
+        | FieldKind::Nested
         | FieldKind::Slot
         | FieldKind::Flag
         | FieldKind::Text
@@ -153,7 +155,7 @@ fn check_range(range: &Range, value: &Value) -> Option<Finding> {
 }
 
 /// The first thing that is wrong, after the label of the innermost field.
-fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
+pub(super) fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
     let is_worked_out = |field: &Field| {
         let expression = record[Expressions::KEY][&field.name].as_str();
         field.kind != FieldKind::Assignment && expression.is_some_and(|text| !text.trim().is_empty())
@@ -163,6 +165,12 @@ fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record:
         .iter()
         .filter(|field| field.applies(record) && !is_worked_out(field))
     {
+        if *field.kind.item() == FieldKind::Nested {
+            let mut items = field.kind.items(&record[&field.name]).iter();
+            if let Some(finding) = items.find_map(|item| check_record(document, scene, form, item)) {
+                return Some(finding);
+            }
+        }
         if let Some(mut finding) = check_field(document, scene, field, &record[&field.name]).next() {
             if !matches!(field.kind.item(), FieldKind::Record(_)) {
                 finding.message = format!("{}: {}", field.label, finding.message);

@@ -2,7 +2,7 @@
 
 use super::action_record::ActionRecord;
 use super::action_value::{ActionValue, KeptAs};
-use super::{Assignment, CellOrigin, Effect, Subject, choice};
+use super::{Among, Assignment, CellOrigin, Effect, RuleCondition, Subject, choice};
 use crate::{AssetPath, Color, Expressions, Id, Variable};
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -78,6 +78,8 @@ actions! {
     SetField on subject { field: Assignment },
     Show on subject {},
     Hide on subject {},
+    AddTag on subject { tag: String },
+    RemoveTag on subject { tag: String },
     Spawn on subject { prefab: Option<AssetPath>, by: Vec3 },
     Destroy on subject {},
     Move on subject { by: Vec3 },
@@ -99,6 +101,13 @@ actions! {
     SwitchCamera on subject {},
     Say { text: String, seconds: f32 },
     SendMessage { message: String },
+    Wait { seconds: f32 },
+    WaitUntil {},
+    If {},
+    Repeat { times: i32 },
+    While {},
+    ForEach { among: Among, with_tag: String, with_component: String },
+    EndRule {},
     ChangeScene { scene: Option<AssetPath>, arrive_at: String, effect: Effect, color: Color, seconds: f32 },
     NewGame { effect: Effect, color: Color, seconds: f32 },
     Save { slot: String },
@@ -110,6 +119,11 @@ actions! {
 }
 
 impl ActionKind {
+    /// The kinds that have conditions.
+    pub(crate) const TESTING: [Self; 4] = [Self::WaitUntil, Self::If, Self::While, Self::ForEach];
+    /// The kinds that hold other actions.
+    pub(super) const BLOCKS: [Self; 4] = [Self::If, Self::Repeat, Self::While, Self::ForEach];
+
     /// The kinds that have a field.
     pub(super) fn taking(field: &str) -> Vec<Self> {
         let takers = Self::FIELDS.iter().filter(|(_, fields)| fields.contains(&field));
@@ -117,7 +131,7 @@ impl ActionKind {
     }
 
     /// The kinds that are done on an entity.
-    pub(super) fn on_a_subject() -> Vec<Self> {
+    pub(crate) fn on_a_subject() -> Vec<Self> {
         Self::taking("subject")
     }
 }
@@ -141,6 +155,10 @@ pub struct RuleAction {
     /// What it is done on, if it is of a kind that needs an entity.
     pub who: Subject,
     pub entity: Option<Id>,
+    /// These three are for the kinds that wait, branch or loop.
+    pub only_if: Vec<RuleCondition>,
+    pub then: Vec<RuleAction>,
+    pub otherwise: Vec<RuleAction>,
     /// What takes the place of the action's values, or of `entity`.
     pub expressions: Expressions,
     /// The values that it was given while it was of other kinds.
@@ -154,9 +172,24 @@ impl RuleAction {
             action,
             who,
             entity: None,
+            only_if: Vec::new(),
+            then: Vec::new(),
+            otherwise: Vec::new(),
             expressions: Expressions::default(),
             unused: None,
         }
+    }
+
+    /// The actions directly in it. Those that it kept from when it was of another kind are left out.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &Self> {
+        let kind = self.action.kind();
+        let then: &[Self] = if ActionKind::BLOCKS.contains(&kind) {
+            &self.then
+        } else {
+            &[]
+        };
+        let otherwise: &[Self] = if kind == ActionKind::If { &self.otherwise } else { &[] };
+        then.iter().chain(otherwise)
     }
 }
 
@@ -184,6 +217,9 @@ impl Default for RuleAction {
 
 impl From<ActionRecord> for RuleAction {
     fn from(mut record: ActionRecord) -> Self {
+        let only_if = std::mem::take(&mut record.only_if);
+        let then = std::mem::take(&mut record.then);
+        let otherwise = std::mem::take(&mut record.otherwise);
         let expressions = std::mem::take(&mut record.expressions);
         let action = Action::from_record(&record);
         let ActionRecord {
@@ -204,6 +240,9 @@ impl From<ActionRecord> for RuleAction {
             action,
             who,
             entity,
+            only_if,
+            then,
+            otherwise,
             expressions,
             unused,
         }
@@ -217,6 +256,9 @@ impl From<RuleAction> for ActionRecord {
             action,
             who,
             entity,
+            only_if,
+            then,
+            otherwise,
             expressions,
             unused,
         } = listed;
@@ -225,6 +267,9 @@ impl From<RuleAction> for ActionRecord {
             id,
             who,
             entity,
+            only_if,
+            then,
+            otherwise,
             expressions,
             ..unused
         };

@@ -25,6 +25,7 @@ pub fn argument_of(function: &str) -> Option<FieldKind> {
         "get" | "set" => FieldKind::Variable,
         "send" => FieldKind::Message,
         "set_volume" => FieldKind::Bus,
+        "tagged" | "has_tag" | "add_tag" | "remove_tag" => FieldKind::Tag,
         "save" | "load" => FieldKind::Slot,
         "say" => FieldKind::Template,
         _ => return None,

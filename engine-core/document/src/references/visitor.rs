@@ -3,6 +3,7 @@
 
 use crate::assets::{Animation, Asset, Blob, Machine, TilePick, TileSet};
 use crate::base::{AssetKind, AssetPath, Expressions};
+
 use crate::components::{Sets, Traits};
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
@@ -36,7 +37,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn in_field(component: &'a str, field: &'a str) -> Self {
+    pub(super) fn in_field(component: &'a str, field: &'a str) -> Self {
         Self {
             component,
             field,
@@ -85,13 +86,15 @@ pub struct Visitor<'a> {
     convert: Option<Convert<'a>>,
     /// Whether what a script reads of an entity counts as a component even if none has that name.
     pub(super) takes_unknown_members: bool,
+    /// The parameters of the rule group that it is in, which hide variables.
+    pub(super) locals: Vec<String>,
 }
 
-/// The kind of asset that a script's or a shader's component stands for.
+/// The kind of asset that the component of a script, a shader or a rule group stands for.
 fn code_kind(component: &str) -> Option<AssetKind> {
     AssetKind::of(component)
         .map(|(kind, _)| kind)
-        .filter(|kind| kind.is_code())
+        .filter(|kind| kind.is_component())
 }
 
 impl<'a> Visitor<'a> {
@@ -102,6 +105,7 @@ impl<'a> Visitor<'a> {
             visit,
             convert: None,
             takes_unknown_members: false,
+            locals: Vec::new(),
         }
     }
 
@@ -127,7 +131,11 @@ impl<'a> Visitor<'a> {
         if name.is_empty() || !(self.wanted)(kind) {
             return None;
         }
-        (self.visit)(Reference { kind, name, scope })
+        let reference = Reference { kind, name, scope };
+        if reference.may_be_local() && self.locals.iter().any(|local| local == name) {
+            return None;
+        }
+        (self.visit)(reference)
     }
 
     fn name(&mut self, kind: &FieldKind, name: &mut String, scope: Scope) {
@@ -179,9 +187,9 @@ impl<'a> Visitor<'a> {
                     self.value(item, inner, scope);
                 }
             }
-            (FieldKind::Record(form), _) => {
-                let complete = form.completed(value);
-                self.record(form, value, scope, |field| field.applies(&complete));
+            (FieldKind::Record(form), _) => self.item(form, value, scope),
+            (FieldKind::Component, Value::String(name)) if scope.line.is_none() && code_kind(name).is_some() => {
+                self.component_name(name);
             }
             (FieldKind::Assignment, Value::Object(assignment)) => {
                 let text = |key: &str| {
@@ -214,6 +222,12 @@ impl<'a> Visitor<'a> {
         }
     }
 
+    /// One of a list of records.
+    fn item(&mut self, form: &Form, item: &mut Value, scope: Scope) {
+        let complete = form.completed(item);
+        self.record(form, item, scope, |field| field.applies(&complete));
+    }
+
     fn record(&mut self, form: &Form, record: &mut Value, scope: Scope, applies: impl Fn(&Field) -> bool) {
         let asset_in = |field: &str| record.get(field).and_then(Value::as_str).map(str::to_owned);
         let scene = asset_in("scene");
@@ -221,6 +235,17 @@ impl<'a> Visitor<'a> {
         let is_on_another = record.get("who").is_some_and(|who| who != "this");
         self.expressions(form, record, scope);
         for field in form.fields.iter().filter(|field| applies(field)) {
+            if *field.kind.item() == FieldKind::Nested {
+                for inner in record
+                    .get_mut(&field.name)
+                    .and_then(Value::as_array_mut)
+                    .into_iter()
+                    .flatten()
+                {
+                    self.item(form, inner, scope);
+                }
+                continue;
+            }
             let asset = if field.kind == FieldKind::Stretch {
                 &clip
             } else {
@@ -461,6 +486,7 @@ impl<'a> Visitor<'a> {
             Asset::TileSet(set) => self.tile_set(Arc::make_mut(set)),
             Asset::Clip(clip) => self.clip(Arc::make_mut(clip)),
             Asset::Machine(machine) => self.machine(Arc::make_mut(machine)),
+            Asset::RuleGroup(group) => self.rule_group(Arc::make_mut(group)),
             Asset::Material(material) => {
                 for map in Arc::make_mut(material).maps_mut().into_iter().flatten() {
                     self.path(AssetKind::Image, map);

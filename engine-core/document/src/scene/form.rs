@@ -91,12 +91,16 @@ pub enum FieldKind {
     Message,
     /// The same for a bus of sounds.
     Bus,
+    /// The same for a tag of entities.
+    Tag,
     /// The same for the slot of a saved game.
     Slot,
     /// An object with a `component`, a `field`, and a `value` for that.
     Assignment,
     /// An object with these fields. It is always the item of a list.
     Record(Arc<Form>),
+    /// The same, with the fields of the record that the list is in.
+    Nested,
     /// Any number of values of a kind that is no list.
     List(Box<FieldKind>),
 }
@@ -128,6 +132,8 @@ impl FieldKind {
                 .iter()
                 .map(|field| (field.name.clone(), field.default.clone()))
                 .collect(),
+            Self::Nested => Value::Object(Default::default()),
+            Self::Tag => "".into(),
             Self::Tile => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
@@ -140,6 +146,9 @@ impl FieldKind {
     pub(crate) fn holds(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
         match self.item() {
             Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
+
+            // It holds what the record around it does.
+            Self::Nested => false,
             Self::Assignment | Self::Expression | Self::Expressions(_) => true,
             Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
                 .iter()
@@ -155,7 +164,10 @@ impl FieldKind {
             ([], _) => Some(self),
             ([_], Self::Expressions(_)) => Some(&Self::Expression),
             ([step], item) => (step != crate::base::ORDER).then_some(item),
-            ([_, field, rest @ ..], Self::Record(form)) => form.field(field)?.kind.within(rest),
+            ([_, field, rest @ ..], Self::Record(form)) => match &form.field(field)?.kind {
+                inner if *inner.item() == Self::Nested => self.within(rest),
+                inner => inner.within(rest),
+            },
             _ => None,
         }
     }
@@ -178,7 +190,8 @@ impl FieldKind {
             });
             for field in form.fields.iter() {
                 if let Some(value) = record.get_mut(&field.name) {
-                    field.kind.prune(value);
+                    let is_nested = *field.kind.item() == Self::Nested;
+                    if is_nested { self } else { &field.kind }.prune(value);
                 }
             }
         }
@@ -228,6 +241,11 @@ impl Field {
             sets: None,
             when,
         }
+    }
+
+    /// Whether it matters only for some values of another field.
+    pub fn depends_on(&self, other: &str) -> bool {
+        self.when.get(other).is_some()
     }
 
     /// Whether the field has any effect, given the values of all the fields.
@@ -302,6 +320,15 @@ impl Form {
 
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The form of the items of one of its fields, if that is a list of records.
+    pub fn items_of<'a>(&'a self, field: &'a Field) -> Option<&'a Self> {
+        match field.kind.item() {
+            FieldKind::Record(form) => Some(form),
+            FieldKind::Nested => Some(self),
+            _ => None,
+        }
     }
 
     /// Whether an expression may take the place of one of its fields. None can of what says which other fields there are.
@@ -389,6 +416,10 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "parameter" => FieldKind::Parameter,
         "message" => FieldKind::Message,
         "bus" => FieldKind::Bus,
+        "tag" => FieldKind::Tag,
+        "tags" => FieldKind::List(Box::new(FieldKind::Tag)),
+        "component" => FieldKind::Component,
+        "nested" => FieldKind::List(Box::new(FieldKind::Nested)),
         "slot" => FieldKind::Slot,
         "sound" => FieldKind::Asset(AssetKind::Sound),
         "font" => FieldKind::Asset(AssetKind::Font),

@@ -26,7 +26,7 @@ struct Impact {
 
 fn shapes_looks(kind: Option<AssetKind>) -> bool {
     match kind {
-        Some(AssetKind::Material | AssetKind::Clip | AssetKind::Machine) => false,
+        Some(AssetKind::Material | AssetKind::Clip | AssetKind::Machine | AssetKind::RuleGroup) => false,
         Some(kind) => !kind.is_blob(),
         None => true,
     }

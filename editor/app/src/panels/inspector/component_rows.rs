@@ -2,7 +2,7 @@
 
 use crate::context::{Cx, Request};
 use crate::widgets::{self, FormCx};
-use backlot_document::components::{Animator, Mesh, Navigation, Sprite};
+use backlot_document::components::{Animator, Mesh, Navigation, Rules, Sprite};
 use backlot_document::{ComponentType, Descriptor, Entity};
 use backlot_model::edits::animation::keying;
 use backlot_model::edits::components::fields;
@@ -11,11 +11,11 @@ use backlot_model::{Editor, Overrides};
 use egui::Ui;
 use std::sync::Arc;
 
-/// The seconds that a rule stays lit once it has fired.
-const FLASH: f32 = 0.6;
-
 pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<Entity>]) {
     let name = descriptor.name.as_str();
+    if name == Rules::NAME {
+        return crate::panels::rules::summary::show(ui, cx, &entities[0]);
+    }
     let values: Vec<_> = entities
         .iter()
         .filter_map(|entity| Some(descriptor.complete(entity.component(name)?.to_value())))
@@ -32,16 +32,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<E
     let settled = std::cell::RefCell::new(None);
     let marks = |field: &str| keying::key_mark(cx.editor, name, field);
     let keyed = std::cell::RefCell::new(None);
-    let glow = |rule: usize| {
-        let game = cx.editor.playing().map(|play| play.runner.game());
-        let ago = game.and_then(|game| game.clock().checked_sub(game.fired(entities[0].id, rule)?));
-        ago.map_or(0.0, |ticks| {
-            (1.0 - ticks as f32 * document.settings().tick() / FLASH).max(0.0)
-        })
-    };
+
     let lists = FormCx {
         document,
-        glow: Some(&glow),
+
         depth: 0,
         clip: None,
         keys: Some((&marks, &keyed)),

@@ -28,6 +28,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
     {
         cx.requests.push(Request::Code(path, None));
     }
+    if entity.rule_groups().any(|path| path.as_str() == component) {
+        crate::panels::rules::summary::button(ui, cx);
+    }
     if component == Sprite::NAME {
         sprite_frames(ui, cx, entity);
     } else if Traits::of(component).contains(Traits::GEOMETRY) {

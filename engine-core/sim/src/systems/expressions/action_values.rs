@@ -62,6 +62,7 @@ fn has_its_variable(sim: &Sim, listed: &RuleAction, context: &Context) -> bool {
         }
         Subject::This | Subject::Entity => return true,
         Subject::Other => context.other,
+        Subject::Item => context.item,
     };
     subject.is_some_and(|id| sim.declarer(id, variable).is_some() || sim.entity_variable(id, variable).is_some())
 }
