@@ -176,13 +176,17 @@ fn a_concave_polygon_is_filled_by_triangles_of_its_own_area_whichever_way_it_run
 fn a_text_shows_its_own_variables_then_those_above_it_then_the_games() {
     for kind in KINDS {
         let mut making = stage(kind);
-        let script = r#"fn on_start() { set("amount", 1); set("gold", 2); set("score", 3); this.gold = 20; find("Label").amount = 10; }"#;
-        making
-            .file("s.rhai", script)
-            .at("Hero", [0.0; 2], json!({ "s.rhai": {} }));
+        let script = r#"fn on_start() { set("amount", 1); set("gold", 2); set("score", 3); this.gold = 20; }"#;
+        let declaring = |name: &str| json!({ "variables": [{ "name": name, "number": 10 }] });
+        making.file("s.rhai", script).at(
+            "Hero",
+            [0.0; 2],
+            json!({ "s.rhai": {}, "Variables": declaring("gold") }),
+        );
+        let text = json!({ "text": "{amount} {gold} {score} {unknown}" });
         making.add(
             "Hero/Label",
-            json!({ "WorldText": { "text": "{amount} {gold} {score} {unknown}" } }),
+            json!({ "WorldText": text, "Variables": declaring("amount") }),
         );
         making.at("Far away", [500.0, 0.0], json!({ "WorldText": { "size": 1 } }));
         assert_eq!(words(making.game().run(&[], 2)), ["10 20 3 {unknown}"], "{kind}");

@@ -4,10 +4,10 @@ use super::{effects, trails};
 use crate::session::players::owner;
 use crate::state::{Showing, Sim, Stage, Step, System};
 use crate::variable::numbered_text;
-use backlot_document::Id;
+
 use backlot_document::components::WorldText;
 use backlot_world::drawing::{LiveDrawing, Sketch};
-use backlot_world::frame;
+
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -41,25 +41,14 @@ impl System for Drawing {
         };
         for (entity, text) in picture.all::<WorldText>() {
             if text.text.contains('{') {
-                drawing.words.insert(entity.id, filled_in(sim, entity.id, &text.text));
+                let template = numbered_text(&text.text, || owner(sim, entity.id));
+                drawing.words.insert(entity.id, sim.fill_in(Some(entity.id), &template));
             }
         }
         trails::show(sim, effects::shown_time(sim, showing.blend), picture, &mut drawing);
         effects::add_departed(sim, picture, &mut drawing);
         showing.picture.drawing = Arc::new(drawing);
     }
-}
-
-/// A name is that of a variable of the entity, of the nearest above it that has one, or else of the game.
-fn filled_in(sim: &Sim, id: Id, text: &str) -> String {
-    let text = numbered_text(text, || owner(sim, id));
-    frame::fill_in(&text, sim.world.assets(), |name| {
-        let mut lineage = sim.world.scene().lineage(id);
-        match lineage.find_map(|above| sim.entity_variable(above.id, name)) {
-            Some(value) => Some(value.to_string()),
-            None => Some(sim.state.variables.get(name)?.to_string()),
-        }
-    })
 }
 
 fn wipe(sim: &mut Sim) {
