@@ -8,6 +8,7 @@ pub mod history;
 pub mod inspector;
 pub mod outliner;
 pub mod problems;
+pub mod rules;
 pub mod states;
 pub mod timeline;
 pub mod variables;

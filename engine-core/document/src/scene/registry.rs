@@ -161,6 +161,7 @@ register! {
     None => {
         Variables is [READ_AFRESH],
         Rules is [ACTS, NEEDS_PLACE],
+        Tags is [READ_AFRESH, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],
         Reach needs Bone is [RIGGING],

@@ -21,6 +21,7 @@ use crate::systems::leading::Leading;
 use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
+use crate::systems::tags::TagIndex;
 use crate::systems::touching::Touching;
 use crate::systems::trails::Trails;
 use crate::systems::ui::{Menus, Speech};
@@ -32,6 +33,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Seats>(),
         Registration::of::<Declaring>(),
         Registration::of::<Saves>(),
+        Registration::of::<TagIndex>(),
         Registration::of::<Bodies>(),
         Registration::of::<Touching>(),
         Registration::of::<Characters>(),

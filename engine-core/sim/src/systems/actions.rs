@@ -101,6 +101,8 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
         Action::SetField { field } => entities::assign(sim, id, field)?,
         Action::Show {} => sim.world.set_hidden(id, false),
         Action::Hide {} => sim.world.set_hidden(id, true),
+        Action::AddTag { tag } => super::tags::set_tag(sim, id, tag, true),
+        Action::RemoveTag { tag } => super::tags::set_tag(sim, id, tag, false),
         Action::Spawn { prefab, by } => {
             if let (Some(prefab), Some(position), Some(by)) = (prefab, sim.position(id), usable(by)) {
                 entities::spawn(sim, prefab, position + by)?;

@@ -16,7 +16,10 @@ pub(crate) mod parameters;
 
 pub(crate) mod behaviours;
 
+pub(crate) mod tags;
+
 pub(crate) mod grid;
+pub(crate) mod relations;
 
 pub(crate) mod animators;
 

@@ -1,4 +1,4 @@
-//! Lists of records as cards, which is what rules are.
+//! Lists of records as cards.
 
 use super::{FormCx, Overridden, Rewrite, form, override_menu, set};
 use crate::theme::icons::{ICON_ARROW_UPWARD, ICON_CLOSE};
@@ -19,7 +19,7 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
     let inner = FormCx {
         keys: None,
         wanted: cx.wanted.and(Some(&wanted)),
-        glow: None,
+
         depth: cx.depth + 1,
         ..cx
     };
@@ -39,7 +39,7 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
         let added = cx
             .overridden
             .and_then(|outer| Some((outer, outer.place(&[&field.name, &id])?)));
-        let card = card_frame(ui, cx, index);
+        let card = card_frame(ui, cx);
         ui.push_id((&field.name, index), |ui| {
             card.show(ui, |ui| {
                 let mut buttons = |ui: &mut Ui| {
@@ -129,11 +129,9 @@ fn list_overrides(ui: &mut Ui, overridden: Overridden, field: &Field, items: &[V
     }
 }
 
-/// A card that stands on its own has an edge, which lights up as its rule fires.
-fn card_frame(ui: &Ui, cx: FormCx, index: usize) -> egui::Frame {
-    let edge = colors(ui)
-        .line
-        .lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
+/// A card that stands on its own has an edge.
+fn card_frame(ui: &Ui, cx: FormCx) -> egui::Frame {
+    let edge = colors(ui).line;
     let fill = if cx.depth == 0 {
         colors(ui).window
     } else {

@@ -9,6 +9,7 @@ mod maths;
 mod numbers;
 mod players;
 mod properties;
+mod relations;
 mod tables;
 mod tiles;
 
@@ -56,6 +57,7 @@ fn build() -> Builder {
     };
     properties::register(&mut api);
     entities::register(&mut api);
+    relations::register(&mut api);
     agents::register(&mut api);
     tiles::register(&mut api);
     game::register(&mut api);
