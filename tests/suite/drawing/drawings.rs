@@ -351,6 +351,25 @@ fn a_trail_follows_breaks_at_a_teleport_rewinds_and_outlasts_its_entity() {
 }
 
 #[test]
+fn a_trail_is_in_a_saved_game_and_a_pack_draws_what_its_project_does() {
+    let mut making = gallery(SceneKind::Flat);
+    for (input, action) in [("jump", "save"), ("fire", "load")] {
+        making.rule(
+            input,
+            json!({ "when": "pressed", "action": input, "do": [{ "do": action }] }),
+        );
+    }
+    let mut game = making.game();
+    let mut unloaded = game.run(&[], 40).run(&["jump"], 1).clone();
+    game.run(&[], 20).run(&["fire"], 1);
+    let shown = picture(unloaded.run(&[], 2), [320, 180]);
+    assert!(picture(game.run(&[], 2), [320, 180]) == shown);
+
+    making.document = unpacked(&packed(&making.document));
+    assert!(picture(making.game().run(&[], 43), [320, 180]) == shown);
+}
+
+#[test]
 fn a_large_scene_visits_only_the_drawings_near_the_view() {
     let mut making = stage(SceneKind::Flat);
     for at in 0..600 {

@@ -103,6 +103,7 @@ fn new_particles_take_their_place_in_the_order_and_a_trail_goes_on_the_selection
 fn a_text_is_added_from_the_menu_and_typed_in_the_inspector() {
     let mut app = Driver::platformer();
     app.command("Add text in the world");
+    assert!(app.has("On top") && !app.has("Face camera"));
     app.fill("Size", "24");
     assert_eq!(app.editor().entity("Text").get::<WorldText>().unwrap().size, 24.0);
     app.command("New screen shader");

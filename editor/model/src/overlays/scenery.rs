@@ -95,7 +95,10 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     }
     for entity in editor.selected().take(MOST_SHAPES) {
         match outline(entity, world) {
-            Some(_) if editor.selection().len() == 1 && entity.has::<components::Shape>() => {}
+            // Its handles show that it is selected.
+            Some(_)
+                if editor.selection().len() == 1
+                    && (entity.has::<components::Shape>() || entity.has::<components::Line>()) => {}
             Some(bounds) => overlay.outline(bounds, scene.matrix(Some(entity.id)), Ink::Selection),
             None if scene.has_children(entity.id) && !entity.has::<components::Bone>() => {
                 if let Some(all) = framing::branch_bounds(editor, entity.id) {

@@ -34,6 +34,7 @@ component! {
         #[schemars(range(min = 0, max = 10_000), extend("x-step" = 0.05))]
         outline_width: f32 = 0.0,
         /// In 3D it turns to the camera. Otherwise it faces along the entity's z.
+        #[schemars(extend("x-scene" = "3d"))]
         face_camera: bool = false,
     }
 }
@@ -84,6 +85,7 @@ component! {
         #[schemars(range(min = 0.01, max = 100_000), extend("x-unit" = " m", "x-step" = 0.05))]
         longest_step: f32 = 4.0,
         /// In 3D it turns to the camera. Otherwise its width lies along the entity's y, as for a sword's blade.
+        #[schemars(extend("x-scene" = "3d"))]
         face_camera: bool = true,
     }
 }
@@ -121,6 +123,7 @@ component! {
         #[schemars(extend("x-when" = { "font": [null] }))]
         letters: String = String::new(),
         /// In 3D it turns to the camera. Otherwise it faces along the entity's z.
+        #[schemars(extend("x-scene" = "3d"))]
         face_camera: bool = true,
         /// Nothing of the scene hides it.
         on_top: bool = false,

@@ -80,6 +80,7 @@ component! {
         /// They add light to what is behind them, as flames and sparks do.
         glow: bool = false,
         /// In 2D they are drawn over the whole scene. Turned off, they take the entity's place in the drawing order.
+        #[schemars(extend("x-scene" = "2d"))]
         on_top: bool = true,
         /// With none, each is a soft dot.
         #[schemars(with = "Option<String>", extend("x-kind" = "image"))]

@@ -3,7 +3,7 @@
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
-//! given a value, and says which [`Sets`] that is.
+//! given a value, and says which [`Sets`] that is. `x-scene` shows a field only in a "2d" or a "3d" scene.
 
 mod action;
 mod action_record;

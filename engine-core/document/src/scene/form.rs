@@ -222,6 +222,8 @@ pub struct Field {
     pub parts: Vec<String>,
     /// For the name of a variable that is given a value, what it is given.
     pub sets: Option<Sets>,
+    /// The kind of scene in which it matters, if not both.
+    pub scene: Option<crate::SceneKind>,
     /// Other fields, each with the values for which this one matters.
     when: Value,
 }
@@ -239,6 +241,7 @@ impl Field {
             unit,
             parts,
             sets: None,
+            scene: None,
             when,
         }
     }
@@ -290,6 +293,7 @@ impl Form {
                 step: schema["x-step"].as_f64().unwrap_or(1.0),
                 parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
                 sets: serde_json::from_value(schema["x-sets"].clone()).ok(),
+                scene: serde_json::from_value(schema["x-scene"].clone()).ok(),
                 when: schema["x-when"].clone(),
             })
         };

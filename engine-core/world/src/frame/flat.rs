@@ -103,7 +103,7 @@ fn has_drawings(world: &World) -> bool {
 }
 
 /// The shader of a tile layer or a group. Any other entity's is for what that shows itself, or for the screen.
-fn group_shader<'a>(scene: &Scene, entity: &'a Entity) -> Option<&'a Component> {
+pub(super) fn group_shader<'a>(scene: &Scene, entity: &'a Entity) -> Option<&'a Component> {
     let shader = shader_of(entity)?;
     let is_for_itself = entity.has::<Sprite>()
         || entity.has::<Particles>()

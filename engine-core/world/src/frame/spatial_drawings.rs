@@ -2,6 +2,7 @@
 
 use super::contents::{Drawing, Figure};
 use super::drawings::{words_of, world_text};
+use super::flat::group_shader;
 use crate::drawing::{Painter, Side, Sketch, shape_extent, text_extent};
 use crate::space::{Frustum, Viewpoint};
 use crate::world::World;
@@ -17,9 +18,14 @@ pub fn blend_of(world: &World, id: Id) -> BlendMode {
     if !world.has_any(Blend::NAME) {
         return BlendMode::Normal;
     }
-    world
-        .nearest::<Blend>(id)
-        .map_or(BlendMode::Normal, |(_, blend)| blend.mode)
+    // A shaded group is blended as a whole, and not part by part.
+    let scene = world.scene();
+    let mut lineage = scene
+        .lineage(id)
+        .take_while(|above| scene.is_spatial() || group_shader(scene, above).is_none());
+    lineage
+        .find_map(|above| Some(above.get::<Blend>()?.mode))
+        .unwrap_or_default()
 }
 
 /// From the space of a shape or a text, in which y is down, to the scene.

@@ -120,6 +120,11 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         .fields
         .iter()
         .filter(|field| values.iter().any(|value| field.applies(value)))
+        .filter(|field| {
+            field
+                .scene
+                .is_none_or(|kind| cx.scene.is_none_or(|scene| scene.kind == kind))
+        })
     {
         if matches!(field.kind, FieldKind::Expressions(_)) {
             continue;

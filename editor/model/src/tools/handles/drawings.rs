@@ -4,7 +4,7 @@ use super::knob::{Knob, Motion};
 use crate::editor::Editor;
 use crate::state::tools::toolbox::Tool;
 use crate::viewport::space;
-use backlot_document::components::{DrawnKind, DrawnShape, Line};
+use backlot_document::components::{DrawnKind, DrawnShape, Line, Traits};
 use backlot_document::{ComponentType, Entity};
 use backlot_world::drawing::shape_extent;
 use backlot_world::frame;
@@ -20,9 +20,10 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
         } else {
             frame
         };
+        let shapes_it = editor.tool() == Tool::SHAPE && !entity.has_trait(Traits::COLLIDER);
         if shape.kind == DrawnKind::Polygon && editor.is_spatial() {
             of_polygon(shape, frame, knobs);
-        } else if shape.kind != DrawnKind::Polygon && editor.tool() == Tool::SELECT {
+        } else if shape.kind != DrawnKind::Polygon && (editor.tool() == Tool::SELECT || shapes_it) {
             // With the other tools they would be in the way of the gizmo, or of a collider's knobs.
             of_sides(shape, frame, knobs);
         }
