@@ -88,8 +88,8 @@ class Page:
         return report
 
     def kept_volume(self) -> object:
-        kept = "return Object.entries(localStorage).find(([key]) => key.endsWith('/settings.json'))?.[1] ?? '{}'"
-        return json.loads(self.browser.execute_script(kept)).get("volume")
+        kept = """return Object.entries(localStorage).find(([key]) => key.endsWith('/settings.json["volume"]'))?.[1] ?? '[null]'"""
+        return json.loads(self.browser.execute_script(kept))[0]
 
     def run(self, ticks: int) -> None:
         end = self.report()["ticks"] + ticks

@@ -3,6 +3,7 @@
 use crate::canvas::Canvas;
 use crate::console;
 use crate::error::PlayError;
+use crate::saves::by_value::ByValue;
 use crate::saves::files::SaveFiles;
 use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
@@ -70,10 +71,10 @@ fn open_save_files(settings: &Settings) -> SaveFiles {
         storage: storage.clone(),
         prefix: format!("backlot/{folder}/"),
     };
-    SaveFiles::open(Inheriting {
+    SaveFiles::open(ByValue(Inheriting {
         storage: local(&folder),
         former: settings.former_saves_folder().map(local),
-    })
+    }))
 }
 
 /// The first pack is the game, and the others are laid over it.

@@ -73,6 +73,15 @@ fn a_header_is_not_taken_for_a_title() {
 }
 
 #[test]
+fn a_title_as_wide_as_the_table_is_skipped_or_named() {
+    let body = "name,price\nsword,25\nshield,15\n";
+    assert_eq!(read(&format!("Shop,Shop\n{body}")).unwrap().columns, ["name", "price"]);
+    assert_eq!(read(body).unwrap().doubt, None);
+    let doubt = read(&format!("Shop,March\n{body}")).unwrap().doubt.unwrap();
+    assert!(doubt.line == 1 && doubt.to_string().contains("line 2 has words above numbers"));
+}
+
+#[test]
 fn quotes_hold_separators_line_ends_and_quotes() {
     let table = read("name,line\nx,\"Hé, \"\"you\"\"\nthere\" \ny,a 5\" nail\nz,\"\"").unwrap();
     assert_eq!(

@@ -28,6 +28,11 @@ impl Importer for Blobs {
         };
         let blob = Blob::new(kind, bytes);
         check(file, kind, &blob)?;
+        if kind == AssetKind::Table
+            && let Some(doubt) = blob.table().ok().and_then(|table| table.doubt.as_ref())
+        {
+            builder.warn(file, format_args!("line {}: {doubt}", doubt.line));
+        }
         let path = builder.blob(&source::stem(file), ending, blob);
         builder.present(path);
         Ok(())

@@ -6,7 +6,7 @@ use super::news::{Ending, NetError, News};
 use super::transport::Transport;
 use super::values;
 use backlot_document::{InputAction, guarded};
-use backlot_sim::{Players, Runner};
+use backlot_sim::{Players, Runner, Unsaved};
 use renet::RenetClient;
 use renetcode::{ClientAuthentication, ConnectToken, DisconnectReason, NetcodeClient};
 use std::net::SocketAddr;
@@ -39,6 +39,8 @@ pub(crate) struct Guest {
     sent: Vec<i32>,
     players: Players,
     all: Vec<i32>,
+    /// The saves that have failed at the host, for the next turn.
+    unsaved: Vec<Unsaved>,
     /// By how many ticks its clock is behind the host's, if that keeps time.
     behind: Option<f32>,
     is_astray: bool,
@@ -96,6 +98,7 @@ impl Guest {
             actions,
             players: Players::default(),
             all: Vec::new(),
+            unsaved: Vec::new(),
             behind: None,
             is_astray: false,
             has_connected: false,
@@ -246,9 +249,16 @@ impl Guest {
             // If that fails here and did not there, the next hash shows it.
             Down::Renew => _ = runner.renew(),
             Down::Players(players) => self.players = players.into(),
+            Down::Unsaved(slots) => {
+                let unsaved = slots
+                    .into_iter()
+                    .map(|(slot, has_earlier)| Unsaved { slot, has_earlier });
+                self.unsaved = unsaved.collect();
+            }
             Down::Turn(lead, changes) => {
                 values::apply(&mut self.all, &changes)?;
-                runner.confirm(values::to_turn(self.players, &self.all, &self.actions));
+                let turn = values::to_turn(self.players, &self.all, &self.actions);
+                runner.confirm(turn.with_unsaved(std::mem::take(&mut self.unsaved)));
                 self.compare_clocks(lead, runner);
             }
             Down::Hash(hash) if !self.is_astray && hash != runner.confirmed().hash() => {

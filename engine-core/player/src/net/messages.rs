@@ -59,6 +59,8 @@ pub(super) enum Down {
     Turn(Option<u8>, Changes),
     /// Of the game after the last turn.
     Hash(u64),
+    /// For the next turn: each slot that the host could not write, and whether an earlier game is still in it.
+    Unsaved(Vec<(String, bool)>),
 }
 
 pub(super) fn bytes(message: &impl Serialize) -> Vec<u8> {

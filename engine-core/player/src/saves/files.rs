@@ -3,10 +3,11 @@
 //! Another tab or process may share them, so a run writes only the values that it has changed itself.
 
 use super::storage::Storage;
+use super::values::{Change, Values};
 use crate::settings::preferences::Preferences;
 use backlot_document::{Error, Result, decode_text, parse_json};
 use backlot_sim::{Saves, Unsaved, Variable};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -73,23 +74,10 @@ fn slot_of(file: &str) -> Option<String> {
     Some(percent_encoding::percent_decode_str(escaped).decode_utf8().ok()?.into())
 }
 
-fn fields(preferences: &Preferences) -> Map<String, Value> {
+fn fields(preferences: &Preferences) -> Values {
     match serde_json::to_value(preferences) {
         Ok(Value::Object(fields)) => fields,
-        _ => Map::new(),
-    }
-}
-
-/// Gives `stored` what differs between `before` and `after`, and leaves it the rest.
-fn take_changes(stored: &mut Map<String, Value>, before: &Map<String, Value>, after: &Map<String, Value>) {
-    stored.retain(|name, _| after.contains_key(name) || !before.contains_key(name));
-    for (name, value) in after.iter().filter(|(name, value)| before.get(*name) != Some(value)) {
-        match (stored.get_mut(name), before.get(name), value) {
-            (Some(Value::Object(stored)), Some(Value::Object(before)), Value::Object(after)) => {
-                take_changes(stored, before, after)
-            }
-            _ => _ = stored.insert(name.clone(), value.clone()),
-        }
+        _ => Values::new(),
     }
 }
 
@@ -210,36 +198,33 @@ impl SaveFiles {
     }
 
     fn write_lasting(&mut self, lasting: &Lasting) {
-        let mut changes = lasting.clone();
-        changes.retain(|name, value| self.written_lasting.get(name) != Some(value));
-        let mut stored = self.read(LASTING).unwrap_or_else(|_| lasting.clone());
-        stored.extend(changes.clone());
-        let text = serde_json::to_string(&stored).unwrap_or_default();
-        if self.write(LASTING, &text, SaveError::Lasting) {
+        let mut changed = lasting.clone();
+        changed.retain(|name, value| self.written_lasting.get(name) != Some(value));
+        let as_change = |(name, value): (&String, &Variable)| Change {
+            place: vec![name.clone()],
+            value: serde_json::to_value(value).ok(),
+        };
+        let changes: Vec<Change> = changed.iter().map(as_change).collect();
+        if self.change(LASTING, &changes, SaveError::Lasting) {
             self.written_lasting = lasting.clone();
-            self.stored_lasting.extend(changes);
+            self.stored_lasting.extend(changed);
         }
     }
 
     fn write_preferences(&mut self) {
         let before = fields(&self.written_preferences.to_keep());
         let after = fields(&self.preferences.to_keep());
-        if before == after {
-            return;
-        }
-        let mut stored = self
-            .read(PREFERENCES)
-            .map_or_else(|_| before.clone(), |stored| fields(&stored));
-        take_changes(&mut stored, &before, &after);
-        let text = serde_json::to_string_pretty(&stored).unwrap_or_default();
-        if self.write(PREFERENCES, &text, SaveError::Preferences) {
+        if self.change(PREFERENCES, &Change::between(&before, &after), SaveError::Preferences) {
             self.written_preferences = self.preferences.clone();
         }
     }
 
     /// Returns whether it worked. A file that fails again and again is told of once.
-    fn write(&mut self, name: &'static str, text: &str, as_error: fn(Error) -> SaveError) -> bool {
-        match self.storage.write(name, text) {
+    fn change(&mut self, name: &'static str, changes: &[Change], as_error: fn(Error) -> SaveError) -> bool {
+        if changes.is_empty() {
+            return true;
+        }
+        match self.storage.change(name, changes) {
             Ok(()) => {
                 self.failing.remove(name);
                 true

@@ -1,6 +1,7 @@
 //! The places in which a game can keep its files.
 
-use backlot_document::{Error, Result};
+use super::values::{Change, Values};
+use backlot_document::{Error, Result, parse_json};
 use std::collections::BTreeSet;
 
 /// A folder, or what a browser has in place of one.
@@ -11,6 +12,23 @@ pub(crate) trait Storage {
     fn read(&self, name: &str) -> Result<Vec<u8>>;
     fn write(&self, name: &str, text: &str) -> Result<()>;
     fn rename(&self, name: &str, to: &str) -> Result<()>;
+
+    /// A file that is absent or damaged has none.
+    fn read_values(&self, name: &str) -> Result<Values> {
+        if !self.names().iter().any(|other| other == name) {
+            return Ok(Values::new());
+        }
+        Ok(parse_json(self.place(name), &self.read(name)?).unwrap_or_default())
+    }
+
+    /// Changes some values of a file, and leaves those that other runs of the game have written.
+    fn change(&self, name: &str, changes: &[Change]) -> Result<()> {
+        let mut values = self.read_values(name)?;
+        for change in changes {
+            change.apply(&mut values);
+        }
+        self.write(name, &serde_json::to_string_pretty(&values).unwrap_or_default())
+    }
 }
 
 /// Stands for storage that cannot be had, with the reason.

@@ -98,6 +98,12 @@ impl Turn {
         self
     }
 
+    /// With the saves that could not be written since the last step.
+    #[must_use]
+    pub fn with_unsaved(self, unsaved: Vec<Unsaved>) -> Self {
+        Self { unsaved, ..self }
+    }
+
     pub fn input(&self, player: u8) -> &Input {
         self.inputs.get(usize::from(player).wrapping_sub(1)).unwrap_or(&IDLE)
     }

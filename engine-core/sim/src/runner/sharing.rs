@@ -6,7 +6,7 @@
 use super::Runner;
 use super::tape::Tape;
 use crate::game::Game;
-use crate::input::{Input, Turn};
+use crate::input::{Input, Turn, Unsaved};
 use crate::saves::SaveError;
 use backlot_document::components::Device;
 use std::collections::VecDeque;
@@ -112,6 +112,11 @@ impl Runner {
             .nth(self.share.0)
             .unwrap_or_default();
         self.replayed().map_or(inputs, |turn| turn.input(1).clone())
+    }
+
+    /// What [`Runner::tell_unsaved`] was told, for a host to put into its next turn.
+    pub fn take_unsaved(&mut self) -> Vec<Unsaved> {
+        std::mem::take(&mut self.unsaved)
     }
 
     /// Goes a tick further ahead. [`Runner::guess`] then brings the game there.

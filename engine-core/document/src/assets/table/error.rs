@@ -25,6 +25,11 @@ pub enum TableFault {
     )]
     UnclearHeader { other_line: usize },
     #[error(
+        "this row is read as the header, but line {other_line} has words above numbers, as a header has; if this row \
+         is a title, delete it"
+    )]
+    MayBeTitle { other_line: usize },
+    #[error(
         "it has {cells} cells, and the header has {columns}; the header must name every column, and a cell with a \
          separator in it needs quotes"
     )]

@@ -44,6 +44,17 @@ fn is_narrower(title: &Record, rows: &[Record]) -> bool {
     wider.count() * 2 > rows.len()
 }
 
+/// Whether the second of some rows would make a good header, which leaves the first a title as wide as the table.
+pub(super) fn has_a_rival(rows: &[Record]) -> bool {
+    rows.len() > 2 && could_be_header(&rows[1..]) && heads_numbers(&rows[1..])
+}
+
+/// Whether it has the same words in every cell, as some programs write cells that are merged.
+fn repeats_itself(row: &Record) -> bool {
+    let texts: BTreeSet<&String> = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
+    texts.len() == 1 && row.used_columns().count() > 1
+}
+
 /// The index of the header among some rows, of which there is at least one.
 pub(super) fn find(rows: &[Record]) -> Result<usize, TableError> {
     let in_doubt = |index: usize| {
@@ -51,8 +62,10 @@ pub(super) fn find(rows: &[Record]) -> Result<usize, TableError> {
         Err(TableFault::UnclearHeader { other_line }.at(rows[0].line))
     };
     if unnamed(rows).is_empty() {
-        let is_set_apart = rows.len() > 2 && rows[1].follows_a_gap && !rows[2].follows_a_gap;
-        return if is_set_apart && could_be_header(&rows[1..]) && heads_numbers(&rows[1..]) {
+        if repeats_itself(&rows[0]) && could_be_header(&rows[1..]) {
+            return Ok(1);
+        }
+        return if has_a_rival(rows) && rows[1].follows_a_gap && !rows[2].follows_a_gap {
             in_doubt(1)
         } else {
             Ok(0)

@@ -13,6 +13,8 @@ pub struct Table {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
     numbers: Numbers,
+    /// Why the header may be a title. A list of keys and values can look just the same, so that is no fault.
+    pub doubt: Option<TableError>,
 }
 
 /// Where a name is among some. One in another letter case does, unless it is there as it was asked for.
@@ -30,6 +32,10 @@ impl Table {
             return Ok(Self::default());
         }
         rows.drain(..header::find(&rows)?);
+        let doubt = header::has_a_rival(&rows).then(|| {
+            let other_line = rows[1].line;
+            TableFault::MayBeTitle { other_line }.at(rows[0].line)
+        });
         // The empty columns to the left of the table.
         let margin = rows
             .iter()
@@ -58,6 +64,7 @@ impl Table {
             columns: header.cells,
             rows: rows.into_iter().map(|row| row.cells).collect(),
             numbers,
+            doubt,
         })
     }
 

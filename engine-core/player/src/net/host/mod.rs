@@ -438,12 +438,19 @@ impl Host {
         if std::mem::replace(&mut self.players, players) != players {
             self.tell_all(&Down::Players(players.into()));
         }
+        let unsaved = runner.take_unsaved();
+        if !unsaved.is_empty() {
+            let slots = unsaved
+                .iter()
+                .map(|unsaved| (unsaved.slot.clone(), unsaved.has_earlier));
+            self.tell_all(&Down::Unsaved(slots.collect()));
+        }
         let changes = values::changes(&mut self.sent, &rows.concat());
         self.tell_all(&Down::Turn(
             self.keeps_time().then_some((lead - 1).min(255) as u8),
             changes,
         ));
-        runner.confirm(values::to_turn(players, &self.sent, &self.actions));
+        runner.confirm(values::to_turn(players, &self.sent, &self.actions).with_unsaved(unsaved));
         self.is_renewed = false;
         if runner.confirmed().ticks().is_multiple_of(TICKS_TO_A_HASH) && self.members().next().is_some() {
             self.tell_all(&Down::Hash(runner.confirmed().hash()));

@@ -3,6 +3,7 @@
 mod network;
 
 use super::*;
+use crate::saves::by_value::ByValue;
 use crate::saves::storage::{Nowhere, Storage};
 use crate::settings::preferences::{Binding, Preferences};
 use backlot_document::{Error, Store};
@@ -252,6 +253,34 @@ fn two_tabs_keep_each_others_settings() {
         ),
         (3, 4, "KeyZ", "KeyX")
     );
+}
+
+#[test]
+fn two_tabs_that_do_not_yet_see_each_others_writes_keep_all_of_them() {
+    let earlier = r#"{ "effects": 7, "keys": { "fire": [["KeyQ"], []], "use": [["KeyR"], []] } }"#;
+    let views = [(); 2].map(|()| Memory::default());
+    let [mut first, mut second] = views.clone().map(|view| {
+        view.write("settings.json", earlier).unwrap();
+        begin(sample("platformer"), None, ByValue(view))
+    });
+    let actions = first.settings().actions.clone();
+    let preferences = &mut first.local.preferences;
+    preferences.volume = 3;
+    preferences.bind(&actions, &Binding::positive("jump"), "KeyZ");
+    second.local.preferences.music = 4;
+    second.local.preferences.keys.remove("use");
+    first.wait(1);
+    second.wait(1);
+
+    // The browser brings the two together, and the later write of an entry wins.
+    let settled = Memory::default();
+    for view in views {
+        settled.0.borrow_mut().extend(view.0.take());
+    }
+    let kept = begin(sample("platformer"), None, ByValue(settled)).local.preferences;
+    assert_eq!((kept.volume, kept.music, kept.effects), (3, 4, 7));
+    assert_eq!(kept.keys["jump"][0][0], "KeyZ");
+    assert!(!kept.keys.contains_key("use"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::session::online::{Launch, Party};
+use backlot_document::{Entity, Patch};
 
 fn lobby() -> Session {
     let duel = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())
@@ -139,6 +140,40 @@ fn play(sessions: &mut [&mut Session], seconds: usize) {
         for session in &mut *sessions {
             session.advance(0.05, false);
         }
+    }
+}
+
+#[test]
+fn a_save_that_the_host_cannot_write_is_told_to_every_sides_game() {
+    let mut village = sample("village");
+    let square = village.find_scene(Some("Square")).unwrap().clone();
+    let rules = json!({ "rules": [
+        { "when": "timer", "seconds": 2, "once": true, "do": [{ "do": "save" }] },
+        { "when": "message", "message": "save_failed", "do": [{ "do": "add_to_variable", "variable": "failures" }] },
+    ] });
+    let mut entity = Entity::clone(village.scene(&square).unwrap().find("Folk").unwrap());
+    entity.insert(village.registry().decode("Rules", rules).unwrap());
+    village.apply(&mut Patch::put(&square, entity));
+
+    let full = Memory::default();
+    full.1.set(true);
+    let mut host = begin(village.clone(), Some("Square"), full);
+    let party = Party {
+        players: 2,
+        host_plays: true,
+    };
+    host.host("127.0.0.1:0", "", party).unwrap();
+    host.advance(0.05, false);
+    let status = status(&host);
+    let (code, address) = status.strip_prefix("Code ").unwrap().split_once(" at ").unwrap();
+    let mut guest = begin(village, Some("Square"), Memory::default());
+    guest.join(address, code).unwrap();
+    play(&mut [&mut host, &mut guest], 4);
+    for side in [&host, &guest] {
+        assert_eq!(
+            [side.variable("failures"), side.variable("saved_1")],
+            [json!(1), json!(false)]
+        );
     }
 }
 
