@@ -413,7 +413,9 @@ fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
         let rides = game
             .contacts()
             .any(|contact| contact.entities.contains(&hero) && contact.entities.contains(&lift));
-        ridden.extend(game.position(hero).filter(|_| rides).map(|at| at.y));
+        if rides {
+            ridden.extend(game.position(hero).map(|at| at.y));
+        }
     }
     assert!(
         ridden.len() > 30 && ridden[0] - ridden[ridden.len() - 1] > 20.0,

@@ -32,7 +32,7 @@ impl Page for ComponentsPage {
         let shown = self.shown;
         let frame = egui::Frame::NONE.inner_margin(theme::PAD);
         egui::Panel::left("components")
-            .exact_size(200.0)
+            .exact_size((ui.available_width() / 4.0).clamp(130.0, 200.0))
             .resizable(false)
             .frame(frame)
             .show(ui, |ui| {
@@ -60,7 +60,8 @@ impl Page for ComponentsPage {
             );
             return;
         };
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        // With little room, the fields keep their widths and scroll.
+        egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             frame.show(ui, |ui| ui.push_id(shown, |ui| definition(ui, cx, shown, component)))
         });
     }

@@ -4,10 +4,11 @@ use crate::context::Cx;
 use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dropdown, number, rule, separator, strip_end, tool_strip};
-use backlot_model::Scope;
 use backlot_model::tools::skeleton::weights;
 use backlot_model::viewport::framing;
+use backlot_model::{CommandId, Scope, ViewState};
 use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
+use std::ops::RangeInclusive;
 
 /// Returns whether it was chosen, and whether it was closed.
 fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bool) {
@@ -142,6 +143,48 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
+/// The length that a kind of scene snaps to.
+pub struct SnapStep {
+    pub label: &'static str,
+    pub unit: &'static str,
+    pub range: RangeInclusive<f64>,
+    pub drag_speed: f64,
+    pub value: f32,
+    pub set: fn(&mut ViewState, f32),
+}
+
+/// Without room, it is only an icon.
+pub fn snapping_menu(ui: &mut Ui, cx: &mut Cx, has_room: bool, commands: &[CommandId], step: SnapStep) {
+    let text = match (has_room, cx.editor.view().snap) {
+        (false, _) => String::new(),
+        (true, false) => "No snap".to_owned(),
+        (true, true) => format!("Snap {}{}", step.value, step.unit),
+    };
+    dropdown(ui, ICON_GRID_4X4, "Grid and snapping", &text, |ui| {
+        ui.set_max_width(220.0);
+        cx.menu_items(ui, commands);
+        widgets::row(ui, &format!("  {}", step.label), "", |ui| {
+            let mut value = step.value;
+            let field = number(&mut value, step.label, step.range, step.drag_speed).unit(step.unit);
+            if field.show(ui, 110.0).changed() {
+                cx.edit(move |editor| (step.set)(editor.view_mut(), value));
+            }
+        });
+    });
+}
+
+/// `more` are the overlays of one kind of scene.
+pub fn overlays_menu(ui: &mut Ui, cx: &mut Cx, has_room: bool, more: &[CommandId]) {
+    let text = if has_room { "Overlays" } else { "" };
+    dropdown(ui, ICON_VISIBILITY, "Overlays", text, |ui| {
+        cx.menu_items(
+            ui,
+            &["ShowGrid", "ShowCameras", "ShowColliders", "ShowNavmesh", "ShowBones"],
+        );
+        cx.menu_items(ui, more);
+    });
+}
+
 pub fn tools(ui: &mut Ui, cx: &mut Cx) {
     tool_strip(ui, |ui| {
         tool_buttons(ui, cx);
@@ -149,53 +192,16 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             return weight_options(ui, cx);
         }
         let roomy = ui.available_width() > 310.0;
-        let view = cx.editor.view();
-        let snap = if view.snap {
-            format!("Snap {} px", view.grid_size)
-        } else {
-            "No snap".to_owned()
+        let step = SnapStep {
+            label: "Grid size",
+            unit: " px",
+            range: 1.0..=1024.0,
+            drag_speed: 0.2,
+            value: cx.editor.view().grid_size,
+            set: |view, size| view.grid_size = size,
         };
-        dropdown(
-            ui,
-            ICON_GRID_4X4,
-            "Grid and snapping",
-            if roomy { &snap } else { "" },
-            |ui| {
-                ui.set_max_width(220.0);
-                cx.menu_items(ui, &["Snap", "ShowGrid"]);
-                widgets::row(ui, "  Grid size", "", |ui| {
-                    let mut size = cx.editor.view().grid_size;
-                    if number(&mut size, "Grid size", 1.0..=1024.0, 0.2)
-                        .unit(" px")
-                        .show(ui, 110.0)
-                        .changed()
-                    {
-                        cx.edit(move |editor| editor.view_mut().grid_size = size);
-                    }
-                });
-            },
-        );
-        dropdown(
-            ui,
-            ICON_VISIBILITY,
-            "Overlays",
-            if roomy { "Overlays" } else { "" },
-            |ui| {
-                cx.menu_items(
-                    ui,
-                    &[
-                        "ShowGrid",
-                        "ShowCameras",
-                        "ShowColliders",
-                        "ShowNavmesh",
-                        "ShowBones",
-                        "ShowMinimap",
-                        "DimLayers",
-                        "AlwaysAnimate",
-                    ],
-                );
-            },
-        );
+        snapping_menu(ui, cx, roomy, &["Snap", "ShowGrid"], step);
+        overlays_menu(ui, cx, roomy, &["ShowMinimap", "DimLayers", "AlwaysAnimate"]);
         strip_end(ui, 110.0, |ui| {
             dropdown(
                 ui,

@@ -173,16 +173,14 @@ pub(crate) fn branch_box(editor: &Editor, id: Id) -> Option<Aabb> {
 }
 
 pub(super) fn frame_in_space(editor: &mut Editor, selection_only: bool) {
-    let selected = editor
-        .selection()
-        .iter()
-        .filter(|_| selection_only)
-        .filter_map(|id| branch_box(editor, *id));
+    let selected = if selection_only {
+        let boxes = editor.selection().iter().filter_map(|id| branch_box(editor, *id));
+        boxes.reduce(Aabb::union)
+    } else {
+        None
+    };
     let size = editor.viewport().size;
-    if let Some(bounds) = selected
-        .reduce(Aabb::union)
-        .or_else(|| editor.world()?.spatial_bounds())
-    {
+    if let Some(bounds) = selected.or_else(|| editor.world()?.spatial_bounds()) {
         change_orbit(editor, |orbit| orbit.frame(bounds, size));
     }
 }

@@ -19,7 +19,8 @@ impl Wanted {
         names::folded(text).collect::<String>().contains(&self.folded)
     }
 
-    /// Calls `found` with the keys that lead to each value which matches, joined by dots.
+    /// Calls `found` with the keys that lead to each value which matches, joined by dots. An item of a list that has a name has
+    /// that for its key.
     fn search(&self, value: &Value, keys: &str, found: &mut dyn FnMut(&str)) {
         let is_a_match = match value {
             // An id's digits spell short words by chance.
@@ -28,7 +29,10 @@ impl Wanted {
             Value::Number(number) => self.number.is_some() && number.as_f64().map(|it| it as f32) == self.number,
             Value::Array(items) => {
                 for item in items {
-                    self.search(item, keys, found);
+                    match item.get("name").and_then(Value::as_str) {
+                        Some(name) if !name.is_empty() => self.search(item, &format!("{keys}.{name}"), found),
+                        _ => self.search(item, keys, found),
+                    }
                 }
                 false
             }
@@ -60,6 +64,10 @@ impl Wanted {
         for component in entity.components() {
             if self.is_in(component.name()) {
                 note(component.name(), "");
+            }
+            let custom_fields = component.untyped_fields().into_iter().flat_map(|fields| fields.keys());
+            for field in custom_fields.filter(|field| self.is_in(field)) {
+                note(component.name(), field);
             }
             self.search(&component.to_value(), "", &mut |field| note(component.name(), field));
         }

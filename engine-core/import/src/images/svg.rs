@@ -118,8 +118,9 @@ impl Resources<'_> {
 
     fn read(&self, href: &str) -> Option<Vec<u8>> {
         let path = href.strip_prefix("file://").unwrap_or(href);
-        let Some(file) = self.file.filter(|_| !path.contains("://")) else {
-            return self.leave_out(href, "it is no file beside the drawing");
+        let file = match self.file {
+            Some(file) if !path.contains("://") => file,
+            _ => return self.leave_out(href, "it is no file beside the drawing"),
         };
         let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
         match source::read(&source::resolve(file, &path)) {

@@ -160,7 +160,7 @@ impl Map<'_> {
         let layer = self.layer("objectgroup", name, Vec2::ZERO).with("draworder", "index");
         layer.holding(entities.map(|entity| {
             let is_owner = owner.is_some_and(|owner| owner.id == entity.id);
-            let tint = entity.get::<Tint>().filter(|_| !is_owner);
+            let tint = if is_owner { None } else { entity.get::<Tint>() };
             objects::write(self, entity).unless("opacity", tint.map_or(1.0, |tint| tint.opacity), 1.0)
         }))
     }

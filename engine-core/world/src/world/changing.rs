@@ -146,7 +146,7 @@ impl World {
         if let Some(shown) = self.scene.get(stored.id).filter(|shown| shown.parent != parent) {
             let mut moved = Entity::clone(shown);
             moved.parent = parent;
-            moved.parent_part = stored.parent_part.filter(|_| part.is_none());
+            moved.parent_part = if part.is_none() { stored.parent_part } else { None };
             self.put(stored.id, Some(Arc::new(moved)), touched);
         }
     }

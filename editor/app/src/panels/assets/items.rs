@@ -198,7 +198,7 @@ impl Items {
     fn select(&mut self, ui: &Ui, shared: &mut SharedView, listing: &Listing, path: &AssetPath, is_for_menu: bool) {
         let keys = ui.input(|input| input.modifiers);
         let mut selection = shared.selected_assets();
-        let anchor = self.anchor.as_ref().filter(|_| keys.shift);
+        let anchor = if keys.shift { self.anchor.as_ref() } else { None };
         let range = anchor.and_then(|it| listing.place_of(it)).zip(listing.place_of(path));
         if let Some((from, to)) = range {
             if !keys.command {

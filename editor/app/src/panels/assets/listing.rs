@@ -24,7 +24,7 @@ impl Listing {
 
     /// Returns whether something else is now asked for.
     pub fn follow(&mut self, catalog: &Arc<Catalog>, filter: &Filter, library: &LibraryView) -> bool {
-        let unused = library.unused().filter(|_| library.only_unused);
+        let unused = if library.only_unused { library.unused() } else { None };
         let is_new_question = self.filter != *filter || self.only_unused != library.only_unused;
         if !is_new_question && self.is_of(catalog) && self.unused.as_ref().map(Arc::as_ptr) == unused.map(Arc::as_ptr) {
             return false;

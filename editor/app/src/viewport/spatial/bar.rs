@@ -1,8 +1,9 @@
 //! The tool strip of a 3D scene, and the options of the tool in hand.
 
 use crate::context::Cx;
-use crate::theme::icons::{self, ICON_GRID_4X4, ICON_LIGHT_MODE, ICON_VISIBILITY};
+use crate::theme::icons::{self, ICON_LIGHT_MODE};
 use crate::theme::{self};
+use crate::viewport::bars::{self, SnapStep};
 use crate::widgets::{self, IconButton, dropdown, number, separator, strip_end, tool_strip};
 use backlot_document::AssetKind;
 use backlot_document::components::BlockShape;
@@ -22,61 +23,29 @@ const SHAPES: [BlockShape; 6] = [
 
 pub fn strips(ui: &mut Ui, cx: &mut Cx) {
     tool_strip(ui, |ui| {
-        crate::viewport::bars::tool_buttons(ui, cx);
+        bars::tool_buttons(ui, cx);
         for action in ["LocalAxes", "VertexSnap", "DropToFloor"] {
             cx.command_button(ui, action);
         }
         separator(ui);
         let roomy = ui.available_width() > 330.0;
-        let view = cx.editor.view();
-        let snap = if view.snap {
-            format!("Snap {} m", view.snap_metres)
-        } else {
-            "No snap".to_owned()
+        let step = SnapStep {
+            label: "Step",
+            unit: " m",
+            range: 0.001..=1000.0,
+            drag_speed: 0.01,
+            value: cx.editor.view().snap_metres,
+            set: |view, metres| view.snap_metres = metres,
         };
-        dropdown(
-            ui,
-            ICON_GRID_4X4,
-            "Grid and snapping",
-            if roomy { &snap } else { "" },
-            |ui| {
-                ui.set_max_width(220.0);
-                cx.menu_items(ui, &["Snap", "VertexSnap", "ShowGrid"]);
-                widgets::row(ui, "  Step", "", |ui| {
-                    let mut step = cx.editor.view().snap_metres;
-                    if number(&mut step, "Step", 0.001..=1000.0, 0.01)
-                        .unit(" m")
-                        .show(ui, 110.0)
-                        .changed()
-                    {
-                        cx.edit(move |editor| editor.view_mut().snap_metres = step);
-                    }
-                });
-            },
-        );
-        dropdown(
-            ui,
-            ICON_VISIBILITY,
-            "Overlays",
-            if roomy { "Overlays" } else { "" },
-            |ui| {
-                cx.menu_items(
-                    ui,
-                    &[
-                        "ShowGrid",
-                        "ShowCameras",
-                        "ShowColliders",
-                        "ShowNavmesh",
-                        "ShowBones",
-                        "ShowFog",
-                        "AlwaysAnimate",
-                        "ShowStatistics",
-                        "ShowVisibility",
-                        "FreezeCulling",
-                    ],
-                );
-            },
-        );
+        bars::snapping_menu(ui, cx, roomy, &["Snap", "VertexSnap", "ShowGrid"], step);
+        let overlays = [
+            "ShowFog",
+            "AlwaysAnimate",
+            "ShowStatistics",
+            "ShowVisibility",
+            "FreezeCulling",
+        ];
+        bars::overlays_menu(ui, cx, roomy, &overlays);
         strip_end(ui, 104.0, |ui| {
             cx.command_button(ui, "FourViews");
             cx.command_button(ui, "LayOutScreen");

@@ -36,12 +36,12 @@ pub(super) fn preview_new_clip(editor: &mut Editor, clip: Option<Animation>, for
     let parent = first.and_then(|first| first.parent).filter(|parent| {
         editor.selection().len() > 1 && editor.selected().all(|selected| selected.parent == Some(*parent))
     });
-    let known = editor.animator().filter(|_| {
-        !for_selection
-            || editor
-                .selected()
-                .any(|entity| keyframes::target_of(editor, entity).is_some())
-    });
+    let is_animated = |entity| keyframes::target_of(editor, entity).is_some();
+    let known = if for_selection && !editor.selected().any(|entity| is_animated(entity)) {
+        None
+    } else {
+        editor.animator()
+    };
     let Some(root) = known
         .or(parent.and_then(|parent| editor.scene()?.get(parent)))
         .or(first)

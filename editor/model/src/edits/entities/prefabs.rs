@@ -163,7 +163,9 @@ fn relinked_entities(editor: &Editor, moved: &HashMap<Id, Id>) -> Vec<Entity> {
 /// The scene in view may be a prefab, whose instances know its entities by their ids.
 fn follow_in_instances(editor: &mut Editor, mut new_ids: HashMap<Id, Id>) {
     new_ids.retain(|old, new| old != new);
-    if let Some(path) = editor.scene_path().filter(|_| !new_ids.is_empty()) {
+    if !new_ids.is_empty()
+        && let Some(path) = editor.scene_path()
+    {
         editor.preview(Prefabs::follow_new_ids(editor.document(), path, &new_ids));
     }
 }
@@ -245,11 +247,12 @@ fn unpack_instance(editor: &mut Editor, instance: &Entity) {
     for original in source.entities() {
         let is_flattened = broken.contains(&original.part.map_or(original.id, |inner| inner.instance));
         if Some(original.id) == source.properties.root {
-            root.prefab = original.prefab.clone().filter(|_| !is_flattened);
+            root.prefab = if is_flattened { None } else { original.prefab.clone() };
             continue;
         }
         let id = source.id_in(instance.id, original.id);
-        let part = original.part.filter(|_| !is_flattened).map(|inner| Part {
+        let inner = if is_flattened { None } else { original.part };
+        let part = inner.map(|inner| Part {
             instance: source.id_in(instance.id, inner.instance),
             source: inner.source,
         });

@@ -66,17 +66,16 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
                 )
             }));
         }
-        let beyond = path
-            .points
-            .last()
-            .map(|last| last + path.handle(path.points.len() - 1).normalize_or(Vec3::X) * art_scale::metre(editor));
-        knobs.extend(beyond.filter(|_| !path.closed).map(|at| {
-            Knob::of(
-                (frame, at.round(), Motion::Anywhere),
+        if !path.closed
+            && let Some(last) = path.points.last()
+        {
+            let beyond = last + path.handle(path.points.len() - 1).normalize_or(Vec3::X) * art_scale::metre(editor);
+            knobs.push(Knob::of(
+                (frame, beyond.round(), Motion::Anywhere),
                 "length, with a new point",
                 |edited: &mut Path, to| edited.points.push(to),
-            )
-        }));
+            ));
+        }
     }
     let Some((index, track, frame)) = position_track(editor).filter(|(_, track, _)| track.keys.len() <= MOST_KNOBS)
     else {

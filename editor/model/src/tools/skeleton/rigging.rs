@@ -28,9 +28,10 @@ fn last(editor: &Editor) -> Option<(Id, Vec2)> {
 /// The bone of the selected skeleton that one from a point hangs from: that with the nearest tip, or the trunk.
 fn nearest(editor: &Editor, at: Vec2) -> Option<Id> {
     let world = editor.world()?;
-    let bones = figures::figure_bones(editor)
-        .into_iter()
-        .filter(|_| !editor.selection().is_empty());
+    if !editor.has_selection() {
+        return None;
+    }
+    let bones = figures::figure_bones(editor).into_iter();
     let away = |bone: &Arc<Entity>| {
         let ends = world.bone(bone.id)?.map(|end| end.truncate());
         let is_trunk = bone.parent.and_then(|parent| world.bone(parent)).is_none();
@@ -138,7 +139,7 @@ impl Draw {
             .under
             .or_else(|| if self.dragged { nearest(editor, ends[0]) } else { None })
             .or(last(editor).map(|(id, _)| id))
-            .or(editor.animator().filter(|_| editor.has_selection()).map(|root| root.id))
+            .or(animator.map(|root| root.id))
             .unwrap_or_else(|| {
                 let root = Entity::new(self.ids.fresh(), editor.free_entity_name("Skeleton"))
                     .with(Transform::at(ends[0]))

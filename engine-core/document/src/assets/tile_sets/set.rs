@@ -83,8 +83,10 @@ impl Tile {
 
     /// The same, if that is set for the polygon itself.
     pub fn shape_collision(&self, shape: usize) -> Option<Collision> {
-        let chosen = self.shape_collisions.get(shape).copied().flatten();
-        chosen.filter(|_| shape < self.shapes.len())
+        if shape >= self.shapes.len() {
+            return None;
+        }
+        self.shape_collisions.get(shape).copied().flatten()
     }
 
     pub fn set_shape_collision(&mut self, shape: usize, collision: Option<Collision>) {

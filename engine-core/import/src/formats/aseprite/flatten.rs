@@ -167,10 +167,12 @@ impl Brush<'_> {
         let columns = cel.content.size.x;
         for (index, bytes) in (0..).zip(cells.chunks_exact(format.bytes)) {
             let cell = bytes.iter().rfold(0, |cell, byte| cell << 8 | u32::from(*byte));
+            if cell == set.empty {
+                continue;
+            }
             let id = (cell & format.id).unbounded_shr(format.id.trailing_zeros());
             let start = (id as usize).saturating_mul(tile_length);
-            let tile = set.pixels.get(start..start.saturating_add(tile_length));
-            let Some(tile) = tile.filter(|_| cell != set.empty) else {
+            let Some(tile) = set.pixels.get(start..start.saturating_add(tile_length)) else {
                 continue;
             };
             let offset = uvec2(index % columns, index / columns) * size;

@@ -57,7 +57,8 @@ fn has_flag(flags: u8, bit: u8) -> bool {
 
 fn info(block: &[u8; 14], font: &mut Description) {
     font.size = signed(block, 0);
-    font.charset = Some(block[3]).filter(|_| !has_flag(block[2], 1));
+    let is_unicode = has_flag(block[2], 1);
+    font.charset = if is_unicode { None } else { Some(block[3]) };
     font.outline = block[13] > 0;
 }
 

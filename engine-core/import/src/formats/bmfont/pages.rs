@@ -17,8 +17,10 @@ pub(super) struct Page {
 
 /// Which of red, green, blue and alpha holds a letter, if only one does.
 pub(super) fn channel_of(letter: &Letter, font: &Description) -> Option<usize> {
-    let channel = [4, 2, 1, 8].iter().position(|bit| *bit == letter.channels);
-    channel.filter(|_| font.packed)
+    if !font.packed {
+        return None;
+    }
+    [4, 2, 1, 8].iter().position(|bit| *bit == letter.channels)
 }
 
 /// White letters, from how much they cover each pixel. Where that tells of an outline too, its lower half is the outline's.

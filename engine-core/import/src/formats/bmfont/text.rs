@@ -104,9 +104,12 @@ impl<'a> Tag<'a> {
                 font.size = self.number("size")?;
                 font.outline = self.get("outline").is_some_and(|width| width != "0");
                 let charset = CHARSETS.iter().find(|(name, _)| self.get("charset") == Some(name));
-                font.charset = charset
-                    .filter(|_| self.get("unicode") == Some("0"))
-                    .map(|(_, number)| *number);
+                let is_unicode = self.get("unicode") != Some("0");
+                font.charset = if is_unicode {
+                    None
+                } else {
+                    charset.map(|(_, number)| *number)
+                };
             }
             "common" => {
                 font.line_height = self.count("lineHeight")?;

@@ -18,7 +18,10 @@ pub(super) fn slots(file: &File) -> Vec<String> {
 
 /// The texture that has a map's picture; of a layered one, the first.
 fn texture(map: &ufbx::MaterialMap) -> Option<&ufbx::Texture> {
-    let texture = map.texture.as_deref().filter(|_| map.texture_enabled)?;
+    if !map.texture_enabled {
+        return None;
+    }
+    let texture = map.texture.as_deref()?;
     let mut files = texture.file_textures.into_iter();
     files.find(|texture| !texture.content.is_empty() || !reference(texture).is_empty())
 }
@@ -46,7 +49,11 @@ impl<'a> MaterialMaps<'a> {
             opacity: first(&[&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor]),
             emissive: first(&[&pbr.emission_color]),
             normals: first(&[&pbr.normal_map, &fbx.normal_map, &fbx.bump]),
-            roughness: first(&[&pbr.roughness]).filter(|_| material.features.pbr.enabled),
+            roughness: if material.features.pbr.enabled {
+                first(&[&pbr.roughness])
+            } else {
+                None
+            },
             metallic: first(&[&pbr.metalness]),
         }
     }
@@ -119,7 +126,10 @@ fn opacity(source: &ufbx::Material) -> f32 {
         .map(|property| property.value_vec4.x as f32);
     let clear = number(&source.fbx.transparency_factor).zip(rgb(&source.fbx.transparency_color));
     let left = clear.map(|(factor, color)| 1.0 - factor * color.element_sum() / 3.0);
-    let modern = rgb(&source.pbr.opacity).filter(|_| source.shader_type != ufbx::ShaderType::BlenderPhong);
+    let modern = match source.shader_type {
+        ufbx::ShaderType::BlenderPhong => None,
+        _ => rgb(&source.pbr.opacity),
+    };
     let opacity = modern.map(|opacity| opacity.x).or(stated).or(left);
     opacity
         .filter(|opacity| *opacity > 0.0)

@@ -121,9 +121,9 @@ pub(super) fn geometry(
     }
     // For each vertex, the point of the mesh that skins and morphs know it by.
     let points = std::mem::take(&mut triangles.sources);
-    let geometry = triangles.finish(!moves);
-    let Some(geometry) = geometry.as_ref().filter(|_| moves) else {
-        return Ok(geometry);
+    let geometry = match triangles.finish(!moves) {
+        Some(geometry) if moves => geometry,
+        still => return Ok(still),
     };
 
     let mut vertices = geometry.vertices().to_vec();

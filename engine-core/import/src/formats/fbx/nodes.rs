@@ -72,11 +72,14 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
         let above = parent(node).map(index);
         places[index(node)] = Some(nodes.len());
         is_coarser[index(node)] = is_coarser_level(node) || above.is_some_and(|above| is_coarser[above]);
-        let mut part = parts.of_nodes[index(node)].take().filter(|_| !is_coarser[index(node)]);
+        let mut part = parts.of_nodes[index(node)].take();
+        if is_coarser[index(node)] {
+            part = None;
+        }
         if !node.visible && part.take().is_some() {
             warnings.push("its hidden meshes are not shown; choose one as the Part of a Mesh".into());
         }
-        let mesh = node.mesh.as_deref().filter(|_| part.is_some());
+        let mesh = if part.is_some() { node.mesh.as_deref() } else { None };
         let weights: Vec<_> = mesh.into_iter().flat_map(meshes::morphs).map(meshes::weight).collect();
         file.budget.spend(weights.len())?;
         nodes.push(Node {

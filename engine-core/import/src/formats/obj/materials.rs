@@ -256,7 +256,7 @@ fn convert(definition: &Definition, builder: &mut Builder) -> Material {
     maps::set_texture(&mut material, colors.as_ref().map(|map| map.picture), mask, builder);
     material.emissive_map = emissive.as_ref().and_then(|map| map.picture.copy(builder));
     material.normal_map = normals.as_ref().and_then(|map| map.picture.copy_normal_map(builder));
-    let normals = normals.filter(|_| material.normal_map.is_some());
+    let normals = if material.normal_map.is_some() { normals } else { None };
     if let Some(strength) = normals.as_ref().and_then(|map| number(map.word("-bm", 0)?)) {
         material.bumpiness = strength.clamp(-10.0, 10.0);
     }

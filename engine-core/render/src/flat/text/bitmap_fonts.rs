@@ -47,7 +47,8 @@ pub(super) fn glyphs(
         let next = found.get(at + 1).copied().flatten();
         let kerning = next.and_then(|(next, _)| glyph.kerning.get(&next));
         let page = pages.get(glyph.page).copied().flatten();
-        let picture = glyph.rect.filter(|_| !letters[at].is_whitespace()).map(|rect| {
+        let rect = if letters[at].is_whitespace() { None } else { glyph.rect };
+        let picture = rect.map(|rect| {
             let min = glyph.offset.as_vec2() * scale;
             let max = min + rect.size.as_vec2() * scale;
             (textures.picture(page.map(|image| (image, rect))), Bounds { min, max })
