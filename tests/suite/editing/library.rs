@@ -212,6 +212,33 @@ fn backlot_find_gives_names_values_lines_and_uses() {
 }
 
 #[test]
+fn backlot_find_names_a_designers_own_field_where_it_is_defined_and_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let loot = json!({ "name": "Loot", "fields": [{ "name": "weight", "kind": "number" }] });
+    let chest =
+        json!({ "id": "0000000000000001", "name": "Chest", "order": "i", "components": { "Loot": { "weight": 4 } } });
+    for (file, content) in [
+        (
+            "backlot.json",
+            json!({ "format": 2, "name": "Hoard", "components": [loot] }),
+        ),
+        (
+            "a.scene.json",
+            json!({ "kind": "2d", "name": "A", "entities": [chest] }),
+        ),
+    ] {
+        std::fs::write(folder.path().join(file), content.to_string()).unwrap();
+    }
+    assert_eq!(
+        places(&backlot(folder.path(), &["find", ".", "weight"]).json),
+        [
+            "backlot.json: components.Loot.fields.weight.name",
+            "a.scene.json: Chest, Loot.weight"
+        ]
+    );
+}
+
+#[test]
 fn backlot_rename_moves_files_with_their_settings_and_overwrites_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();

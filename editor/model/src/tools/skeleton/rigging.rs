@@ -135,6 +135,11 @@ impl Draw {
         } else {
             [last(editor)?.1, self.start.round()]
         };
+        let animator = if editor.has_selection() {
+            editor.animator()
+        } else {
+            None
+        };
         let parent = self
             .under
             .or_else(|| if self.dragged { nearest(editor, ends[0]) } else { None })
