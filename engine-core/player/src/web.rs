@@ -7,6 +7,7 @@ use crate::saves::by_value::ByValue;
 use crate::saves::files::SaveFiles;
 use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
+use backlot_document::components::Traits;
 use backlot_document::{AssetPath, Document, Error, Result, Settings, pack};
 use backlot_render::{Backend, Gpu, GpuError};
 use backlot_sim::Replay;
@@ -243,11 +244,11 @@ impl Player {
     pub fn report(&self) -> String {
         let mut report = self.session.report();
         let game = self.session.runner().game();
-        let steered = game.world().scene().entities().filter(|entity| {
-            ["Platformer", "TopDown", "Walker"]
-                .iter()
-                .any(|name| entity.component(name).is_some())
-        });
+        let steered = game
+            .world()
+            .scene()
+            .entities()
+            .filter(|entity| entity.has_trait(Traits::CHARACTER));
         report["characters"] = steered
             .map(|entity| (entity.name.clone(), serde_json::json!(game.position(entity.id))))
             .collect();
