@@ -7,7 +7,9 @@ use crate::widgets::{self, IconButton, dropdown, number, rule, separator, strip_
 use backlot_model::tools::skeleton::weights;
 use backlot_model::viewport::framing;
 use backlot_model::{CommandId, Scope, ViewState};
+use egui::emath::Numeric;
 use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 /// Returns whether it was chosen, and whether it was closed.
@@ -144,17 +146,23 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// The length that a kind of scene snaps to.
-pub struct SnapStep {
+pub struct SnapStep<N> {
     pub label: &'static str,
     pub unit: &'static str,
     pub range: RangeInclusive<f64>,
     pub drag_speed: f64,
-    pub value: f32,
-    pub set: fn(&mut ViewState, f32),
+    pub value: N,
+    pub set: fn(&mut ViewState, N),
 }
 
 /// Without room, it is only an icon.
-pub fn snapping_menu(ui: &mut Ui, cx: &mut Cx, has_room: bool, commands: &[CommandId], step: SnapStep) {
+pub fn snapping_menu<N: Numeric + Display>(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    has_room: bool,
+    commands: &[CommandId],
+    step: SnapStep<N>,
+) {
     let text = match (has_room, cx.editor.view().snap) {
         (false, _) => String::new(),
         (true, false) => "No snap".to_owned(),

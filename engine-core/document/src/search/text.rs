@@ -65,8 +65,12 @@ impl Wanted {
             if self.is_in(component.name()) {
                 note(component.name(), "");
             }
-            let custom_fields = component.untyped_fields().into_iter().flat_map(|fields| fields.keys());
-            for field in custom_fields.filter(|field| self.is_in(field)) {
+            let custom_fields = component
+                .untyped_fields()
+                .and_then(Value::as_object)
+                .into_iter()
+                .flatten();
+            for field in custom_fields.map(|(field, _)| field).filter(|field| self.is_in(field)) {
                 note(component.name(), field);
             }
             self.search(&component.to_value(), "", &mut |field| note(component.name(), field));
