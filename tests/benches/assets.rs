@@ -57,7 +57,9 @@ fn main() {
     app.click("Expand Assets");
     scroll(&mut app, &format!("Scroll a grid of {count} assets"));
     search(&mut app);
-    app.click("coin (image)");
+    app.0.event(Event::Text("thing".into()));
+    app.settle();
+    app.click("thing-00000 (image)");
     app.click("Show as a list");
     scroll(&mut app, "Scroll the list, with an image selected");
     let costs = app.0.state().thumbnail_costs();
