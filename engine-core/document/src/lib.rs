@@ -28,13 +28,17 @@ pub use assets::{
     TableError, TableFault, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet, TileValue, Timed, Track,
     Transition, UpAxis, Wrap, WrapDown, slerp,
 };
-pub use assets::{BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TileFit, WavData};
+pub use assets::{
+    BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TerrainPick, TileFit, TilePick, WavData,
+};
+pub use base::{AnyValue, Expression, Expressions, Variable, widened};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,
     to_canonical_json, unique_name,
 };
 pub use check::{Fit, Problem, ProblemKind, Quality, Remedy, check};
+pub use check::{Reader as VariableReader, VariableNames, check_expressions};
 pub use components::{Condition, Playback, Test};
 pub use encoding_rs::Encoding;
 pub use files::{pack, schemas};
@@ -45,10 +49,13 @@ pub use project::{
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
 pub use references::{Reference, Scope, Visitor};
-pub use rename::{Move, MoveError};
+pub use references::{argument_of, is_bare_name, spelled, tokenize};
+pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
+#[doc(hidden)]
+pub use scene::NamedFields;
 pub use scene::{
     Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Extension, Field,
     FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
@@ -62,4 +69,7 @@ pub use spatial::{
 pub use storage::{
     Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
 };
-pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, Lattice, REGION, Region, Stacked, TileId, Tiles, noise};
+pub use tiles::{
+    Area, CHUNK, Cell, CellChanges, CellRect, Chunk, Flips, Lattice, REGION, Region, Span, Stacked, TileId, Tiles,
+    noise,
+};

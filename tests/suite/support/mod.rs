@@ -10,6 +10,7 @@ pub mod process;
 pub mod repository;
 pub mod rigs;
 pub mod spatial;
+pub mod tile_maps;
 
 pub use process::output_of;
 
@@ -258,7 +259,7 @@ pub fn variable_and_amount(action: &backlot_document::components::RuleAction) ->
     use backlot_document::components::Action;
     match &action.action {
         Action::AddToVariable { variable, amount } | Action::SetVariable { variable, amount } => {
-            (variable.clone(), *amount)
+            (variable.clone(), amount.number() as i32)
         }
         other => panic!("{other:?} has no amount"),
     }

@@ -1,6 +1,6 @@
 //! A tile set laid out to pick from: a sheet as its image has it, a collection in rows.
 
-use crate::media::Pictures;
+use crate::media::{paint_image, paint_image_within};
 use crate::theme::{self, colors, icons};
 use backlot_document::{CellRect, Collision, Document, PixelRect, TileId, TileSet};
 use backlot_model::Ink;
@@ -45,14 +45,7 @@ impl Sheet {
     }
 
     /// `None` if the set has no tiles to show.
-    pub fn show(
-        ui: &mut Ui,
-        pictures: &mut Pictures,
-        document: &Document,
-        set: &TileSet,
-        zoom: f32,
-        name: &str,
-    ) -> Option<Self> {
+    pub fn show(ui: &mut Ui, document: &Document, set: &TileSet, zoom: f32, name: &str) -> Option<Self> {
         let (count, cell, listed) = match &set.image {
             Some(path) => {
                 let count = set
@@ -101,16 +94,16 @@ impl Sheet {
                 position: glam::UVec2::splat(set.grid.margin),
                 size: count.as_uvec2() * set.grid.size,
             };
-            pictures.paint(&sheet.painter, image, part, sheet.response.rect);
+            paint_image(&sheet.painter, image, part, sheet.response.rect);
         } else {
             for (at, tile) in sheet.visible() {
                 let Some((image, part)) = set.picture(tile, document) else {
                     continue;
                 };
                 if sheet.listed.is_some() {
-                    pictures.paint_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0));
+                    paint_image_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0));
                 } else {
-                    pictures.paint(&sheet.painter, image, part, sheet.rect(at));
+                    paint_image(&sheet.painter, image, part, sheet.rect(at));
                 }
             }
         }

@@ -2,10 +2,12 @@
 //!
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
-//! `x-when` shows a field only while another has one of the listed values.
+//! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
+//! given a value, and says which [`Sets`] that is.
 
 mod action;
 mod action_record;
+mod action_value;
 mod agents;
 mod animation;
 mod binding;
@@ -13,15 +15,19 @@ mod cameras;
 mod characters;
 mod condition;
 mod effects;
+mod grid;
 mod logic;
+mod memory;
 mod physics;
 mod players;
 mod screen;
 mod spatial;
 mod traits;
+mod variables;
 
 pub use action::{Action, ActionKind, RuleAction};
 pub use action_record::{Assignment, Subject};
+pub use action_value::ActionValue;
 pub use agents::*;
 pub use animation::*;
 pub use binding::*;
@@ -29,12 +35,15 @@ pub use cameras::*;
 pub use characters::*;
 pub use condition::*;
 pub use effects::*;
+pub use grid::*;
 pub use logic::*;
+pub use memory::*;
 pub use physics::*;
 pub use players::*;
 pub use screen::*;
 pub use spatial::*;
 pub use traits::Traits;
+pub use variables::*;
 
 use crate::{AssetPath, Color, Id};
 use glam::{Affine2, UVec2, Vec2, vec2};
@@ -48,6 +57,15 @@ macro_rules! component {
         $(#[$meta])*
         pub struct $name {
             $($(#[$field_meta])* pub $field: $type,)*
+        }
+
+        impl $crate::NamedFields for $name {
+            fn named_field(&self, name: &str) -> Option<&dyn std::any::Any> {
+                match name {
+                    $(stringify!($field) => Some(&self.$field),)*
+                    _ => None,
+                }
+            }
         }
 
         impl Default for $name {

@@ -44,6 +44,7 @@ const GAME: &[(&str, &str)] = &[
     ("/behaviours/owners", "systems/Projectile/shooters"),
     ("/behaviours/flights", "systems/Projectile/velocities"),
     ("/scripts", "systems/scripts"),
+    ("/scripts/values", "state/entity_variables/values"),
     ("/menus/cursors", "systems/menus/cursors"),
     ("/menus", "systems/speech"),
     ("/effects", "systems/effects"),
@@ -95,9 +96,9 @@ pub(super) fn upgrade_game(name: &str, old: Value) -> Result<Value, SaveError> {
     let mut new = rearranged(&old, GAME);
     new["format"] = FORMAT.into();
     new["differences"] = serde_json::to_value(Differences {
-        spawned: Vec::new(),
         changed,
         gone,
+        ..Differences::default()
     })?;
     Ok(new)
 }

@@ -1,13 +1,13 @@
 //! What the actions of rules do to a game.
 
 use super::audio::{self, Audio};
-use super::behaviours::health::hurt;
-use super::{agents, animators, cameras, effects, ui};
+use super::behaviours::health::hurt_exactly;
+use super::{agents, animators, cameras, effects, grid, ui, variable_actions};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Event, Sim};
-use crate::variable::{Variable, numbered, numbered_text};
+use crate::variable::numbered_text;
 use backlot_document::Id;
 use backlot_document::components::{Action, Trigger};
 use glam::Vec3;
@@ -15,21 +15,12 @@ use glam::Vec3;
 /// Does an action, on a subject if it is of a kind that needs one. Nothing is done on an entity that is gone.
 pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Result<(), ActionError> {
     let player = sim.pending.player;
-    let variables = &mut sim.state.variables;
     match action {
-        Action::SetVariable { variable, amount } => {
-            variables.change_number(&numbered(variable, || player), |_| (*amount).into());
-        }
-        Action::AddToVariable { variable, amount } => {
-            variables.change_number(&numbered(variable, || player), |old| {
-                old.saturating_add((*amount).into())
-            });
-        }
-        Action::KeepHighest { variable, of } => {
-            let rival = variables.get(&numbered(of, || player)).map_or(0, Variable::number);
-            variables.change_number(&numbered(variable, || player), |old| old.max(rival));
-        }
-        Action::Say { text, seconds } => ui::say(sim, &numbered_text(text, || player), *seconds),
+        Action::SetVariable { variable, amount } => variable_actions::set(sim, subject, variable, amount)?,
+        Action::AddToVariable { variable, amount } => variable_actions::add(sim, subject, variable, amount)?,
+        Action::Toggle { variable } => variable_actions::toggle(sim, subject, variable)?,
+        Action::KeepHighest { variable, of } => variable_actions::keep_highest(sim, subject, variable, of)?,
+        Action::Say { text, seconds } => ui::say(sim, subject, &numbered_text(text, || player), *seconds),
         Action::SendMessage { message } => sim.state.events.push(Event::named(Trigger::Message, message)),
         Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
         Action::SetVolume { bus, level } => sim.get_mut::<Audio>().set_volume(bus, *level),
@@ -101,7 +92,7 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
 }
 
 fn filled_in(sim: &Sim, text: &str) -> String {
-    sim.state.variables.fill_in(text, sim.world.assets()).trim().to_owned()
+    sim.fill_in(None, text).trim().to_owned()
 }
 
 fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError> {
@@ -131,8 +122,11 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
                 entities::push(sim, id, speed)?;
             }
         }
-        Action::Hurt { amount } => hurt(sim, id, (*amount).into(), None),
+        Action::Hurt { amount } => hurt_exactly(sim, id, backlot_document::widened(*amount), None),
         Action::Burst { amount } => effects::burst(sim, id, (*amount).max(0) as u32),
+        Action::SetTile { .. } | Action::FillTiles { .. } | Action::StepOnGrid { .. } | Action::WalkToCell { .. } => {
+            grid::perform(sim, action, id)?;
+        }
         Action::PlayClip { clip: Some(clip) } => animators::play_clip(sim, id, clip)?,
         Action::EnterState { state } => agents::enter_state(sim, id, state)?,
         Action::PlaySound { sound, level, pitch } => audio::play_sound(sim, sound.as_ref(), Some(id), *level, *pitch),

@@ -9,6 +9,7 @@ pub use values::baked_notice;
 use super::tile_set::edit;
 use crate::canvas;
 use crate::context::{Cx, Page};
+use crate::media::paint_image_within;
 use crate::theme::icons::{ICON_ADD, ICON_ARROW_DOWNWARD, ICON_ARROW_UPWARD, ICON_CONTENT_COPY, ICON_DELETE};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, Sheet, dim, heading};
@@ -200,7 +201,7 @@ impl RulesPage {
                     if let Some((image, part)) =
                         tile.and_then(|(tiles, tile)| tiles.picture(*tile, cx.editor.document()))
                     {
-                        cx.pictures.paint_within(ui.painter(), image, part, square(ROW));
+                        paint_image_within(ui.painter(), image, part, square(ROW));
                     }
                     let name = format!("Rule {}", index + 1);
                     let color = if rule.active { colors(ui).text } else { colors(ui).dim };
@@ -226,7 +227,7 @@ fn output(ui: &mut Ui, cx: &mut Cx, rule: &mut TileRule, tiles: &TileSet) {
     widgets::strong(ui, "Tiles to place");
     let zoom = Sheet::fitting_zoom(tiles, cx.editor.document(), ui.available_size());
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        let Some(sheet) = Sheet::show(ui, cx.pictures, cx.editor.document(), tiles, zoom, "Tiles to place") else {
+        let Some(sheet) = Sheet::show(ui, cx.editor.document(), tiles, zoom, "Tiles to place") else {
             return;
         };
         if let Some(rect) = sheet.dragged() {

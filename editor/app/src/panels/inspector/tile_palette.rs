@@ -1,6 +1,7 @@
 //! The tile palette: picks the stamp to paint with, and marks tiles solid.
 
 use crate::context::Cx;
+use crate::media::{paint_image, paint_image_within};
 use crate::pages::{self, mark_solid};
 use crate::theme;
 use crate::theme::icons::{ICON_ADD, ICON_EDIT, ICON_SHIELD, ICON_ZOOM_IN, ICON_ZOOM_OUT};
@@ -56,7 +57,7 @@ impl TilePalette {
             .id_salt(&path)
             .max_height(max_height)
             .show(ui, |ui| {
-                match Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tile palette") {
+                match Sheet::show(ui, cx.editor.document(), &set, zoom, "Tile palette") {
                     Some(sheet) if self.marking_solid => mark_solid(ui, cx, &sheet, &path, &set),
                     Some(sheet) => pick(cx, &sheet, &path),
                     None => {
@@ -180,7 +181,7 @@ fn terrains(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
                 .sample(set)
                 .and_then(|tile| set.picture(tile, cx.editor.document()))
             {
-                cx.pictures.paint_within(ui.painter(), image, part, picture);
+                paint_image_within(ui.painter(), image, part, picture);
             }
             widgets::relabel(&button, &format!("Terrain {name}"));
             if button
@@ -231,7 +232,7 @@ fn stamps(ui: &mut Ui, cx: &mut Cx) {
                     egui::Vec2::splat(cell),
                 );
                 if let Some((image, part)) = picture {
-                    cx.pictures.paint(ui.painter(), image, part, room);
+                    paint_image(ui.painter(), image, part, room);
                 }
             }
             let response = widgets::named(response, egui::Role::Button, &format!("Saved stamp {}", index + 1))

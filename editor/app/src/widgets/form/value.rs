@@ -2,6 +2,7 @@
 
 use super::color::color;
 use super::picking::Shown;
+use super::tile::tile;
 use super::{FormCx, Rewrite, set};
 use crate::theme;
 use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE};
@@ -89,7 +90,9 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     let anywhere = Range { min: -1e7, max: 1e7 };
     match kind {
         FieldKind::List(_) => list(ui, cx, field, first),
-        FieldKind::Record(_) => None,
+        FieldKind::Record(_) | FieldKind::Expressions(_) | FieldKind::EntityVariable => None,
+        FieldKind::Declared => crate::widgets::name(ui, shown.common_word(), &name).map(set),
+        FieldKind::Expression => typed_expression(ui, cx, &name, shown.common_word()),
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message
@@ -101,14 +104,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             let on = if shown.mixed { None } else { first.as_bool() };
             checkbox(ui, on, &name).clicked().then(|| set(on != Some(true)))
         }
-        FieldKind::Number { whole, range } => {
-            let mut value = first.as_f64().unwrap_or_default();
-            let input = number(&mut value, &name, range.min..=range.max, field.step)
-                .unit(&field.unit)
-                .mixed(shown.mixed);
-            let response = input.show(ui, ui.available_width());
-            new_number(&response, first, value, *whole, *range)
-        }
+        FieldKind::Number { whole, range } => one_number(ui, field, &shown, first, *whole, *range),
         FieldKind::Place if cx.scene.is_some_and(Scene::is_spatial) => Vector {
             size: 3,
             whole: false,
@@ -142,6 +138,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         }
         FieldKind::Color => color(ui, &name, shown.word, shown.mixed).map(|color| set(String::from(color))),
         FieldKind::Choice(words) => shown.choice(ui, field, words),
+        FieldKind::Tile => tile(
+            ui,
+            cx,
+            &shown,
+            if field.name == "tile" { "Nothing" } else { "Any tile" },
+        ),
         FieldKind::Layer => shown.layer(ui, cx.document),
         FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind),
         FieldKind::Entity => shown.entity(ui, cx, field, index),
@@ -172,6 +174,20 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             actions.iter().map(|action| action.name.clone()).collect()
         }),
     }
+}
+
+fn typed_expression(ui: &mut Ui, cx: FormCx, name: &str, current: &str) -> Option<Rewrite> {
+    let mut typed = current.to_owned();
+    crate::widgets::expression(ui, cx, &mut typed, name).then(|| set(typed))
+}
+
+fn one_number(ui: &mut Ui, field: &Field, shown: &Shown, old: &Value, whole: bool, range: Range) -> Option<Rewrite> {
+    let mut value = old.as_f64().unwrap_or_default();
+    let input = number(&mut value, shown.name, range.min..=range.max, field.step)
+        .unit(&field.unit)
+        .mixed(shown.mixed);
+    let response = input.show(ui, ui.available_width());
+    new_number(&response, old, value, whole, range)
 }
 
 /// Several numbers side by side.
@@ -255,8 +271,8 @@ fn known_name(ui: &mut Ui, cx: FormCx, kind: &FieldKind, label: &str, current: &
     })
 }
 
-/// A field of any component, and under that the widget for its value.
-fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
+/// The list from which the field of an assignment is picked.
+pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
     let registry = cx.document.registry();
     let kind = cx.scene.map(|scene| scene.kind).unwrap_or_default();
     let all = || {
@@ -277,13 +293,24 @@ fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<R
             })
             .collect()
     };
-    let chosen = registry.assigned(current);
+    choice(
+        ui,
+        label,
+        registry.assigned(current).map_or("Choose…", |field| &field.label),
+        options,
+    )
+    .map(set)
+}
+
+/// A field of any component, and under that the widget for its value.
+fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
+    let chosen = cx.document.registry().assigned(current);
     let with_value = |rewrite: Rewrite| {
         let value = rewrite(&current["value"]);
         set(json!({ "component": current["component"], "field": current["field"], "value": value }))
     };
     ui.vertical(|ui| {
-        let picked = choice(ui, label, chosen.map_or("Choose…", |field| &field.label), options).map(set);
+        let picked = assigned_field(ui, cx, label, current);
         let edit = chosen.and_then(|field| {
             ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]]))
                 .inner

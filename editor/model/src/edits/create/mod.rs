@@ -5,6 +5,7 @@ pub mod adding;
 mod agents;
 mod behaviours;
 pub(crate) mod flat;
+mod grid;
 mod in_space;
 pub(crate) mod players;
 pub(crate) mod preset;

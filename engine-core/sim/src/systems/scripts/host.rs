@@ -6,7 +6,9 @@ use super::memory::Scripts;
 use super::values::{self, ComponentRef, EntityRef, from_field, from_variable, number, to_field, to_variable};
 use crate::entities;
 use crate::state::{Registry, Sim};
+use crate::systems::behaviours::health::{self, Health};
 use crate::variable::Variable;
+use backlot_document::ComponentType;
 use backlot_document::components::{Assignment, Traits};
 use backlot_document::{AssetKind, AssetPath, Descriptor, Document, Entity, Field, FieldKind, Id, Scene};
 use backlot_world::World;
@@ -138,6 +140,10 @@ impl Host {
     }
 
     pub(super) fn field(&self, component: &ComponentRef, name: &str) -> Result<Dynamic> {
+        if (&*component.name, name) == (Health::NAME, health::LEFT) {
+            let left = health::exactly_left(&self.sim, component.entity);
+            return Ok(from_variable(&left.ok_or(ScriptError::Gone)?));
+        }
         let mut entity = self.entity(EntityRef(component.entity))?.clone();
         let (descriptor, field) = self.field_of(component, name)?;
         if descriptor.traits().contains(Traits::TRANSFORM) && self.sim.physics.stance(entity.id).is_some() {
@@ -150,6 +156,10 @@ impl Host {
     }
 
     pub(super) fn set_field(&mut self, component: &ComponentRef, name: &str, value: Dynamic) -> Result<()> {
+        if (&*component.name, name) == (Health::NAME, health::LEFT) {
+            health::set_exactly(&mut self.sim, component.entity, number(&value)?);
+            return Ok(());
+        }
         let (_, field) = self.field_of(component, name)?;
         let assignment = self.assignment(&component.name, field, value)?;
         let id = self.id(EntityRef(component.entity))?;
@@ -184,8 +194,19 @@ impl Host {
         }
         let first_value = |index: &usize| self.first_values.as_ref()?.get(*index)?.get(name);
         let first_value = || scripts.index().scripts_of(entity.id).iter().find_map(first_value);
-        if let Some(value) = scripts.value(entity.id, name).or_else(first_value) {
+        if let Some(value) = self
+            .sim
+            .state
+            .entity_variables
+            .get(entity.id, name)
+            .or_else(first_value)
+        {
             return Ok(from_variable(value));
+        }
+        if let Some((id, declared)) = self.sim.declarer(entity.id, name)
+            && id == entity.id
+        {
+            return Ok(from_variable(&declared.first_value()));
         }
         if let Ok(descriptor) = self.descriptor(name)
             && entity.component(&descriptor.name).is_some()
@@ -232,7 +253,7 @@ impl Host {
         if let Some(script) = self.new_script_with(self.entity(entity)?, name) {
             return self.set_field(&script, name, value);
         }
-        if scripts.value(id, name).is_none()
+        if self.sim.state.entity_variables.get(id, name).is_none()
             && let Some(component) = self.get(entity, name).ok().and_then(Dynamic::try_cast::<ComponentRef>)
         {
             // A change to a component's field ends by giving the component back.
@@ -245,7 +266,6 @@ impl Host {
                 Err(ScriptError::WholeComponent(name.into()))
             };
         }
-        self.sim.get_mut::<Scripts>().set_value(id, name, to_variable(value)?);
-        Ok(())
+        Ok(self.sim.keep_entity_variable(id, name, to_variable(value)?)?)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::error::{Result, ScriptError};
 use crate::state::{Changed, Scope, Sim, System};
-use crate::variable::Variable;
 use backlot_document::{AssetKind, AssetPath, Blob, Field, Id};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -84,8 +84,6 @@ struct Timer {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Scripts {
-    /// What scripts remember besides the fields that the Inspector shows.
-    values: BTreeMap<Id, Arc<BTreeMap<String, Variable>>>,
     timers: Vec<Timer>,
     #[serde(skip)]
     index: Arc<ScriptIndex>,
@@ -121,8 +119,22 @@ impl System for Scripts {
         }
     }
 
+    /// The ticks that each of its timers has left.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let timers = sim.get::<Self>().timers.iter().filter(|timer| timer.entity == id);
+        let left: Vec<Value> = timers
+            .map(|timer| json!([timer.due.saturating_sub(sim.state.age), timer.name]))
+            .collect();
+        (!left.is_empty()).then(|| left.into())
+    }
+
+    fn recall(sim: &mut Sim, entity: Id, state: &Value) {
+        let timers = Vec::<(u64, String)>::deserialize(state).unwrap_or_default().into_iter();
+        let timers = timers.map(|(due, name)| Timer { due, entity, name });
+        sim.get_mut::<Self>().timers.extend(timers);
+    }
+
     fn forget(&mut self, id: Id) {
-        self.values.remove(&id);
         if let Some(&place) = self.index.places.get(&id) {
             let index = Arc::make_mut(&mut self.index);
             index.places.remove(&id);
@@ -138,14 +150,6 @@ impl Scripts {
 
     pub(super) fn index(&self) -> &Arc<ScriptIndex> {
         &self.index
-    }
-
-    pub(super) fn value(&self, id: Id, name: &str) -> Option<&Variable> {
-        self.values.get(&id)?.get(name)
-    }
-
-    pub(super) fn set_value(&mut self, id: Id, name: &str, value: Variable) {
-        Arc::make_mut(self.values.entry(id).or_default()).insert(name.into(), value);
     }
 
     pub(super) fn start_timer(&mut self, due: u64, entity: Id, name: &str) -> Result<()> {

@@ -5,9 +5,11 @@ mod builder;
 mod entities;
 mod game;
 mod maths;
+mod numbers;
 mod players;
 mod properties;
 mod tables;
+mod tiles;
 
 pub use builder::ScriptEntry;
 pub(super) use properties::know_field;
@@ -45,6 +47,7 @@ fn build() -> Builder {
         section: "Events",
         usage: format!("fn {}({})", handler.name, handler.parameter),
         doc: handler.doc,
+        acts: false,
     });
     let mut api = Builder {
         engine: limited_engine(),
@@ -53,10 +56,12 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     agents::register(&mut api);
+    tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
     players::register(&mut api);
+    numbers::register(&mut api);
     maths::register(&mut api);
     api
 }
