@@ -57,8 +57,7 @@ fn main() {
     app.click("Expand Assets");
     scroll(&mut app, &format!("Scroll a grid of {count} assets"));
     search(&mut app);
-    app.0.event(Event::Text("thing".into()));
-    app.settle();
+    app.fill("Search assets", "thing");
     app.click("thing-00000 (image)");
     app.click("Show as a list");
     scroll(&mut app, "Scroll the list, with an image selected");
