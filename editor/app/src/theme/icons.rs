@@ -2,7 +2,7 @@
 
 use backlot_document::components::{
     Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Environment, Joint, Light, LightKind, Mesh, Mover, Path,
-    Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
+    Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::CommandId;
@@ -59,7 +59,9 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
-        (entity.has::<ScreenText>(), ICON_TITLE),
+        (entity.has::<ScreenText>() || has("WorldText"), ICON_TITLE),
+        (has("DrawnShape"), ICON_CATEGORY),
+        (has("Line"), ICON_SHOW_CHART),
         (
             entity
                 .get::<Shape>()
@@ -70,9 +72,10 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has_trait(Traits::COLLIDER), ICON_CROP_SQUARE),
         (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
         (has("Particles"), ICON_AUTO_AWESOME),
+        (has("Trail"), ICON_GESTURE),
         (has("Sound"), ICON_VOLUME_UP),
         (has("Spawner"), ICON_EGG),
-        (entity.has::<Rules>(), ICON_BOLT),
+        (entity.has_rules(), ICON_BOLT),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
@@ -102,6 +105,7 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Image => ICON_IMAGE,
         AssetKind::Clip => ICON_ANIMATION,
         AssetKind::Machine => ICON_ACCOUNT_TREE,
+        AssetKind::RuleGroup => ICON_BOLT,
         AssetKind::Link => ICON_LINK,
         AssetKind::Sound => ICON_VOLUME_UP,
         AssetKind::Font => ICON_FONT_DOWNLOAD,

@@ -27,6 +27,7 @@ pub const GRID: Section = Section::new("Add/On the grid", 3053);
 pub const MEMORY: Section = Section::new("Add/Memory", 3056);
 pub const AGENTS: Section = Section::new("Add/Agent", 3060);
 pub const SCREEN_UI: Section = Section::new("Add/Screen UI", 3070);
+pub const DRAWING: Section = Section::new("Add/Text, shapes and lines", 3075);
 pub const EFFECTS: Section = Section::new("Add/Sound and effects", 3080);
 pub const PHYSICS: Section = Section::new("Add/Physics", 3090);
 pub const JOINTS: Section = Section::new("Add/Joint on the selection", 3100);

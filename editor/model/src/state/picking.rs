@@ -1,7 +1,10 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
-use backlot_document::components::{Animator, Bone, Camera, Collider, Repeat, Shape, ShapeKind, Sprite, TileLayer};
+use backlot_document::components::{
+    Animator, Bone, Camera, Collider, DrawnShape, Line, Repeat, Shape, ShapeKind, Sprite, TileLayer, Traits, WorldText,
+};
 use backlot_document::{Bounds, Entity, Id};
+use backlot_world::drawing::{shape_path, text_extent};
 use backlot_world::{World, frame};
 use glam::{Vec2, Vec4};
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -82,7 +85,8 @@ impl Index {
             let on_shape = entity
                 .get::<Shape>()
                 .is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
-            (on_marker || on_shape || covers(entity, world, matrix.inverse().transform_point2(point)))
+            let on_drawing = is_drawn_at(entity, world, point, radius / 2.0);
+            (on_marker || on_shape || on_drawing || covers(entity, world, matrix.inverse().transform_point2(point)))
                 .then(|| ((held, on_marker, scene.drawing_key(entity.id)), entity))
         };
         let candidates = self
@@ -97,7 +101,10 @@ impl Index {
     /// The objects that a box touches.
     pub(crate) fn pick_box(&self, world: &World, area: Bounds) -> Vec<Id> {
         let wanted = |entity: &&Entity| {
-            let shown = entity.has::<Sprite>() || entity.has::<Shape>() || has_marker(entity, world);
+            let shown = entity.has::<Sprite>()
+                || entity.has::<Shape>()
+                || entity.has_trait(Traits::DRAWN)
+                || has_marker(entity, world);
             shown
                 && !is_backdrop(entity)
                 && !world.scene().is_locked(entity.id)
@@ -128,6 +135,7 @@ pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
             .component("Widget")
             .or(entity.component("ScreenEffect"))
             .is_some()
+        || entity.has_trait(Traits::DRAWN)
         || entity.has::<Bone>()
         || entity
             .get::<Shape>()
@@ -182,6 +190,39 @@ fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: 
     inside || lines.any(|(a, b)| distance_to_line(point, [*a, *b]) <= reach)
 }
 
+/// Whether an entity's shape, line or text shows at a point of the scene. A line is hit within `reach` of it.
+fn is_drawn_at(entity: &Entity, world: &World, point: Vec2, reach: f32) -> bool {
+    if !entity.has_trait(Traits::DRAWN) {
+        return false;
+    }
+    let matrix = world.scene().matrix(Some(entity.id));
+    let scale = matrix.matrix2.determinant().abs().sqrt();
+    let touches_path = |points: Vec<Vec2>, is_closed: bool, width: f32, is_filled: bool| {
+        let kind = if is_closed {
+            ShapeKind::Polygon
+        } else {
+            ShapeKind::Polyline
+        };
+        let path = Shape {
+            kind,
+            points,
+            ..Shape::default()
+        };
+        touches(&path, matrix, point, reach.max(width * scale), is_filled)
+    };
+    let on_shape = entity
+        .get::<DrawnShape>()
+        .is_some_and(|shape| touches_path(shape_path(shape), true, shape.outline_width, shape.fill.0[3] > 0));
+    let on_line = entity.get::<Line>().is_some_and(|line| {
+        let points = line.points.iter().map(|point| point.truncate()).collect();
+        touches_path(points, line.closed, line.width / 2.0, false)
+    });
+    let on_text = entity.get::<WorldText>().is_some_and(|text| {
+        text_extent(text, &text.text, world.assets()).contains(matrix.inverse().transform_point2(point))
+    });
+    on_shape || on_line || on_text
+}
+
 /// `point` is in the entity's own space.
 fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
     if let Some(layer) = entity.get::<TileLayer>() {
@@ -190,7 +231,9 @@ fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
             .any(|tiles| !tiles.get(layer.lattice().cell_at(point)).is_empty());
     }
     let Some(sprite) = entity.get::<Sprite>() else {
-        return !entity.has::<Shape>() && outline(entity, world).is_some_and(|outline| outline.contains(point));
+        return !entity.has::<Shape>()
+            && !entity.has_trait(Traits::DRAWN)
+            && outline(entity, world).is_some_and(|outline| outline.contains(point));
     };
     let item = frame::sprite_item(world, sprite, glam::Affine2::IDENTITY, Vec4::ONE);
     let unit = item.matrix.inverse().transform_point2(point);

@@ -4,7 +4,10 @@ use super::problem::Finding;
 use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
-use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite, Traits};
+use crate::components::{
+    Animator, Body, BodyKind, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS, Mesh, Poses, Rules, Sprite,
+    Traits,
+};
 use crate::prefab::Prefabs;
 use crate::project::Document;
 use crate::scene::{Entity, Scene};
@@ -15,7 +18,7 @@ use std::collections::{BTreeSet, HashSet};
 /// `scene` has its prefabs expanded.
 pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let mut findings = check_components(document, scene, entity);
-    for kind in [AssetKind::Script, AssetKind::Shader] {
+    for kind in [AssetKind::Script, AssetKind::Shader, AssetKind::RuleGroup] {
         for path in entity.components().iter().filter_map(|component| component.code(kind)) {
             if let Some(finding) = check_asset_exists(document, kind, &path) {
                 findings.push(finding.at(&entity.name));
@@ -32,6 +35,11 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     for message in check_tracks(document, scene, entity) {
         add("Animator", Finding::new(message));
     }
+    for rule in entity.get::<Rules>().iter().flat_map(|rules| &rules.rules) {
+        if let Some(finding) = super::rules::check_items(rule) {
+            add("Rules", finding);
+        }
+    }
     if let Some(declared) = entity.get::<crate::components::Variables>() {
         for fault in super::variables::declaration_faults(&declared.variables) {
             add("Variables", Finding::new(fault));
@@ -42,6 +50,16 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
     }
     if let Some(finding) = check_frames(document, entity) {
         add("Sprite", finding);
+    }
+    let polygon = entity
+        .get::<DrawnShape>()
+        .map(|shape| ("Drawn shape", shape.points.len()));
+    let line = entity.get::<Line>().map(|line| ("Line", line.points.len()));
+    for (part, count) in polygon.into_iter().chain(line) {
+        if count > MOST_DRAWN_POINTS {
+            let message = format!("it has {count} points, and only {MOST_DRAWN_POINTS} are drawn; split it");
+            add(part, Finding::new(message));
+        }
     }
     for finding in check_tiles(document, &entity.tiles) {
         add("Tiles", finding);

@@ -28,11 +28,10 @@ impl Quad {
         self.tint != [u8::MAX; 4] || self.source[1] >= GLOW
     }
 
-    /// How far down the picture it reaches.
-    fn rank(&self) -> i64 {
+    /// How far down the picture it reaches, in clip space.
+    fn bottom(&self) -> f32 {
         let count = if self.source[0] >= TRIANGLE { 3 } else { 4 };
-        let ranks = self.corners[..count].iter().map(|[_, y]| rank(*y));
-        ranks.max().unwrap_or_default()
+        self.corners[..count].iter().map(|[_, y]| *y).fold(f32::MAX, f32::min)
     }
 }
 
@@ -82,7 +81,7 @@ pub(crate) fn to_clip(size: UVec2) -> Affine2 {
     Affine2::from_translation(vec2(-1.0, 1.0)) * Affine2::from_scale(vec2(2.0, -2.0) / size.as_vec2())
 }
 
-/// Which of a frame's shaders, with its parameters, draws a quad. They are counted from 1.
+/// Which of a frame's styles draws a quad: its shader with the parameters, and how it is blended. They are counted from 1.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct StyleId(pub u32);
 
@@ -147,7 +146,7 @@ pub(crate) struct Batch {
     pub runs: Vec<Run>,
     pub cached: Vec<PlacedQuads>,
     /// The matrices that take cached quads to clip space.
-    pub placements: Vec<Affine2>,
+    pub placements: Vec<(Affine2, StyleId)>,
     /// That of the quads that are pushed now.
     pub style: StyleId,
     /// So many runs take nothing more.
@@ -165,8 +164,23 @@ impl Batch {
         self.placements.clear();
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.runs.is_empty() && self.cached.is_empty()
+    }
+
+    /// How far down its own quads and triangles reach, in clip space.
+    pub(crate) fn bottom(&self) -> f32 {
+        self.bottom_from(0, 0)
+    }
+
+    fn bottom_from(&self, first_quad: usize, first_vertex: usize) -> f32 {
+        let quads = self.quads[first_quad..].iter().map(Quad::bottom);
+        let vertices = self.vertices[first_vertex..].iter().map(|vertex| vertex.clip[1]);
+        quads.chain(vertices).fold(f32::MAX, f32::min)
+    }
+
     pub(crate) fn place(&mut self, matrix: Affine2) -> usize {
-        self.placements.push(matrix);
+        self.placements.push((matrix, self.style));
         self.placements.len() - 1
     }
 
@@ -256,16 +270,17 @@ impl Batch {
         }
     }
 
-    /// In a sorted layer, all that `fill` pushes stays together, as if it reached down to `bottom` in clip space.
-    pub(crate) fn together(&mut self, bottom: impl FnOnce() -> f32, fill: impl FnOnce(&mut Self)) {
+    /// In a sorted layer, all that `fill` pushes stays together. It counts as reaching down to `foot` in clip space, or else
+    /// to its lowest point.
+    pub(crate) fn together(&mut self, foot: Option<f32>, fill: impl FnOnce(&mut Self)) {
         if !self.is_sorting() {
             return fill(self);
         }
-        let first = self.runs.len();
+        let (first, first_quad, first_vertex) = (self.runs.len(), self.quads.len(), self.vertices.len());
         self.closed = first;
         fill(self);
         self.closed = self.runs.len();
-        let rank = rank(bottom());
+        let rank = rank(foot.unwrap_or_else(|| self.bottom_from(first_quad, first_vertex)));
         for run in &mut self.runs[first..] {
             run.rank = Some(rank);
         }
@@ -289,7 +304,11 @@ impl Batch {
             match run.primitive {
                 Primitive::Quads => {
                     for quad in &self.quads[range] {
-                        sorted.push((run.rank.unwrap_or_else(|| quad.rank()), run.key, Sorted::Quad(*quad)));
+                        sorted.push((
+                            run.rank.unwrap_or_else(|| rank(quad.bottom())),
+                            run.key,
+                            Sorted::Quad(*quad),
+                        ));
                     }
                 }
                 Primitive::Triangles => {

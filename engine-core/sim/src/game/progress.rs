@@ -284,7 +284,17 @@ impl Game {
 
     /// The tick at which one of an entity's rules last did its actions.
     pub fn fired(&self, entity: Id, rule: usize) -> Option<u64> {
-        rules::last_fired(&self.sim, entity, rule)
+        self.rule_activity(entity, None, rule)?.fired
+    }
+
+    /// For one of an entity's own rules, or one of a group that it has.
+    pub fn rule_activity(
+        &self,
+        entity: Id,
+        group: Option<&backlot_document::AssetPath>,
+        rule: usize,
+    ) -> Option<rules::RuleActivity> {
+        rules::activity(&self.sim, entity, group, rule)
     }
 
     /// What began to touch in the last step, what still touches, and what no longer does.

@@ -6,7 +6,7 @@ use crate::edits::components::fields;
 use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay, Shape};
 use crate::state::tools::toolbox::{Pointer, Tool, Wanted};
 use crate::viewport::{figures, framing, hits};
-use backlot_document::components::{self, Collider, ColliderShape, ShapeKind, Transform};
+use backlot_document::components::{self, Collider, ColliderShape, DrawnKind, DrawnShape, Line, ShapeKind, Transform};
 use backlot_document::{Address, Bounds, ComponentType, Entity, FieldKind, Id};
 use glam::{Affine2, Vec2, vec2};
 use serde_json::{Value, json};
@@ -55,16 +55,23 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
                 .map(|corner| (corner, Grip::Corner(shape.size - corner))),
         );
     }
-    let fields = entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Point);
+    let line = entity.get::<Line>();
+    let is_wanted = |kind: &FieldKind| *kind == FieldKind::Point || (*kind == FieldKind::Place && line.is_some());
+    let fields = entity.fields(editor.document().registry(), is_wanted);
     for (address, field, value) in fields
         .into_iter()
-        .filter(|(_, field, _)| *field.kind.item() == FieldKind::Point)
+        .filter(|(address, field, _)| *field.kind.item() == FieldKind::Point || address.component == Line::NAME)
     {
         let component = entity.component(&address.component);
         let kind = match component.and_then(|component| component.get::<Collider>()) {
             Some(collider) if editor.tool() != Tool::SHAPE || !collider.has_points() => continue,
             Some(collider) if collider.shape != ColliderShape::Chain => ShapeKind::Polygon,
             _ if address.component == components::Shape::NAME => shape.map_or(ShapeKind::Polyline, |shape| shape.kind),
+            _ if address.component == DrawnShape::NAME => match entity.get::<DrawnShape>() {
+                Some(drawn) if drawn.kind == DrawnKind::Polygon => ShapeKind::Polygon,
+                _ => continue,
+            },
+            _ if address.component == Line::NAME && line.is_some_and(|line| line.closed) => ShapeKind::Polygon,
             _ => ShapeKind::Polyline,
         };
         if !matches!(kind, ShapeKind::Polygon | ShapeKind::Polyline) {
@@ -241,7 +248,10 @@ impl Gesture for DragPoint {
         )
         .rounded()
         .position;
-        let point = json!(to.to_array().map(|side| (f64::from(side) * 1e3).round() / 1e3));
+        let [x, y] = to.to_array().map(|side| (f64::from(side) * 1e3).round() / 1e3);
+        // A line's points are those of either kind of scene.
+        let has_z = matches!(&self.grip, Grip::Point(address, _) | Grip::Between(address, _) if address.component == Line::NAME);
+        let point = if has_z { json!([x, y, 0]) } else { json!([x, y]) };
         match &self.grip {
             Grip::Point(address, None) => self.with_field(editor, address, |value| *value = point),
             Grip::Point(address, Some(index)) => self.with_field(editor, address, |list| list[*index] = point),
@@ -270,11 +280,12 @@ impl Gesture for DragPoint {
             return Vec::new();
         };
         // A shape keeps the two points that give it a handle to add more.
-        let least = if [components::Shape::NAME, Collider::NAME].contains(&&*address.component) {
-            2
-        } else {
-            0
-        };
+        let least =
+            if [components::Shape::NAME, Collider::NAME, DrawnShape::NAME, Line::NAME].contains(&&*address.component) {
+                2
+            } else {
+                0
+            };
         let remove = |list: &mut Value| {
             _ = list
                 .as_array_mut()

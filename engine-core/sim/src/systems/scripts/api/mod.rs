@@ -2,12 +2,14 @@
 
 mod agents;
 mod builder;
+mod drawing;
 mod entities;
 mod game;
 mod maths;
 mod numbers;
 mod players;
 mod properties;
+mod relations;
 mod tables;
 mod tiles;
 
@@ -55,11 +57,13 @@ fn build() -> Builder {
     };
     properties::register(&mut api);
     entities::register(&mut api);
+    relations::register(&mut api);
     agents::register(&mut api);
     tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    drawing::register(&mut api);
     players::register(&mut api);
     numbers::register(&mut api);
     maths::register(&mut api);
