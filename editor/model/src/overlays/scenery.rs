@@ -95,9 +95,12 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     }
     for entity in editor.selected().take(MOST_SHAPES) {
         match outline(entity, world) {
+            // Its handles show that it is selected.
             Some(_)
                 if editor.selection().len() == 1
-                    && (entity.has::<components::Shape>() || entity.has::<components::Ground>()) => {}
+                    && (entity.has::<components::Shape>()
+                        || entity.has::<components::Line>()
+                        || entity.has::<components::Ground>()) => {}
             Some(bounds) => overlay.outline(bounds, scene.matrix(Some(entity.id)), Ink::Selection),
             None if scene.has_children(entity.id) && !entity.has::<components::Bone>() => {
                 if let Some(all) = framing::branch_bounds(editor, entity.id) {
