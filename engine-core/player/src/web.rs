@@ -3,9 +3,11 @@
 use crate::canvas::Canvas;
 use crate::console;
 use crate::error::PlayError;
+use crate::saves::by_value::ByValue;
 use crate::saves::files::SaveFiles;
 use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
+use backlot_document::components::Traits;
 use backlot_document::{AssetPath, Document, Error, Result, Settings, pack};
 use backlot_render::{Backend, Gpu, GpuError};
 use backlot_sim::Replay;
@@ -70,10 +72,10 @@ fn open_save_files(settings: &Settings) -> SaveFiles {
         storage: storage.clone(),
         prefix: format!("backlot/{folder}/"),
     };
-    SaveFiles::open(Inheriting {
+    SaveFiles::open(ByValue(Inheriting {
         storage: local(&folder),
         former: settings.former_saves_folder().map(local),
-    })
+    }))
 }
 
 /// The first pack is the game, and the others are laid over it.
@@ -242,11 +244,11 @@ impl Player {
     pub fn report(&self) -> String {
         let mut report = self.session.report();
         let game = self.session.runner().game();
-        let steered = game.world().scene().entities().filter(|entity| {
-            ["Platformer", "TopDown", "Walker"]
-                .iter()
-                .any(|name| entity.component(name).is_some())
-        });
+        let steered = game
+            .world()
+            .scene()
+            .entities()
+            .filter(|entity| entity.has_trait(Traits::CHARACTER));
         report["characters"] = steered
             .map(|entity| (entity.name.clone(), serde_json::json!(game.position(entity.id))))
             .collect();

@@ -176,13 +176,17 @@ fn a_concave_polygon_is_filled_by_triangles_of_its_own_area_whichever_way_it_run
 fn a_text_shows_its_own_variables_then_those_above_it_then_the_games() {
     for kind in KINDS {
         let mut making = stage(kind);
-        let script = r#"fn on_start() { set("amount", 1); set("gold", 2); set("score", 3); this.gold = 20; find("Label").amount = 10; }"#;
-        making
-            .file("s.rhai", script)
-            .at("Hero", [0.0; 2], json!({ "s.rhai": {} }));
+        let script = r#"fn on_start() { set("amount", 1); set("gold", 2); set("score", 3); this.gold = 20; }"#;
+        let declaring = |name: &str| json!({ "variables": [{ "name": name, "number": 10 }] });
+        making.file("s.rhai", script).at(
+            "Hero",
+            [0.0; 2],
+            json!({ "s.rhai": {}, "Variables": declaring("gold") }),
+        );
+        let text = json!({ "text": "{amount} {gold} {score} {unknown}" });
         making.add(
             "Hero/Label",
-            json!({ "WorldText": { "text": "{amount} {gold} {score} {unknown}" } }),
+            json!({ "WorldText": text, "Variables": declaring("amount") }),
         );
         making.at("Far away", [500.0, 0.0], json!({ "WorldText": { "size": 1 } }));
         assert_eq!(words(making.game().run(&[], 2)), ["10 20 3 {unknown}"], "{kind}");
@@ -344,6 +348,25 @@ fn a_trail_follows_breaks_at_a_teleport_rewinds_and_outlasts_its_entity() {
         assert_eq!(along(game.tap("use").run(&[], 35)), [GREY, GREY, RED], "{kind}");
         assert_eq!((game.count("Ball"), along(game.run(&[], 30))), (0, [GREY; 3]), "{kind}");
     }
+}
+
+#[test]
+fn a_trail_is_in_a_saved_game_and_a_pack_draws_what_its_project_does() {
+    let mut making = gallery(SceneKind::Flat);
+    for (input, action) in [("jump", "save"), ("fire", "load")] {
+        making.rule(
+            input,
+            json!({ "when": "pressed", "action": input, "do": [{ "do": action }] }),
+        );
+    }
+    let mut game = making.game();
+    let mut unloaded = game.run(&[], 40).run(&["jump"], 1).clone();
+    game.run(&[], 20).run(&["fire"], 1);
+    let shown = picture(unloaded.run(&[], 2), [320, 180]);
+    assert!(picture(game.run(&[], 2), [320, 180]) == shown);
+
+    making.document = unpacked(&packed(&making.document));
+    assert!(picture(making.game().run(&[], 43), [320, 180]) == shown);
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub(crate) fn pipeline(
         stage,
         primitive: Primitive::Quads,
         blend: BlendMode::Normal,
+        is_black: false,
         bends: false,
     };
     pipeline_of(device, groups, module, entry_points, format, recipe)
@@ -42,6 +43,8 @@ pub(crate) struct Recipe {
     pub stage: Stage,
     pub primitive: Primitive,
     pub blend: BlendMode,
+    /// It covers what is behind it as ever, but gives no colour of its own.
+    pub is_black: bool,
     /// Whether a vertex function moves it.
     pub bends: bool,
 }
@@ -86,7 +89,12 @@ pub(crate) fn pipeline_of(
         bind_group_layouts: &groups.map(Some),
         ..Default::default()
     });
-    let blend = (stage != Stage::Whole).then_some(blend_state(recipe.blend));
+    let mut blend = blend_state(recipe.blend);
+    // What multiplies has no colour to give.
+    if recipe.is_black && recipe.blend != BlendMode::Multiply {
+        blend.color.src_factor = wgpu::BlendFactor::Zero;
+    }
+    let blend = (stage != Stage::Whole).then_some(blend);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
         layout: Some(&layout),

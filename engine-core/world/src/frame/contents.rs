@@ -1,6 +1,7 @@
 //! A frame: what the renderer is to draw, back to front.
 
 use crate::drawing::Point;
+use crate::lighting::Lighting;
 use crate::space::{Space, Viewpoint};
 use backlot_document::components::{BlendMode, Environment, Light, TileLayer};
 use backlot_document::{Blob, Bounds, Color, Component, Document, Id, Image, PixelRect, Quality, Tiles};
@@ -61,6 +62,7 @@ pub struct Particle<'a> {
     pub tint: Vec4,
     pub glow: bool,
     pub blend: BlendMode,
+    pub unlit: bool,
     /// Whose [`ParticlesItem`] draws it. Without one it is drawn over the scene.
     pub emitter: Option<Id>,
 }
@@ -77,6 +79,7 @@ pub struct SpriteItem<'a> {
     pub facets: Vec<Facet>,
     pub shader: Option<&'a Component>,
     pub blend: BlendMode,
+    pub unlit: bool,
     pub(crate) depth: i32,
 }
 
@@ -92,6 +95,7 @@ pub struct TilesItem<'a> {
     /// Draws the layer's values, as flat colours, instead of its pictures.
     pub values: bool,
     pub blend: BlendMode,
+    pub unlit: bool,
 }
 
 /// A corner of a triangle.
@@ -117,6 +121,7 @@ pub struct TrianglesItem<'a> {
     pub tint: Vec4,
     pub shader: Option<&'a Component>,
     pub blend: BlendMode,
+    pub unlit: bool,
     /// Where things are sorted, the y that counts in place of its lowest point.
     pub foot: Option<f32>,
 }
@@ -132,6 +137,7 @@ impl TrianglesItem<'_> {
             tint,
             shader: None,
             blend: BlendMode::Normal,
+            unlit: false,
             foot: None,
         }
     }
@@ -146,6 +152,7 @@ pub struct TextItem<'a> {
     pub matrix: Affine2,
     pub shader: Option<&'a Component>,
     pub blend: BlendMode,
+    pub unlit: bool,
     /// Where things are sorted, the y that counts in place of its lowest point.
     pub foot: Option<f32>,
 }
@@ -196,6 +203,7 @@ pub enum Item<'a> {
     BeginGroup {
         shader: &'a Component,
         blend: BlendMode,
+        unlit: bool,
     },
     EndGroup,
     /// Until `EndSorting`, each sprite and tile is drawn in the order of its lowest point.
@@ -204,6 +212,17 @@ pub enum Item<'a> {
 }
 
 impl Item<'_> {
+    /// Has the scene's lights leave it as it is. Each particle says that for itself.
+    pub fn make_unlit(&mut self) {
+        match self {
+            Self::Sprite(SpriteItem { unlit, .. })
+            | Self::Tiles(TilesItem { unlit, .. })
+            | Self::Triangles(TrianglesItem { unlit, .. })
+            | Self::BeginGroup { unlit, .. } => *unlit = true,
+            Self::Text(item) => item.unlit = true,
+            Self::Particles(_) | Self::EndGroup | Self::BeginSorting | Self::EndSorting => {}
+        }
+    }
     /// Moves and tints it, as for a preview of what is about to be placed.
     pub fn make_ghost(&mut self, shift: Vec2, ghost: Vec4) {
         match self {
@@ -373,6 +392,8 @@ pub struct Frame<'a> {
     pub spatial: Option<Spatial<'a>>,
     pub items: Vec<Item<'a>>,
     pub particles: Vec<Particle<'a>>,
+    /// The lights of a 2D scene, if they change anything.
+    pub lighting: Option<Lighting<'a>>,
     /// The screen shaders that the picture of those goes through, in their order.
     pub shaders: Vec<&'a Component>,
     /// How much colour is taken out of all those, and the share of the picture's height that they are blurred over.
@@ -403,6 +424,7 @@ impl<'a> Frame<'a> {
             spatial: None,
             items: Vec::new(),
             particles: Vec::new(),
+            lighting: None,
             shaders: Vec::new(),
             grey: 0.0,
             blur: 0.0,

@@ -157,7 +157,7 @@ impl World {
         if let Some(shown) = self.scene.get(stored.id).filter(|shown| shown.parent != parent) {
             let mut moved = Entity::clone(shown);
             moved.parent = parent;
-            moved.parent_part = stored.parent_part.filter(|_| part.is_none());
+            moved.parent_part = if part.is_none() { stored.parent_part } else { None };
             self.put(stored.id, Some(Arc::new(moved)), touched);
         }
     }
@@ -188,6 +188,8 @@ impl World {
     fn remake_looks(&mut self) {
         self.space = Arc::new(Space::new(&self.scene, &self.assets));
         self.sprites = SpriteIndex::default();
+        self.lights = SpriteIndex::default();
+        self.splines = Default::default();
     }
 
     // Changing entities. The 3D objects and the automatic tiles wait for `catch_up`.
@@ -196,6 +198,7 @@ impl World {
         let old = self.scene.swap(id, new.clone());
         self.index.update(&self.scene, old.as_deref(), new.as_deref());
         self.sprites.update(&self.scene, id);
+        self.lights.update(&self.scene, id);
         old
     }
 
@@ -203,6 +206,7 @@ impl World {
     pub(super) fn change_in_place(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
         self.scene.change(id, change);
         self.sprites.update(&self.scene, id);
+        self.lights.update(&self.scene, id);
     }
 
     pub fn change(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
@@ -379,6 +383,7 @@ impl World {
                 let [old, new] = [before.get(id), game.scene.get(id)].map(|entity| entity.map(|entity| &**entity));
                 self.index.update(&self.scene, old, new);
                 self.sprites.update(&self.scene, id);
+                self.lights.update(&self.scene, id);
             }
             Vec::new()
         };

@@ -6,9 +6,9 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, DrawnShape, Flipbook, FollowPath, GridMover,
-    HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, TileLayer, Traits,
-    Ways,
+    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, DrawnShape, Flipbook, FollowPath,
+    GridMover, Ground, HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite,
+    TileLayer, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Pickup, Switch};
@@ -54,6 +54,8 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
                 let rect = sprite_rect(sprite, editor.document());
                 collider.size = rect.size();
                 collider.offset = rect.centre();
+            } else if entity.has::<Ground>() {
+                collider.shape = ColliderShape::Path;
             } else if let Some(shape) = entity.get::<DrawnShape>() {
                 super::drawings::fit_collider(shape, &mut collider);
             }
@@ -73,6 +75,7 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
             furnish(editor, entity, Collider::NAME);
             entity.set_field(Collider::NAME, "sensor", true.into()).ok();
         }
+        Ground::NAME => furnish(editor, entity, Collider::NAME),
         Agent::NAME => fit_agent(editor, entity),
         // One that filled its cell would touch what lies in the next.
         GridMover::NAME => {

@@ -9,7 +9,7 @@ mod tiles;
 
 pub(in crate::physics) use queries::outlines;
 
-use super::{SPATIAL, SPIN, point, pose, rapier, shape, stance, vector};
+use super::{SPATIAL, SPIN, faces, point, pose, rapier, shape, stance, vector};
 use crate::physics::contacts::Pair;
 use crate::physics::{Contacts, Hit, Layers, Line, Physics, Solid, Surface, Wanted};
 use backlot_document::{Aabb, CellRect, Id};
