@@ -5,8 +5,9 @@ use crate::flat::text::TextRenderer;
 use crate::flat::tiles::TilePass;
 use crate::flat::{scene, screen_ui};
 use crate::gpu::helpers::{begin_pass, create_target, size_of_texture};
+use crate::lights::{Draw, LightPass};
 use crate::post::PostProcessor;
-use crate::quads::drawer::{Layer, QuadDrawer};
+use crate::quads::drawer::{Layer, QuadDrawer, Share};
 use crate::quads::pipeline::Stage;
 use crate::quads::sheets::Sheets;
 use crate::quads::textures::{Inset, Textures};
@@ -43,6 +44,8 @@ pub struct Renderer {
     display: Option<PostProcessor>,
     /// What each inset is drawn into, so that it can show its own last picture.
     inset_targets: Vec<wgpu::Texture>,
+    /// Made for the first 2D scene with lights.
+    lights: Option<LightPass>,
     /// Made for the first 3D scene.
     spatial: Option<SpatialRenderer>,
 }
@@ -85,6 +88,7 @@ impl Renderer {
             effects: None,
             display: None,
             inset_targets: Vec::new(),
+            lights: None,
             spatial: None,
         }
     }
@@ -235,7 +239,7 @@ impl Renderer {
 
     /// Where no effect comes between them, a 2D scene and its screen UI share one render pass.
     fn draw_flat(
-        &self,
+        &mut self,
         frame: &Frame,
         with_screen_ui: bool,
         target: &TextureView,
@@ -250,8 +254,34 @@ impl Renderer {
         };
         let stage = flat_stage(frame);
         let mut pass = begin_pass(encoder, target, LoadOp::Clear(background));
-        let mut stats = self.quads.draw(&mut pass, &self.scene, &self.textures, stage);
-        if with_screen_ui {
+        let share = if frame.lighting.is_some() {
+            Share::Lit
+        } else {
+            Share::All
+        };
+        let mut stats = self
+            .quads
+            .draw_share(&mut pass, &self.scene, &self.textures, stage, share);
+        if let Some(lighting) = &frame.lighting {
+            drop(pass);
+            let lights = self
+                .lights
+                .get_or_insert_with(|| LightPass::new(&self.device, &self.queue, self.format));
+            let unlit: Draw = &|pass| {
+                self.quads
+                    .draw_share(pass, &self.scene, &self.textures, stage, Share::Unlit)
+            };
+            stats += lights.apply(
+                frame,
+                lighting,
+                self.quads.has_unlit().then_some(unlit),
+                target,
+                encoder,
+            );
+            if with_screen_ui {
+                stats += self.draw_screen_ui(target, encoder);
+            }
+        } else if with_screen_ui {
             stats += self.quads.draw(&mut pass, &self.screen, &self.textures, Stage::Flat);
         }
         stats

@@ -254,6 +254,7 @@ fn format_1_gets_the_variables_that_it_sets_declared_and_plays_as_it_did() {
         "Counter",
         json!({ "when": "start", "if": [{ "parameter": "typo", "test": "off" }], "do": [count] }),
     );
+    declare_in_game(&mut making, json!([]));
     let files = in_format_1(&making.document);
     let [one, another] = [(); 2].map(|()| Document::from_files(&files).unwrap());
     let saved: Value = serde_json::from_slice(&one.to_files()["backlot.json"]).unwrap();

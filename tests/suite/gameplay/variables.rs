@@ -145,6 +145,26 @@ fn a_value_is_made_to_fit_the_type_or_else_refused() {
 }
 
 #[test]
+fn a_variable_that_nothing_has_set_reads_as_its_first_value() {
+    let mut making = Making::new(SceneKind::Flat);
+    making.file(
+        "scripts/ask.rhai",
+        "fn on_start() { set(\"asked\", get(\"lit\") == false); }",
+    );
+    making.add(
+        "Sign",
+        json!({ "Widget": {}, "ScreenText": { "text": "{coins} {lit}" }, "scripts/ask.rhai": {} }),
+    );
+    declare_in_game(
+        &mut making,
+        json!([whole("coins", 0), { "name": "lit", "type": "flag" }]),
+    );
+    let mut game = making.game();
+    assert_eq!(game.run(&[], 2).words(), ["0 false"]);
+    assert_eq!(json!(game.variables()), json!({ "asked": true }));
+}
+
+#[test]
 fn toggle_turns_a_variable_on_and_off() {
     let mut making = Making::new(SceneKind::Flat);
     let toggles = ["lamp", "count"].map(|name| json!({ "do": "toggle", "variable": name }));
@@ -176,7 +196,7 @@ fn a_rule_sets_the_others_or_a_named_entitys_variable_and_passes_over_an_other_w
             2.0,
             json!({ "Rules": { "rules": [{ "when": "touched", "do": actions }] } }),
         );
-        declare_in_game(&mut making, json!([whole("score", 0)]));
+        declare_in_game(&mut making, json!([whole("score", 5)]));
         let mut game = making.game();
         game.run(&["move_x"], 60);
         assert_eq!(
@@ -185,7 +205,7 @@ fn a_rule_sets_the_others_or_a_named_entitys_variable_and_passes_over_an_other_w
                 of(&game, "Gate", "keys"),
                 game.value("score")
             ],
-            [2, 7, 0]
+            [2, 7, 5]
         );
     }
 }

@@ -26,7 +26,7 @@ fn variables_are_declared_renamed_watched_and_changed_in_their_panel() {
     let folder = tempfile::tempdir().unwrap();
     let action = json!({ "do": "set_variable", "variable": "total", "expressions": { "amount": "bonus * 2" } });
     let mut app = open(&folder, json!({ "when": "timer", "seconds": 0, "do": [action] }));
-    app.click("Problems");
+    app.click("Problems (1)");
     app.click("Declare it");
     app.fill("First value of bonus", "7/2");
     app.fill("Name of bonus", "extra");
@@ -70,9 +70,9 @@ fn an_expression_is_clicked_together_completed_and_checked_as_it_is_typed() {
     app.click("score");
     app.click("Amount as an expression");
     assert_eq!(written(&app), "1");
-    app.click("this");
+    app.click("Put in this");
     type_in(&mut app, "Hea");
-    for label in ["Health", "left", "Divided by"] {
+    for label in ["Put in Health", "Put in left", "Divided by"] {
         app.click(label);
     }
     assert!(app.says("a value is missing after the last /"));

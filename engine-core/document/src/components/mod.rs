@@ -3,7 +3,7 @@
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
-//! given a value, and says which [`Sets`] that is.
+//! given a value, and says which [`Sets`] that is. `x-scene` shows a field only in a "2d" or a "3d" scene.
 
 mod action;
 mod action_record;
@@ -17,6 +17,7 @@ mod condition;
 mod drawing;
 mod effects;
 mod grid;
+mod lighting;
 mod logic;
 mod memory;
 mod physics;
@@ -24,6 +25,7 @@ mod players;
 mod rule_condition;
 mod screen;
 mod spatial;
+mod splines;
 mod traits;
 mod variables;
 
@@ -39,6 +41,7 @@ pub use condition::*;
 pub use drawing::*;
 pub use effects::*;
 pub use grid::*;
+pub use lighting::*;
 pub use logic::*;
 pub use memory::*;
 pub use physics::*;
@@ -46,6 +49,7 @@ pub use players::*;
 pub use rule_condition::*;
 pub use screen::*;
 pub use spatial::*;
+pub use splines::*;
 pub use traits::Traits;
 pub use variables::*;
 
@@ -211,6 +215,9 @@ component! {
         /// The project's settings say which collision layers meet.
         #[schemars(extend("x-kind" = "layer", "x-when" = { "collides": [true] }))]
         layer: String = String::new(),
+        /// Its solid tiles block 2D lights.
+        #[schemars(title = "Casts shadows", extend("x-when" = { "collides": [true] }))]
+        shadows: bool = true,
     }
 }
 

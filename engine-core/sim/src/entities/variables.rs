@@ -45,8 +45,14 @@ impl Sim {
     pub(crate) fn declared_or_shared(&self, this: Option<Id>, name: &str) -> Option<Variable> {
         match this.and_then(|this| self.declarer(this, name)) {
             Some((id, declared)) => Some(self.declared_value(id, declared)),
-            None => self.state.variables.get(name).cloned(),
+            None => self.shared_variable(name),
         }
+    }
+
+    /// The scene's or the game's. One of the game's that begins as 0, off or empty is not kept until something uses it.
+    pub(crate) fn shared_variable(&self, name: &str) -> Option<Variable> {
+        let kept = self.state.variables.get(name).cloned();
+        kept.or_else(|| Some(self.shared_declaration(name)?.first_value()))
     }
 
     fn declared_value(&self, id: Id, declared: &Declaration) -> Variable {
@@ -79,6 +85,8 @@ impl Sim {
                 return Ok(());
             }
             new
+        } else if let Some(declared) = self.shared_declaration(name) {
+            change(&declared.first_value())?
         } else if let Some((id, old)) = this.and_then(|this| self.undeclared(this, name)) {
             return self.set_entity_variable(id, name, change(&old)?);
         } else {

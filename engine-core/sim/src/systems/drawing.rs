@@ -4,9 +4,10 @@ use super::{effects, trails};
 use crate::session::players::owner;
 use crate::state::{Showing, Sim, Stage, Step, System};
 use crate::variable::numbered_text;
-use backlot_document::Id;
+
 use backlot_document::components::WorldText;
 use backlot_world::drawing::{LiveDrawing, Sketch};
+
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -40,18 +41,14 @@ impl System for Drawing {
         };
         for (entity, text) in picture.all::<WorldText>() {
             if text.text.contains('{') {
-                drawing.words.insert(entity.id, filled_in(sim, entity.id, &text.text));
+                let template = numbered_text(&text.text, || owner(sim, entity.id));
+                drawing.words.insert(entity.id, sim.fill_in(Some(entity.id), &template));
             }
         }
         trails::show(sim, effects::shown_time(sim, showing.blend), picture, &mut drawing);
         effects::add_departed(sim, picture, &mut drawing);
         showing.picture.drawing = Arc::new(drawing);
     }
-}
-
-fn filled_in(sim: &Sim, id: Id, text: &str) -> String {
-    let text = numbered_text(text, || owner(sim, id));
-    sim.fill_in(Some(id), &text)
 }
 
 fn wipe(sim: &mut Sim) {

@@ -32,6 +32,7 @@ pub struct Ribbon {
     /// Between its gaps, in the scene, from the tail to the head.
     pub stretches: Vec<Vec<Joint>>,
     pub blend: BlendMode,
+    pub unlit: bool,
 }
 
 /// What a script draws for one tick. A shape's and a text's place is as an entity's would be.

@@ -2,12 +2,14 @@
 
 use super::contents::{Frame, Item, TilesItem, View};
 use super::drawings::{Drawings, Pose};
+use super::ground::ground_items;
 use super::sprites::{facets, sprite_item};
 use crate::extent::{shader_of, sprite_rect};
+use crate::lighting::lighting;
 use crate::world::World;
 use backlot_document::components::{
-    Animator, Blend, BlendMode, DepthSort, DrawnShape, Line, Parallax, Particles, Sprite, TileLayer, Tint, Traits,
-    WorldText,
+    Animator, Blend, BlendMode, DepthSort, DrawnShape, Ground, Line, Parallax, Particles, Sprite, TileLayer, Tint,
+    Traits, Unlit, WorldText,
 };
 use backlot_document::{AssetKind, Bounds, Color, Component, ComponentType, Entity, Id, Order, Scene};
 use glam::{Affine2, Vec2, Vec4};
@@ -24,6 +26,8 @@ pub struct Focus {
     pub dim_others: bool,
     /// Layers scroll as they do in the game.
     pub parallax: bool,
+    /// The scene's lights are in use.
+    pub lighting: bool,
 }
 
 /// Who a frame is for.
@@ -46,6 +50,7 @@ struct Inherited {
     parallax: Vec2,
     sorted: bool,
     blend: BlendMode,
+    unlit: bool,
     /// Where things are sorted, the lowest point of the nearest sprite.
     foot: Option<f32>,
 }
@@ -96,6 +101,8 @@ fn has_drawings(world: &World) -> bool {
         WorldText::NAME,
         Particles::NAME,
         Blend::NAME,
+        Ground::NAME,
+        Unlit::NAME,
     ];
     components.into_iter().any(|name| world.has_any(name))
         || world.has_code(AssetKind::Shader)
@@ -103,10 +110,11 @@ fn has_drawings(world: &World) -> bool {
 }
 
 /// The shader of a tile layer or a group. Any other entity's is for what that shows itself, or for the screen.
-fn group_shader<'a>(scene: &Scene, entity: &'a Entity) -> Option<&'a Component> {
+pub(super) fn group_shader<'a>(scene: &Scene, entity: &'a Entity) -> Option<&'a Component> {
     let shader = shader_of(entity)?;
     let is_for_itself = entity.has::<Sprite>()
         || entity.has::<Particles>()
+        || entity.has::<Ground>()
         || entity.has_trait(Traits::DRAWN | Traits::CAMERA | Traits::ON_SCREEN);
     (entity.has::<TileLayer>() || (!is_for_itself && scene.has_children(entity.id))).then_some(shader)
 }
@@ -172,6 +180,7 @@ impl<'a> Walk<'a> {
             parallax: Vec2::ONE,
             sorted: false,
             blend: BlendMode::Normal,
+            unlit: false,
             foot: None,
         };
         self.push_children(None, top);
@@ -219,11 +228,15 @@ impl<'a> Walk<'a> {
 
         let (matrix, tint) = self.as_shown(entity, state);
         if let Some(layer) = entity.get::<TileLayer>() {
-            self.add_layer(entity, layer, matrix, tint, state.blend);
+            self.add_layer(entity, layer, matrix, tint, &state);
         }
         if self.has_drawings {
-            self.drawings
-                .add_trail(entity.id, &pose(&state, matrix, tint), &mut self.items);
+            let pose = pose(&state, matrix, tint);
+            self.drawings.add_trail(entity.id, &pose, &mut self.items);
+            if let Some(ground) = entity.get::<Ground>() {
+                self.items
+                    .extend(ground_items(self.world, entity, ground, &pose, self.view.bounds()));
+            }
         }
         if let Some(sprite) = entity.get::<Sprite>() {
             let mut item = sprite_item(self.world, sprite, matrix, tint);
@@ -235,6 +248,7 @@ impl<'a> Walk<'a> {
             let mut reach = Bounds::UNIT.transformed(item.matrix);
             if self.has_drawings {
                 item.blend = state.blend;
+                item.unlit = state.unlit;
                 item.shader = shader_of(entity);
                 // A vertex shader may move it into view.
                 if item.shader.is_some() {
@@ -256,9 +270,14 @@ impl<'a> Walk<'a> {
         if let Some(blend) = entity.get::<Blend>() {
             state.blend = blend.mode;
         }
+        state.unlit |= entity.has::<Unlit>();
         if let Some(shader) = group_shader(self.world.scene(), entity) {
             let blend = std::mem::take(&mut state.blend);
-            self.items.push(Item::BeginGroup { shader, blend });
+            self.items.push(Item::BeginGroup {
+                shader,
+                blend,
+                unlit: state.unlit,
+            });
             self.stack.push(Next::EndOfGroup);
         }
         if state.sorted
@@ -300,7 +319,7 @@ impl<'a> Walk<'a> {
         (matrix, tint)
     }
 
-    fn add_layer(&mut self, entity: &'a Entity, layer: &'a TileLayer, matrix: Affine2, tint: Vec4, blend: BlendMode) {
+    fn add_layer(&mut self, entity: &'a Entity, layer: &'a TileLayer, matrix: Affine2, tint: Vec4, state: &Inherited) {
         let item = TilesItem {
             id: entity.id,
             tiles: self.world.tiles(entity),
@@ -308,7 +327,8 @@ impl<'a> Walk<'a> {
             matrix,
             tint,
             values: false,
-            blend,
+            blend: state.blend,
+            unlit: state.unlit,
         };
         self.items.push(Item::Tiles(item.clone()));
         let opacity_of_values = match self.audience {
@@ -336,6 +356,7 @@ fn pose(state: &Inherited, matrix: Affine2, tint: Vec4) -> Pose {
         shift: matrix.translation - state.matrix.translation,
         tint,
         blend: state.blend,
+        unlit: state.unlit,
         foot: state.foot,
     }
 }
@@ -360,7 +381,16 @@ pub(super) fn frame_for(world: &World, view: View, audience: Audience) -> Frame<
     };
     walk.run();
     walk.drawings.finish(&mut walk.items);
+    let scrolled = view.centre - world.scene().properties.parallax_origin;
+    let lighting = match audience {
+        Audience::Editor(Focus { lighting: false, .. }) => None,
+        Audience::Editor(Focus { parallax: false, .. }) | Audience::Still => {
+            lighting(world, view.bounds(), view.zoom, Vec2::ZERO)
+        }
+        _ => lighting(world, view.bounds(), view.zoom, scrolled),
+    };
     Frame {
+        lighting,
         items: walk.items,
         entities_visited: walk.visited,
         ..Frame::new(world.assets(), world.scene().properties.background, view)
@@ -379,5 +409,6 @@ pub fn tiles_frame(world: &World, view: View) -> Frame<'_> {
         .items
         .retain(|item| matches!(item, Item::Tiles(_) | Item::BeginSorting | Item::EndSorting));
     frame.background = Color::TRANSPARENT;
+    frame.lighting = None;
     frame
 }

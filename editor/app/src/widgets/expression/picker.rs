@@ -133,6 +133,7 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
                     Group::Name => ICON_LABEL,
                 };
                 let row = list_row(ui, icon, colors(ui).dim, &suggestion.label, chosen == Some(index));
+                relabel(&row, &format!("Put in {}", suggestion.label));
                 if row.hovered() {
                     explained = Some(index);
                 }
