@@ -31,6 +31,10 @@ pub(crate) enum ActionError {
     NoVelocity(String),
     #[error("{0} cannot be pushed: it is no character, agent or dynamic Body")]
     Immovable(String),
+    #[error("{0} is no number, vector or colour to tween; Set field changes any field at once")]
+    NotTweenable(String),
+    #[error("{0} has no {1}")]
+    Lacks(String, &'static str),
     #[error("{0} is no camera")]
     NoCamera(String),
     #[error("{0} has no Animator to play a clip on")]

@@ -1,14 +1,14 @@
 //! Moves, turns and pushes any entity. A system that moves the entity itself is asked first.
 
 use super::error::ActionError;
-use super::lifecycle::{refresh_colliders, write_entity};
+use super::lifecycle::{carried_by, refresh_colliders, write_entity};
 use crate::physics::{collides, is_character, is_led, moves};
 use crate::state::Sim;
 use backlot_document::components::{Animator, Body, BodyKind, Path};
 use backlot_document::{Entity, Id};
 use backlot_world::animation::Route;
 use backlot_world::stance::Stance;
-use glam::Vec3;
+use glam::{Affine3A, Quat, Vec3};
 
 fn is_physical(sim: &Sim, part: &Entity) -> bool {
     collides(part) || part.has::<Animator>() || part.has::<Body>() || is_led(part) || is_character(&sim.world, part)
@@ -20,7 +20,7 @@ fn is_or_carries(sim: &Sim, entity: &Entity, wanted: impl Fn(&Entity) -> bool) -
 }
 
 /// Whether neither the physics nor what follows a path goes by where an entity is.
-pub(super) fn is_bare(sim: &Sim, entity: &Entity) -> bool {
+pub(crate) fn is_bare(sim: &Sim, entity: &Entity) -> bool {
     !is_or_carries(sim, entity, |part| is_physical(sim, part) || part.has::<Path>())
 }
 
@@ -28,6 +28,17 @@ pub(super) fn is_bare(sim: &Sim, entity: &Entity) -> bool {
 fn is_loose(sim: &Sim, entity: &Entity) -> bool {
     let is_posed = entity.has::<Animator>() && moves(&sim.world, entity) != Some(BodyKind::Dynamic);
     sim.physics.stance(entity.id).is_some() && !is_led(entity) && !is_posed
+}
+
+/// Whether it is a kinematic body that goes wherever it is sent.
+pub(crate) fn is_loose_kinematic(sim: &Sim, id: Id) -> bool {
+    let entity = sim.world.scene().get(id);
+    entity.is_some_and(|entity| moves(&sim.world, entity) == Some(BodyKind::Kinematic) && is_loose(sim, entity))
+}
+
+/// From an entity's own space to the scene's, where it is now.
+pub(crate) fn place_now(sim: &Sim, id: Option<Id>) -> Affine3A {
+    carried_by(sim, id).matrix() * sim.world.scene().place(id)
 }
 
 /// Moves an entity along the scene's axes. A body comes to rest there.
@@ -81,6 +92,18 @@ pub(crate) fn slide(sim: &mut Sim, id: Id, by: Vec3) -> Result<(), ActionError> 
     }
     sim.physics.update_colliders(id);
     Ok(())
+}
+
+/// Gives any entity a turn in the scene.
+pub(crate) fn turn_to(sim: &mut Sim, id: Id, to: Quat) {
+    let now = sim.stance(id);
+    if sim.world.scene().get(id).is_some_and(|entity| is_bare(sim, entity)) {
+        let placed = sim.world.stance(id);
+        let turn = (placed.turn * now.turn.inverse() * to).normalize();
+        sim.world.set_stance(id, Stance { turn, ..placed });
+    } else {
+        turn(sim, id, Stance { turn: to, ..now });
+    }
 }
 
 /// Turns a body, which keeps its velocity.

@@ -92,6 +92,12 @@ impl Controls {
         &mut self.pads
     }
 
+    /// The gamepads of one of several players, who have these devices, by their places among those that are plugged in.
+    pub(crate) fn pads_of(&self, devices: &[Device], index: usize) -> std::ops::Range<usize> {
+        let shares = Share::of_each(devices, self.pads.len());
+        shares.get(index).map_or(0..0, |share| share.pads.clone())
+    }
+
     /// Letters that were typed, as in [`Input::with_typed`].
     pub fn type_in(&mut self, text: &str) {
         self.typed

@@ -153,6 +153,14 @@ impl Inputs {
         })
     }
 
+    /// Adds an input action to what a player holds.
+    pub(crate) fn hold(&mut self, player: u8, action: &str) {
+        self.each.resize(self.each.len().max(player.into()), Input::IDLE);
+        self.change(Players::default().with(player), |input| {
+            *input = std::mem::take(input).with(action);
+        });
+    }
+
     pub(crate) fn change(&mut self, players: Players, change: impl Fn(&mut Input)) {
         for (_, input) in (1..).zip(&mut self.each).filter(|(player, _)| players.has(*player)) {
             change(input);

@@ -4,6 +4,7 @@ mod changed;
 mod edit;
 mod events;
 mod notes;
+mod pace;
 mod shared;
 mod sim;
 
@@ -12,4 +13,4 @@ pub use edit::Edit;
 pub(crate) use events::{Event, listens};
 pub use notes::Note;
 pub(crate) use shared::{Pending, RunState, SharedState};
-pub(crate) use sim::{AnySystem, Registration, Registry, Scope, Showing, Sim, Stage, Step, System};
+pub(crate) use sim::{AnySystem, Registration, Registry, Scope, Showing, Sim, Stage, Steering, Step, System};

@@ -2,6 +2,7 @@
 
 use super::edit::Edit;
 use super::events::Event;
+use super::pace::Pace;
 use crate::input::Inputs;
 use crate::variable::{EntityVariables, Variable, Variables, numbered};
 use backlot_document::components::PlayerSlot;
@@ -24,6 +25,7 @@ pub(crate) struct SharedState {
 
     /// The ticks for which the scene has run, but for those in which it stood still.
     pub age: u64,
+    pub pace: Pace,
     /// The scene's age as each later entity came.
     pub born: BTreeMap<Id, u64>,
     /// How many prefabs have been spawned in the scene, from which each takes its id.

@@ -154,7 +154,7 @@ impl Bodies {
 
     /// Where something was before the step, so that the picture can show it on its way.
     pub(crate) fn remember(&mut self, id: Id, stance: Stance) {
-        self.previous.insert(id, stance);
+        self.previous.entry(id).or_insert(stance);
     }
 
     pub(crate) fn previous(&self, id: Id) -> Option<Stance> {
@@ -168,8 +168,11 @@ impl Bodies {
 }
 
 fn begin_step(sim: &mut Sim) {
-    let bodies = sim.get_mut::<Bodies>();
-    bodies.previous.clear();
+    let bodies = sim.systems.get_mut::<Bodies>();
+    // In slow motion, the picture takes several ticks over one step.
+    if !sim.state.pace.is_skipping() {
+        bodies.previous.clear();
+    }
     bodies.contacts.next_step();
 }
 

@@ -84,11 +84,14 @@ fn view_fitting(world: &World, id: Id, size: UVec2, fitted: Vec2) -> Option<View
 /// Where Stay within lets a 2D camera be that wants to be at `position`, in a window of the project's size. The game
 /// must be the same in any window, so it cannot go by the real one.
 pub fn kept_within(world: &World, camera: &Camera, position: Vec3) -> Vec3 {
-    let settings = world.assets().settings();
-    let size = settings.window();
-    view_from(world, camera, position.truncate(), size, fitted(settings, size))
-        .centre
-        .extend(position.z)
+    let size = world.assets().settings().window();
+    flat_view_at(world, camera, position, size).centre.extend(position.z)
+}
+
+/// What a 2D camera that wants to be at `position` shows in a window.
+pub fn flat_view_at(world: &World, camera: &Camera, position: Vec3, size: UVec2) -> View {
+    let fitted = fitted(world.assets().settings(), size);
+    view_from(world, camera, position.truncate(), size, fitted)
 }
 
 fn view_from(world: &World, camera: &Camera, mut centre: Vec2, size: UVec2, fitted: Vec2) -> View {

@@ -4,7 +4,7 @@ mod registry;
 mod system;
 
 pub(crate) use registry::{AnySystem, Registration, Registry};
-pub(crate) use system::{Scope, Showing, Stage, Step, System};
+pub(crate) use system::{Scope, Showing, Stage, Steering, Step, System};
 
 use super::events::{Event, listens};
 use super::notes::Notes;
@@ -88,8 +88,9 @@ impl Sim {
         self.state.clock += 1;
         self.run.steps += 1;
         self.notes.clear();
+        self.state.pace.advance();
         self.run_stages(..=Stage::Input);
-        self.is_paused = self.is_still();
+        self.is_paused = self.state.pace.is_skipping() || self.is_still();
         if !self.is_paused {
             self.state.age += 1;
         }

@@ -1,7 +1,7 @@
 //! The list of a game's systems, and their states, each found by its type.
 
 use super::Sim;
-use super::system::{Scope, Showing, Stage, Step, System};
+use super::system::{Scope, Showing, Stage, Steering, Step, System};
 use crate::state::changed::Changed;
 use crate::variable::Variable;
 use backlot_document::{Entity, Id, Visitor};
@@ -91,6 +91,9 @@ pub(crate) struct Registration {
     pub parameter: fn(&Sim, Id, &str) -> Option<f32>,
     pub led_stance: fn(&mut Sim, Id) -> Option<Stance>,
     pub faces_left: fn(&Sim, Id) -> Option<bool>,
+    pub facing: fn(&Sim, Id) -> Option<Vec3>,
+    pub face: fn(&mut Sim, Id, Vec3) -> bool,
+    pub steer: fn(&mut Sim, Id, Option<Steering>) -> bool,
     pub velocity: fn(&Sim, Id) -> Option<Vec3>,
     pub set_velocity: fn(&mut Sim, Id, Vec3) -> bool,
     pub push: fn(&mut Sim, Id, Vec3) -> bool,
@@ -125,6 +128,9 @@ impl Registration {
             parameter: T::parameter,
             led_stance: T::led_stance,
             faces_left: T::faces_left,
+            facing: T::facing,
+            face: T::face,
+            steer: T::steer,
             velocity: T::velocity,
             set_velocity: T::set_velocity,
             push: T::push,

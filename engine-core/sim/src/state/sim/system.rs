@@ -70,6 +70,14 @@ pub(crate) struct Showing<'a> {
     pub skins: Vec<(Id, Option<Vec<Affine3A>>)>,
 }
 
+/// Where a character or an agent is to walk in one step. With no velocity, it stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Steering {
+    pub to: Vec3,
+    /// Straight there, in the scene's units a second.
+    pub velocity: Vec3,
+}
+
 /// The struct is the one declaration of a system's state. Rewinding clones it, and the hash, saved games and the snapshots of
 /// a network game serialise it. A field that is only a cache is `#[serde(skip)]`, and is filled by [`System::enrol`].
 ///
@@ -163,6 +171,11 @@ pub(crate) trait System: Clone + Default + Serialize + DeserializeOwned + Send +
         None
     }
 
+    /// The way that an entity faces, where that is not by its turn alone. It is 1 long.
+    fn facing(_sim: &Sim, _id: Id) -> Option<Vec3> {
+        None
+    }
+
     /// For an entity that it moves itself, in the scene's units a second.
     fn velocity(_sim: &Sim, _id: Id) -> Option<Vec3> {
         None
@@ -183,6 +196,16 @@ pub(crate) trait System: Clone + Default + Serialize + DeserializeOwned + Send +
     }
 
     fn turn(_sim: &mut Sim, _id: Id, _turn: Quat) -> bool {
+        false
+    }
+
+    /// Has it look along a way that is 1 long.
+    fn face(_sim: &mut Sim, _id: Id, _way: Vec3) -> bool {
+        false
+    }
+
+    /// Has it walk in this step, or with `None` stop at once.
+    fn steer(_sim: &mut Sim, _id: Id, _steering: Option<Steering>) -> bool {
         false
     }
 

@@ -17,7 +17,7 @@ use super::characters::Characters;
 use super::leading::Leading;
 use crate::entities::ActionError;
 use crate::navigation::Able;
-use crate::state::{Changed, Event, Sim, Stage, Step, System};
+use crate::state::{Changed, Event, Sim, Stage, Steering, Step, System};
 use backlot_document::Id;
 use backlot_document::components::{Agent, Navigation, Stride, Task, Trigger, Walker};
 use backlot_world::World;
@@ -135,6 +135,34 @@ impl System for Agents {
 
     fn faces_left(sim: &Sim, id: Id) -> Option<bool> {
         Some(sim.get::<Self>().all.get(&id)?.body.heading.x < -0.2)
+    }
+
+    fn facing(sim: &Sim, id: Id) -> Option<Vec3> {
+        let heading = sim.get::<Self>().all.get(&id)?.body.heading;
+        sim.world.off_navmesh(heading.extend(0.0).xzy()).try_normalize()
+    }
+
+    fn face(sim: &mut Sim, id: Id, way: Vec3) -> bool {
+        let way = sim.world.to_navmesh(way).xz();
+        let Some(agent) = agent_mut(sim, id) else {
+            return false;
+        };
+        agent.body.heading = way.normalize_or(agent.body.heading);
+        true
+    }
+
+    /// It finds its own way, and walks or runs, whichever is nearer to the speed.
+    fn steer(sim: &mut Sim, id: Id, steering: Option<Steering>) -> bool {
+        let Some(agent) = sim.world.component::<Agent>(id) else {
+            return false;
+        };
+        let speed = steering.map_or(0.0, |steering| steering.velocity.length()) / sim.world.metre();
+        let runs = speed > agent.walk.midpoint(agent.run);
+        if steering.is_some() && speed == 0.0 {
+            return Self::set_velocity(sim, id, Vec3::ZERO);
+        }
+        let stride = if runs { Stride::Run } else { Stride::Walk };
+        order(sim, id, Task::Stand, stride, steering.map(|steering| steering.to)).is_ok()
     }
 
     fn velocity(sim: &Sim, id: Id) -> Option<Vec3> {

@@ -65,6 +65,10 @@ pub(crate) struct Character {
     /// The way that it last went. `None` until it moves, so that the sprite starts as the designer set it.
     pub facing: Option<Vec3>,
     pub faces_left: bool,
+    /// It has been aimed, and keeps that facing through its next step whichever way it goes.
+    is_aimed: bool,
+    /// The velocity that it walks at in its next step, whatever its player asks.
+    pub steered: Option<Vec3>,
     /// It has jumped in this step.
     #[serde(skip)]
     pub has_jumped: bool,
@@ -116,6 +120,22 @@ impl Character {
             self.throw(velocity);
         }
         self.velocity = velocity.clamp_length_max(FASTEST);
+    }
+
+    pub(crate) fn aim(&mut self, way: Vec3, is_spatial: bool) {
+        self.is_aimed = true;
+        self.face(way);
+        if is_spatial {
+            let tilt = vec2(way.with_y(0.0).length(), way.y).to_angle().to_degrees();
+            self.look = vec2(vec2(-way.z, -way.x).to_angle().to_degrees(), tilt.clamp(-89.0, 89.0));
+        }
+    }
+
+    fn face(&mut self, way: Vec3) {
+        self.facing = way.try_normalize().or(self.facing);
+        if way.x != 0.0 {
+            self.faces_left = way.x < 0.0;
+        }
     }
 
     /// Is not carried along by a body that has leapt.
@@ -182,12 +202,13 @@ impl Character {
             self.flying ^= input.holds(&walker.fly) && !last_input.holds(&walker.fly);
         }
         let mut gait = Gait::of(world, &entity, input, heading.unwrap_or(self.look.x))?;
-        self.facing = gait.way.try_normalize().or(self.facing);
-        self.faces_left = if gait.way.x == 0.0 {
-            self.faces_left
-        } else {
-            gait.way.x < 0.0
-        };
+        if let Some(velocity) = self.steered.take() {
+            gait = gait.steered(velocity);
+        }
+        let is_aimed = std::mem::take(&mut self.is_aimed);
+        if !is_aimed {
+            self.face(gait.way);
+        }
         let (Some(solid), skin) = (
             self.solid(world, id),
             if walker.is_some() { 0.01 } else { 0.06 * (metre / 16.0) },
@@ -245,7 +266,7 @@ impl Character {
         }
         if walker.is_some() {
             stance = Stance {
-                turn: self.turn(&gait, heading.is_some(), dt),
+                turn: self.turn(&gait, heading.is_some() && !is_aimed, dt),
                 ..stance
             };
         }

@@ -91,6 +91,16 @@ impl Gait {
         })
     }
 
+    /// With a velocity that a rule has chosen, in place of what its player asks.
+    pub(super) fn steered(self, velocity: Vec3) -> Self {
+        Self {
+            speed: if velocity == Vec3::ZERO { self.speed } else { velocity.length() },
+            way: velocity.normalize_or_zero(),
+            climb: 0.0,
+            ..self
+        }
+    }
+
     pub(super) fn launch_speed(&self) -> f32 {
         (2.0 * self.gravity * self.jump_height.clamp(0.0, 5000.0)).sqrt()
     }

@@ -11,9 +11,10 @@ use super::audio;
 use super::bodies::Bodies;
 use crate::physics::Solid;
 use crate::session::players::owner;
-use crate::state::{Changed, Sim, Stage, Step, System};
+use crate::state::{Changed, Sim, Stage, Steering, Step, System};
 use backlot_document::Id;
-use backlot_document::components::{Platformer, Traits, Walker};
+use backlot_document::components::{Platformer, TopDown, Traits, Walker};
+use backlot_world::stance::{Stance, looking};
 use controller::Surroundings;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -101,6 +102,45 @@ impl System for Characters {
         sim.world.set_position(id, to);
         character.let_go(&sim.world, id);
         sim.get_mut::<Bodies>().forget_previous(id);
+        true
+    }
+
+    /// A walker faces as it is turned.
+    fn facing(sim: &Sim, id: Id) -> Option<Vec3> {
+        let character = sim.get::<Self>().get(id)?;
+        if sim.world.scene().is_spatial() {
+            Some(sim.world.stance(id).turn * Vec3::NEG_Z)
+        } else {
+            character.facing
+        }
+    }
+
+    fn face(sim: &mut Sim, id: Id, way: Vec3) -> bool {
+        let is_spatial = sim.world.scene().is_spatial();
+        let Some(character) = character_mut(sim, id) else {
+            return false;
+        };
+        character.aim(way, is_spatial);
+        if is_spatial {
+            let turn = looking(character.look.with_y(0.0));
+            let placed = sim.world.stance(id);
+            sim.world.set_stance(id, Stance { turn, ..placed });
+        }
+        true
+    }
+
+    fn steer(sim: &mut Sim, id: Id, steering: Option<Steering>) -> bool {
+        let falls = sim.world.component::<TopDown>(id).is_none();
+        let up = if falls { sim.world.up() } else { Vec3::ZERO };
+        let Some(character) = character_mut(sim, id) else {
+            return false;
+        };
+        let velocity = steering.map_or(Vec3::ZERO, |steering| steering.velocity);
+        character.steered = Some(velocity);
+        // One that is told to stand slows down as ever, so that it can still be thrown.
+        if velocity != Vec3::ZERO || steering.is_none() {
+            character.velocity = velocity + up * character.velocity.dot(up);
+        }
         true
     }
 
