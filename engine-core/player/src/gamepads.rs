@@ -1,7 +1,9 @@
 //! Gamepads, in the order in which the system lists them.
 
-use backlot_sim::Controls;
+use backlot_sim::{Controls, Rumble};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Ticks};
 use gilrs::{Axis, Button, EventType, Gilrs};
+use std::collections::BTreeMap;
 
 /// A control's name, as bindings have it, and its level: from 0 to 1, or for a stick's `axis` from -1.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,12 +67,19 @@ impl Reading {
 }
 
 /// Where the system offers no gamepads, there simply are none.
-pub struct Pads(Option<Gilrs>);
+pub struct Pads {
+    gilrs: Option<Gilrs>,
+    /// The last rumble of each, which ends when it is dropped.
+    rumbles: BTreeMap<usize, Effect>,
+}
 
 impl Default for Pads {
     fn default() -> Self {
         // The project has its own dead zones, so gilrs's are left out.
-        Self(gilrs::GilrsBuilder::new().with_default_filters(false).build().ok())
+        Self {
+            gilrs: gilrs::GilrsBuilder::new().with_default_filters(false).build().ok(),
+            rumbles: BTreeMap::new(),
+        }
     }
 }
 
@@ -82,7 +91,7 @@ impl Pads {
 
     /// The same for several games.
     pub fn poll_for(&mut self, games: &mut [&mut Controls]) -> Option<String> {
-        let pads = self.0.as_mut()?;
+        let pads = self.gilrs.as_mut()?;
         let mut pressed = None;
         let connected = |pads: &Gilrs| pads.gamepads().map(|(id, _)| id).collect::<Vec<_>>();
         // A game learns of a pad when it is plugged in, before anything is pressed.
@@ -111,9 +120,33 @@ impl Pads {
         pressed
     }
 
+    /// It takes the place of any that is going on. A gamepad without motors stays still.
+    pub fn rumble(&mut self, rumble: &Rumble) {
+        let Some(gilrs) = &mut self.gilrs else { return };
+        let all = gilrs.gamepads().enumerate();
+        let able = all.filter(|(place, (_, pad))| rumble.pads.contains(place) && pad.is_ff_supported());
+        let able: Vec<_> = able.map(|(place, (id, _))| (place, id)).collect();
+        let magnitude = (rumble.strength * f32::from(u16::MAX)) as u16;
+        for (place, id) in able {
+            let mut effect = EffectBuilder::new();
+            for kind in [BaseEffectType::Strong { magnitude }, BaseEffectType::Weak { magnitude }] {
+                effect.add_effect(BaseEffect {
+                    kind,
+                    ..BaseEffect::default()
+                });
+            }
+            let ticks = Ticks::from_ms((rumble.seconds * 1000.0) as u32);
+            let made = effect.repeat(Repeat::For(ticks)).gamepads(&[id]).finish(gilrs);
+            match made.and_then(|effect| effect.play().map(|()| effect)) {
+                Ok(effect) => drop(self.rumbles.insert(place, effect)),
+                Err(error) => tracing::debug!("a gamepad cannot rumble: {error}"),
+            }
+        }
+    }
+
     /// The names of those that are plugged in.
     pub fn names(&self) -> Vec<String> {
-        self.0
+        self.gilrs
             .iter()
             .flat_map(Gilrs::gamepads)
             .map(|(_, pad)| pad.name().to_owned())

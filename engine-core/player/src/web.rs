@@ -6,9 +6,10 @@ use crate::error::PlayError;
 use crate::saves::files::SaveFiles;
 use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
+use backlot_document::components::CursorShape;
 use backlot_document::{AssetPath, Document, Error, Result, Settings, pack};
 use backlot_render::{Backend, Gpu, GpuError};
-use backlot_sim::Replay;
+use backlot_sim::{Replay, Rumble};
 use glam::{uvec2, vec2};
 use wasm_bindgen::prelude::*;
 
@@ -186,12 +187,12 @@ impl Player {
     pub fn skip(&mut self, ticks: u32) -> bool {
         let runner = self.session.runner_mut();
         for _ in 0..ticks {
-            if runner.has_stopped() {
+            if runner.has_stopped() || runner.has_quit() {
                 break;
             }
             runner.step();
         }
-        runner.has_stopped()
+        runner.has_stopped() || runner.has_quit()
     }
 
     pub fn set(&mut self, control: &str, down: bool) {
@@ -228,6 +229,32 @@ impl Player {
 
     pub fn wants_mouse(&self) -> bool {
         self.session.wants_mouse()
+    }
+
+    /// As CSS names it.
+    pub fn cursor(&self) -> String {
+        let name = match self.session.cursor() {
+            CursorShape::Arrow | CursorShape::Image => "default",
+            CursorShape::Hand => "pointer",
+            CursorShape::Crosshair => "crosshair",
+            CursorShape::Grab => "grab",
+            CursorShape::Grabbing => "grabbing",
+            CursorShape::Text => "text",
+            CursorShape::Forbidden => "not-allowed",
+            CursorShape::Hidden => "none",
+        };
+        name.into()
+    }
+
+    /// Four numbers for each: its first gamepad, the one after its last, its strength and its seconds.
+    pub fn take_rumbles(&mut self) -> Vec<f32> {
+        let rumbles = self.session.runner_mut().take_rumbles();
+        let numbers = |rumble: &Rumble| [rumble.pads.start as f32, rumble.pads.end as f32, rumble.strength, rumble.seconds];
+        rumbles.iter().flat_map(numbers).collect()
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.session.has_quit()
     }
 
     pub fn wants_full_screen(&self) -> bool {

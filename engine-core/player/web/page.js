@@ -20,6 +20,26 @@ function fail(error) {
   [cover.hidden, bar.hidden] = [false, true];
 }
 
+/** A page cannot close itself, so it offers the game again. */
+function end() {
+  document.exitPointerLock?.();
+  if (document.fullscreenElement) document.exitFullscreen();
+  status.textContent = "The game has ended. Click or tap to play again.";
+  [cover.hidden, bar.hidden] = [false, true];
+  cover.addEventListener("click", () => location.reload());
+}
+
+/** @param {Float32Array} numbers Four for each rumble: its first gamepad, the one after its last, its strength and its seconds. */
+function rumble(numbers) {
+  for (let at = 0; at < numbers.length; at += 4) {
+    const [first, last, strength, seconds] = numbers.subarray(at, at + 4);
+    const effect = { duration: seconds * 1000, strongMagnitude: strength, weakMagnitude: strength };
+    for (const pad of (navigator.getGamepads?.() ?? []).filter(Boolean).slice(first, last)) {
+      pad?.vibrationActuator?.playEffect("dual-rumble", effect).catch(() => {});
+    }
+  }
+}
+
 /** @param {string} name */
 async function load(name) {
   const response = await fetch(name);
@@ -117,6 +137,9 @@ async function start() {
     }
     if (document.pointerLockElement && !player.wants_mouse()) document.exitPointerLock();
     [last, cover.hidden, page.backlot] = [now, true, player];
+    canvas.style.cursor = player.cursor();
+    rumble(player.take_rumbles());
+    if (player.has_quit()) return end();
     requestAnimationFrame(frame);
   };
   requestAnimationFrame(frame);

@@ -18,7 +18,7 @@ mod variable;
 pub mod components {
     pub use crate::systems::behaviours::health::{Fate, Health};
     pub use crate::systems::behaviours::{
-        Checkpoint, Damage, Door, Patrol, Pickup, Projectile, SceneExit, Spawner, Switch, SwitchKind,
+        Checkpoint, Damage, Door, Draggable, Melee, Patrol, Pickup, Projectile, SceneExit, ScreenWrap, Spawner, Switch, SwitchKind,
     };
 }
 
@@ -27,14 +27,14 @@ pub use input::{Controls, Input, Players, Pointer, Turn, Unsaved};
 pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way, navigation_of};
 pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
-pub use runner::Runner;
+pub use runner::{Rumble, Runner};
 pub use saves::SaveError;
 pub use session::players::{Request, owner_of};
 pub use session::storage::Saves;
 pub use state::{Edit, Note};
 pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
-pub use systems::behaviours::Shot;
+pub use systems::behaviours::{Shot, melee_reach};
 pub use systems::characters::jump_arc;
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

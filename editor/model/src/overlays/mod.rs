@@ -1,6 +1,7 @@
 //! All that is drawn over the scene.
 
 mod agents;
+mod behaviours;
 pub mod gameplay;
 mod marks;
 mod scenery;
@@ -19,6 +20,7 @@ pub fn overlay(editor: &Editor) -> Overlay {
         scenery::draw(editor, &mut overlay);
     }
     agents::draw(editor, &mut overlay);
+    behaviours::draw(editor, &mut overlay);
     gameplay::draw(editor, &mut overlay);
     motion::draw(editor, &mut overlay);
     bones::draw(editor, &mut overlay);

@@ -131,6 +131,9 @@ pub fn advance(editor: &mut Editor, seconds: f32) {
         } else if !play.runner.advance_recorded(seconds * play.speed) {
             return set_paused(editor, true);
         }
+        if play.runner.has_quit() {
+            return stop(editor);
+        }
         live::restage(editor);
     }
 }

@@ -172,6 +172,11 @@ fn check_frames(document: &Document, entity: &Entity) -> Option<Finding> {
             .max(poses.idle.max(poses.run).max_element())
             .max(poses.jump)
             .max(poses.fall);
+        for (is_used, frames) in [(poses.has_attack, poses.attack), (poses.has_hurt, poses.hurt)] {
+            if is_used {
+                last = last.max(frames.max_element());
+            }
+        }
     }
     let count = image.frame_count();
     if last < count {

@@ -2,9 +2,10 @@
 
 use super::action_record::ActionRecord;
 use super::action_value::{ActionValue, KeptAs};
-use super::{Assignment, Effect, Subject, choice};
+use super::moves::*;
+use super::{Assignment, Effect, NamedValue, Subject, choice};
 use crate::{AssetPath, Color, Expressions, Id, Variable};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -76,12 +77,29 @@ actions! {
     Toggle on subject { variable: String },
     KeepHighest on subject { variable: String, of: String },
     SetField on subject { field: Assignment },
+    Tween on subject {
+        field: Assignment, how: TweenMode, seconds: f32, curve: Curve, easing: Easing, repeats: TweenRepeat, tween: String
+    },
+    StopTween on subject { tween: String },
+    Flash on subject { blink: bool, tint: Color, lasts: f32, flashes: i32 },
     Show on subject {},
     Hide on subject {},
-    Spawn on subject { prefab: Option<AssetPath>, by: Vec3 },
+    Spawn on subject {
+        prefab: Option<AssetPath>, at: SpawnPlace, by: Vec3, direction: SpawnDirection, way: Vec3, launch_speed: f32,
+        values: Vec<NamedValue>, fields: Vec<FieldValue>
+    },
     Destroy on subject {},
     Move on subject { by: Vec3 },
     Teleport on subject { to: Option<Id> },
+    MoveTowards on subject {
+        target: Target, target_entity: Option<Id>, place: Vec3, speed: f32, stop_at: f32, give_up: f32, through_walls: bool,
+        stays_level: bool
+    },
+    StopMoving on subject {},
+    AimAt on subject { target: Target, target_entity: Option<Id>, place: Vec3, most_turn: f32, stays_level: bool },
+    KnockBack on subject { target: Target, target_entity: Option<Id>, place: Vec3, knockback: f32 },
+    Attack on subject {},
+    DropLoot on subject {},
     Push on subject { by: Vec3 },
     Hurt on subject { amount: f32 },
     Burst on subject { amount: i32 },
@@ -92,6 +110,11 @@ actions! {
     PlayMusic { sound: Option<AssetPath>, level: f32, seconds: f32 },
     SetVolume { bus: String, level: f32 },
     Effect { effect: Effect, color: Color, level: f32, seconds: f32 },
+    SlowTime { time_scale: f32, lasts: f32 },
+    TakeControl { players: WhichPlayers, except: String },
+    GiveControl { players: WhichPlayers },
+    Rumble { strength: f32, lasts: f32, players: WhichPlayers },
+    SetCursor { cursor: CursorShape, cursor_image: Option<AssetPath>, hotspot: Vec2 },
     SwitchCamera on subject {},
     Say { text: String, seconds: f32 },
     SendMessage { message: String },
@@ -99,6 +122,7 @@ actions! {
     NewGame { effect: Effect, color: Color, seconds: f32 },
     Save { slot: String },
     Load { slot: String },
+    Quit {},
     SetPlayers { amount: i32 },
     Host { listen_at: String, code: String },
     Join { address: String, code: String },

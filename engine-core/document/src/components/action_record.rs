@@ -2,9 +2,10 @@
 //!
 //! A designer who changes an action's kind finds the values still there, and a prefab's overrides apply in any order.
 
-use super::{ActionKind, Effect, choice, component};
+use super::moves::*;
+use super::{ActionKind, Effect, NamedValue, choice, component};
 use crate::{AssetPath, Color, Expressions, Id};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 component! {
@@ -37,12 +38,108 @@ component! {
         /// A field of any component, and its new value.
         #[schemars(extend("x-kind" = "assignment", "x-when" = { "do": ActionKind::taking("field") }))]
         field: Assignment = Assignment::default(),
-        /// The prefab to place where the entity is.
+        /// The field goes to the value, or up or down by it, or begins there and comes back to what it was.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("how") }))]
+        how: TweenMode = TweenMode::To,
+        /// The shape of its way. Back overshoots, Elastic springs, and Bounce lands like a ball.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("curve") }))]
+        curve: Curve = Curve::Quad,
+        /// Which end of the way has that shape: In starts slowly, and Out arrives slowly.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("easing") }))]
+        easing: Easing = Easing::Out,
+        /// Each way takes the whole time. Loop and Ping pong go on until they are stopped.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("repeats") }))]
+        repeats: TweenRepeat = TweenRepeat::Once,
+        /// What Tween ended and Stop tween know it by. Stop tween with no name stops all of the entity's.
+        #[schemars(title = "Name", extend("x-when" = { "do": ActionKind::taking("tween") }))]
+        tween: String = String::new(),
+        /// It goes out of sight, and is not coloured.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("blink") }))]
+        blink: bool = false,
+        /// It multiplies the colours of the entity and of all under it.
+        #[schemars(title = "Colour", extend("x-when" = { "do": ActionKind::taking("tint"), "blink": [false] }))]
+        tint: Color = Color([0xff, 0x40, 0x40, 0xff]),
+        /// How many flashes there are in that time.
+        #[schemars(range(min = 1, max = 100), extend("x-step" = 0.1, "x-when" = { "do": ActionKind::taking("flashes") }))]
+        flashes: i32 = 1,
+        /// The share of its speed at which the world runs. 0 freezes it, as for a hit stop.
+        #[schemars(title = "Speed", range(min = 0, max = 1), extend("x-step" = 0.01, "x-when" = { "do": ActionKind::taking("time_scale") }))]
+        time_scale: f32 = 0.0,
+        /// How hard the gamepad shakes.
+        #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01, "x-when" = { "do": ActionKind::taking("strength") }))]
+        strength: f32 = 0.7,
+        /// In real time, however slow the world is. With 0, slowed time stays so until it is set again.
+        #[schemars(title = "For", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.01, "x-when" = { "do": ActionKind::taking("lasts") }))]
+        lasts: f32 = 0.15,
+        /// The player concerned is the one who did it, or who has the entity or the Other. Where there is none, it is all.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("players") }))]
+        players: WhichPlayers = WhichPlayers::Concerned,
+        /// An input action that still gets through, such as one that pauses the game or skips a cutscene.
+        #[schemars(extend("x-kind" = "action", "x-when" = { "do": ActionKind::taking("except") }))]
+        except: String = String::new(),
+        /// What the mouse looks like over the game, until the scene ends.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("cursor") }))]
+        cursor: CursorShape = CursorShape::Hand,
+        /// It is as large as it would be in the screen UI.
+        #[schemars(title = "Image", with = "Option<String>", extend("x-kind" = "image", "x-when" = { "do": ActionKind::taking("cursor_image"), "cursor": ["image"] }))]
+        cursor_image: Option<AssetPath> = None,
+        /// The point of the image that points: 0, 0 is its top left and 1, 1 its bottom right.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.01, "x-when" = { "do": ActionKind::taking("hotspot"), "cursor": ["image"] }))]
+        hotspot: Vec2 = Vec2::ZERO,
+        /// What it goes to, aims at, or is knocked away from. The player is the nearest character.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("target") }))]
+        target: Target = Target::Player,
+        /// The entity that is the target.
+        #[schemars(title = "Target entity", with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ActionKind::taking("target_entity"), "target": ["entity"] }))]
+        target_entity: Option<Id> = None,
+        /// The point of the scene that is the target.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-when" = { "do": ActionKind::taking("place"), "target": ["place"] }))]
+        place: Vec3 = Vec3::ZERO,
+        /// An agent walks or runs, whichever is nearer to this.
+        #[schemars(range(min = 0, max = 1000), extend("x-unit" = " m/s", "x-step" = 0.05, "x-when" = { "do": ActionKind::taking("speed") }))]
+        speed: f32 = 3.0,
+        /// It has arrived once it is this near.
+        #[schemars(range(min = 0, max = 1000), extend("x-unit" = " m", "x-step" = 0.02, "x-when" = { "do": ActionKind::taking("stop_at") }))]
+        stop_at: f32 = 0.0,
+        /// It stops after so long. With 0 it goes on until it arrives.
+        #[schemars(range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02, "x-when" = { "do": ActionKind::taking("give_up") }))]
+        give_up: f32 = 0.0,
+        /// Nothing stops its collider. A character, an agent and a dynamic body always keep out of walls.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("through_walls") }))]
+        through_walls: bool = false,
+        /// It turns no further than this, so a rule of every tick turns it slowly. With 0 it turns all the way.
+        #[schemars(title = "At most", range(min = 0, max = 180), extend("x-unit" = "°", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("most_turn") }))]
+        most_turn: f32 = 0.0,
+        /// It pays no heed to how much higher or lower the target is.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("stays_level") }))]
+        stays_level: bool = false,
+        /// How fast it is thrown back.
+        #[schemars(title = "Speed", range(min = 0, max = 100), extend("x-unit" = " m/s", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("knockback") }))]
+        knockback: f32 = 8.0,
+        /// The prefab to place.
         #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ActionKind::taking("prefab") }))]
         prefab: Option<AssetPath> = None,
+        /// Where it appears, before By is added: at the entity, the scene's origin, the pointer, or the point of the touch or the hit.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("at") }))]
+        at: SpawnPlace = SpawnPlace::Entity,
         /// A length along the scene's axes, or for a push a speed.
         #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-when" = { "do": ActionKind::taking("by") }))]
         by: Vec3 = Vec3::ZERO,
+        /// The way that it faces and flies: as the entity faces, towards something, or along a vector.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("direction") }))]
+        direction: SpawnDirection = SpawnDirection::None,
+        /// Along the scene's axes. Its length does not matter.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-step" = 0.02, "x-when" = { "do": ActionKind::taking("way"), "direction": ["way"] }))]
+        way: Vec3 = Vec3::X,
+        /// How fast it sets off. With 0 a projectile has its own speed, and anything else stays where it is.
+        #[schemars(title = "Speed", range(min = 0, max = 1000), extend("x-unit" = " m/s", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("launch_speed"), "direction": ["ahead", "player", "other", "pointer", "way"] }))]
+        launch_speed: f32 = 0.0,
+        /// Variables of the new entity, which are set before its Start.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("values") }))]
+        values: Vec<NamedValue> = Vec::new(),
+        /// Fields of the new entity, which are set before its Start.
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("fields") }))]
+        fields: Vec<FieldValue> = Vec::new(),
         /// The entity whose place it takes.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ActionKind::taking("to") }))]
         to: Option<Id> = None,
@@ -73,7 +170,7 @@ component! {
         /// 2 is twice as fast, and an octave higher.
         #[schemars(range(min = 0.05, max = 8), extend("x-step" = 0.01, "x-when" = { "do": ActionKind::taking("pitch") }))]
         pitch: f32 = 1.0,
-        /// How long a page stays, or a fade takes. With 0, a page waits for the use action.
+        /// How long a page stays, or a fade or a tween takes. With 0, a page waits for the use action.
         #[schemars(title = "For", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.05, "x-when" = { "do": ActionKind::taking("seconds") }))]
         seconds: f32 = 1.0,
         /// The variable saved_ and this name is on while the slot holds a game.

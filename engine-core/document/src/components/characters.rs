@@ -186,6 +186,18 @@ component! {
         /// The frame while it falls.
         #[schemars(extend("x-step" = 0.1))]
         fall: u32 = 0,
+        /// It has frames for the swing of a Melee attack.
+        #[schemars(title = "Attack pose")]
+        has_attack: bool = false,
+        /// The first and last frame of a swing, which are spread over that.
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"], "x-when" = { "has_attack": [true] }))]
+        attack: UVec2 = UVec2::ZERO,
+        /// It has frames for the moment after it is hurt.
+        #[schemars(title = "Hurt pose")]
+        has_hurt: bool = false,
+        /// The first and last frame of that moment.
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"], "x-when" = { "has_hurt": [true] }))]
+        hurt: UVec2 = UVec2::ZERO,
         /// Frames a second while it runs; it idles at a quarter of that.
         #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
         rate: f32 = 12.0,

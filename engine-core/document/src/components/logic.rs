@@ -21,13 +21,13 @@ component! {
         /// What it waits for. Touches and shots count for all that is under the entity too.
         when: Trigger = Trigger::Touched,
         /// What must touch it, or stop touching it.
-        #[schemars(extend("x-when" = { "when": ["touched", "untouched"] }))]
+        #[schemars(extend("x-when" = { "when": ["touched", "while_touching", "untouched"] }))]
         by: Toucher = Toucher::Character,
         /// That entity, or anything under it.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched"], "by": ["entity"] }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "while_touching", "untouched"], "by": ["entity"] }))]
         entity: Option<Id> = None,
         /// Only a sensor counts, such as the spikes of a tile layer.
-        #[schemars( extend("x-when" = { "when": ["touched", "untouched"] }))]
+        #[schemars( extend("x-when" = { "when": ["touched", "while_touching", "untouched"] }))]
         sensors: bool = false,
         /// The time from the entity's start, and from each turn to the next.
         #[schemars(title = "Every", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02, "x-when" = { "when": ["timer"] }))]
@@ -50,6 +50,9 @@ component! {
         /// The state of its Mind.
         #[schemars(extend("x-kind" = "state", "x-when" = { "when": ["state_entered"] }))]
         state: String = String::new(),
+        /// The name that the tween was given, if any.
+        #[schemars(title = "Name", extend("x-when" = { "when": ["tween_ended"] }))]
+        tween: String = String::new(),
         /// It does its actions only the first time.
         once: bool = false,
         /// The index that a Once rule had in format 1, by which the saved games of that format know it.
@@ -76,14 +79,28 @@ choice!(Trigger {
     Pressed,
     Released,
     Touched,
+    WhileTouching,
     Untouched,
     Shot,
+    Swung,
+    Hit,
+    Struck,
     Clicked,
+    PointerEntered,
+    PointerLeft,
+    Dragged,
+    Dropped,
+    Received,
     Hurt,
     Died,
     CameraChanged,
     ClipEvent,
     ClipEnded,
+    TweenEnded,
+    TextEnded,
+    Arrived,
+    EnteredScreen,
+    LeftScreen,
     VariableChanged,
     Message,
     StateEntered,

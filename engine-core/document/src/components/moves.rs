@@ -1,8 +1,9 @@
 //! The choices of the actions that move things, and of those that reach the player's devices.
 
-use super::choice;
+use super::{Assignment, choice, component};
+use crate::{Expressions, Id};
 
-choice!(TweenMode { To, By, From });
+choice!(TweenMode { To, By, ByMinus, From });
 choice!(Curve {
     Linear,
     Sine,
@@ -57,3 +58,18 @@ choice!(CursorShape {
     Image,
     Hidden
 });
+
+component! {
+    /// A value for a field of what is spawned.
+    #[schemars(title = "Field")]
+    FieldValue {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
+        /// A field of one of the prefab's components, and its value.
+        #[schemars(extend("x-kind" = "assignment"))]
+        field: Assignment = Assignment::default(),
+        /// Expressions that take the place of values, by the names of those fields.
+        expressions: Expressions = Expressions::default(),
+    }
+}

@@ -340,6 +340,7 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "machine" => FieldKind::Asset(AssetKind::Machine),
         "range" => FieldKind::Stretch,
         "animations" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Clip))),
+        "scenes" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Scene))),
         "entities" => FieldKind::List(Box::new(FieldKind::Entity)),
         "places" => FieldKind::List(Box::new(FieldKind::Place)),
         "numbers" => FieldKind::List(Box::new(FieldKind::Number { whole: false, range })),

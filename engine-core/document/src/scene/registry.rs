@@ -165,6 +165,7 @@ register! {
         Mover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS],
         Joint is [PHYSICAL, SHAPES_BODY],
         Fire is [READ_AFRESH, NEEDS_PLACE],
+        Loot is [READ_AFRESH, NEEDS_PLACE],
         Navigation,
         Sound is [READ_AFRESH, NEEDS_PLACE],
         Particles is [READ_AFRESH, NEEDS_PLACE],

@@ -138,10 +138,13 @@ impl SheetChange {
         if let (Some(old), Some(poses)) = (old.get::<Poses>(), entity.get::<Poses>())
             && poses.ways == backlot_document::components::Ways::Mirrored
         {
-            let [idle, run] = [old.idle, old.run].map(|frames| frames.map(|frame| self.frame(frame)));
+            let [idle, run, attack, hurt] =
+                [old.idle, old.run, old.attack, old.hurt].map(|frames| frames.map(|frame| self.frame(frame)));
             entity.set(Poses {
                 idle,
                 run,
+                attack: if old.has_attack { attack } else { poses.attack },
+                hurt: if old.has_hurt { hurt } else { poses.hurt },
                 jump: self.frame(old.jump),
                 ..poses.clone()
             });

@@ -3,6 +3,7 @@
 use crate::canvas::Canvas;
 use crate::error::PlayError;
 use crate::session::Session;
+use backlot_document::components::CursorShape;
 use backlot_render::{Backend, Gpu, GpuError};
 use glam::{UVec2, Vec2, dvec2, uvec2};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
-use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowId};
+use winit::window::{CursorGrabMode, CursorIcon, Fullscreen, Icon, Window, WindowId};
 
 /// Keeps a display without vertical sync, or a covered window, from drawing without pause.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -27,6 +28,7 @@ pub(super) fn run(session: &mut Session, backend: Backend) -> Result<(), PlayErr
         screen: None,
         wants_mouse: false,
         holds_mouse: false,
+        cursor: CursorShape::Arrow,
         is_full_screen: false,
         mouse_position: Vec2::ZERO,
         is_dragging: false,
@@ -62,6 +64,18 @@ fn window_icon(session: &Session) -> Option<Icon> {
     Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height()).ok()
 }
 
+fn icon_of(cursor: CursorShape) -> CursorIcon {
+    match cursor {
+        CursorShape::Hand => CursorIcon::Pointer,
+        CursorShape::Crosshair => CursorIcon::Crosshair,
+        CursorShape::Grab => CursorIcon::Grab,
+        CursorShape::Grabbing => CursorIcon::Grabbing,
+        CursorShape::Text => CursorIcon::Text,
+        CursorShape::Forbidden => CursorIcon::NotAllowed,
+        CursorShape::Arrow | CursorShape::Image | CursorShape::Hidden => CursorIcon::Default,
+    }
+}
+
 struct Screen {
     canvas: Canvas,
     window: Arc<Window>,
@@ -74,6 +88,7 @@ struct Player<'a> {
     /// Whether the game wanted the mouse in the last frame.
     wants_mouse: bool,
     holds_mouse: bool,
+    cursor: CursorShape,
     is_full_screen: bool,
     mouse_position: Vec2,
     /// Under a profile with touch, whether the mouse is down as a finger.
@@ -121,13 +136,14 @@ impl Player<'_> {
         } else if window.set_cursor_grab(CursorGrabMode::Locked).is_err() {
             _ = window.set_cursor_grab(CursorGrabMode::Confined);
         }
-        window.set_cursor_visible(!hold);
+        window.set_cursor_visible(!hold && self.cursor != CursorShape::Hidden);
         self.holds_mouse = hold;
     }
 
     fn advance(&mut self) {
         let last = std::mem::replace(&mut self.last_frame, Instant::now());
         self.session.advance((self.last_frame - last).as_secs_f32(), true);
+        self.session.rumble();
     }
 
     fn draw(&mut self) {
@@ -143,6 +159,11 @@ impl Player<'_> {
         let size = canvas.fit(uvec2(inner.width, inner.height), self.session.has_vsync());
         self.session.resize(size);
         canvas.draw(&self.session.frame(), || window.pre_present_notify());
+        if self.cursor != self.session.cursor() {
+            self.cursor = self.session.cursor();
+            window.set_cursor(icon_of(self.cursor));
+            window.set_cursor_visible(!self.holds_mouse && self.cursor != CursorShape::Hidden);
+        }
         if self.wants_mouse != self.session.wants_mouse() {
             self.wants_mouse = !self.wants_mouse;
             let hold = self.wants_mouse && window.has_focus();

@@ -55,8 +55,11 @@ impl Session {
         self.is_unfocused
     }
 
-    pub(crate) fn has_quit(&self) -> bool {
-        self.local.has_quit
+    /// Shakes the gamepads as the game has asked. A page has the browser do that.
+    pub(crate) fn rumble(&mut self) {
+        for rumble in self.local.runner.take_rumbles() {
+            self.pads.rumble(&rumble);
+        }
     }
 
     /// Why a run that tests the game has failed, if it has.

@@ -69,6 +69,7 @@ impl LocalGame {
 
     /// Logs what the last steps have printed, and writes what they have saved.
     pub(super) fn flush(&mut self, is_guest: bool) {
+        self.has_quit |= self.runner.has_quit();
         for note in self.runner.take_notes() {
             if let Some(text) = note.for_player {
                 self.hud.alert(text);

@@ -18,6 +18,7 @@ use crate::painter::{Align, Painter};
 use crate::saves::files::SaveFiles;
 use crate::settings::menu::{self, Menu};
 use crate::sound::Mixer;
+use backlot_document::components::CursorShape;
 use backlot_document::{Document, Fit, Outcome, Profile, Quality, Result, Settings, Speakers};
 use backlot_sim::{Heard, Replay, Runner};
 use backlot_world::Frame;
@@ -125,6 +126,19 @@ impl Session {
         self.menu.is_none() && !self.runner().by_touch && self.runner().game().wants_mouse()
     }
 
+    /// The settings screen always has an arrow.
+    pub(crate) fn cursor(&self) -> CursorShape {
+        if self.menu.is_some() || self.is_unfocused {
+            CursorShape::Arrow
+        } else {
+            self.runner().game().cursor()
+        }
+    }
+
+    pub(crate) fn has_quit(&self) -> bool {
+        self.local.has_quit
+    }
+
     pub(crate) fn is_full_screen(&self) -> bool {
         self.local.preferences.is_full_screen(self.settings())
     }
@@ -152,7 +166,7 @@ impl Session {
             local.runner.advance(seconds);
         }
         self.flush();
-        self.play_sounds(may_sound && !self.is_unfocused);
+        self.play_sounds(may_sound && !self.is_unfocused && !self.has_quit());
     }
 
     fn flush(&mut self) {

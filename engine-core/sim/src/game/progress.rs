@@ -15,6 +15,7 @@ use crate::systems::behaviours::{self, Guns, Ray, Shot};
 use crate::systems::bodies::Bodies;
 use crate::systems::cameras::{self, Cameras};
 use crate::systems::characters::Characters;
+use crate::systems::feel::Signals;
 use crate::systems::rules::{self, RuleRunner};
 use crate::systems::{parameters, scripts, ui};
 use crate::variable::Variable;
@@ -211,6 +212,15 @@ impl Game {
 
     pub(crate) fn requests(&self) -> &[Request] {
         self.sim.get::<Party>().requests()
+    }
+
+    /// The player at this machine, in a network game.
+    pub(crate) fn viewer(&self) -> Option<u8> {
+        self.sim.setup.viewer
+    }
+
+    pub(crate) fn signals(&self) -> &Signals {
+        self.sim.get()
     }
 
     /// The camera that it looks through; in a split screen, the first player's.

@@ -15,11 +15,14 @@ use crate::systems::bodies::Bodies;
 use crate::systems::cameras::Cameras;
 use crate::systems::characters::Characters;
 use crate::systems::effects::Effects;
+use crate::systems::feel::{Control, Cursors, EarlyPresses, Flashes, Signals};
 use crate::systems::leading::Leading;
+use crate::systems::motion::{Carried, Facings, Journeys, Tweens};
 use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
 use crate::systems::ui::{Menus, Speech};
+use crate::systems::watching::Watching;
 use std::sync::LazyLock;
 
 pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
@@ -28,20 +31,30 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Seats>(),
         Registration::of::<Declaring>(),
         Registration::of::<Saves>(),
+        Registration::of::<Signals>(),
+        Registration::of::<EarlyPresses>(),
         Registration::of::<Bodies>(),
         Registration::of::<Characters>(),
         Registration::of::<Animators>(),
         Registration::of::<Agents>(),
         Registration::of::<Leading>(),
         Registration::of::<Cameras>(),
+        Registration::of::<Carried>(),
+        Registration::of::<Tweens>(),
+        Registration::of::<Journeys>(),
     ];
     systems.extend(behaviours::registrations());
     systems.extend([
         Registration::of::<Guns>(),
+        Registration::of::<Facings>(),
+        Registration::of::<Watching>(),
         Registration::of::<Scripts>(),
         Registration::of::<StoppedScripts>(),
         Registration::of::<RuleRunner>(),
         Registration::of::<Menus>(),
+        Registration::of::<Control>(),
+        Registration::of::<Cursors>(),
+        Registration::of::<Flashes>(),
         Registration::of::<Sprites>(),
         Registration::of::<Effects>(),
         Registration::of::<Audio>(),

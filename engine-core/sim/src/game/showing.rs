@@ -9,9 +9,10 @@ use crate::systems::behaviours::{Guns, Shot, aims_by_camera};
 use crate::systems::cameras::{Cameras, camera_of, is_split, looked_out_of};
 use crate::systems::characters::{Characters, solid_of};
 use crate::systems::effects::{self, Effects};
+use crate::systems::feel;
 use crate::systems::ui::{self, LiveUi, Pane};
-use backlot_document::components::{Anchor, Fire, ScreenEffect, ScreenText, Traits, Widget};
-use backlot_document::{Aabb, Color, Id, IdSource};
+use backlot_document::components::{Anchor, CursorShape, Fire, ScreenEffect, ScreenText, Traits, Widget};
+use backlot_document::{Aabb, Bounds, Color, Id, IdSource, Image, PixelRect};
 use backlot_world::{Frame, Inset, Layout, Particle, Piece, View, World, frame};
 use glam::{UVec2, Vec2, Vec4};
 
@@ -27,16 +28,17 @@ impl Game {
     /// Brings a picture of this game, from any time, to `blend` of the way from the last step to this one. If it is to be
     /// seen `through` the game's camera, a character that this looks out of is hidden. Returns the entities that changed.
     pub fn show(&self, picture: &mut World, blend: f32, through: bool) -> Vec<Id> {
-        self.sim.show(picture, blend, through)
+        self.sim.show(picture, self.sim.state.pace.blend(blend), through)
     }
 
     pub fn particles<'a>(&self, picture: &'a World, blend: f32) -> Vec<Particle<'a>> {
-        effects::particles(&self.sim, picture, blend)
+        effects::particles(&self.sim, picture, self.sim.state.pace.blend(blend))
     }
 
     /// What the game's window shows of a picture that [`Game::show`] has brought to `blend`.
     pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
         let sim = &self.sim;
+        let blend = sim.state.pace.blend(blend);
         let first = viewers(sim).iter().next();
         let mut window = if is_split(sim) {
             Frame::new(
@@ -67,7 +69,20 @@ impl Game {
         if let Some(effect) = sim.get::<Scenes>().effect() {
             window.take_effect(&effect);
         }
+        window.screen.extend(cursor_piece(sim, picture, &layout, size));
         window
+    }
+
+    /// What the system's own cursor is to be over the game. It is hidden while the frame has an image in its place, and a menu
+    /// brings a hidden one back.
+    pub fn cursor(&self) -> CursorShape {
+        let sim = &self.sim;
+        match feel::cursor_of(sim).map(|cursor| cursor.shape) {
+            Some(CursorShape::Image) if cursor_picture(sim, &sim.world).is_some() => CursorShape::Hidden,
+            Some(CursorShape::Hidden) if ui::has_menu(sim) => CursorShape::Arrow,
+            Some(CursorShape::Image) | None => CursorShape::Arrow,
+            Some(shape) => shape,
+        }
     }
 
     /// Draws the boxes of a layout with this game's values in them.
@@ -200,6 +215,25 @@ fn add_text<'a>(to: &mut Frame<'a>, picture: &'a World, layout: &Layout, text: &
         scale,
         1.0,
     )));
+}
+
+/// With its hotspot.
+fn cursor_picture<'a>(sim: &Sim, picture: &'a World) -> Option<(&'a Image, PixelRect, Vec2)> {
+    let cursor = feel::cursor_of(sim).filter(|cursor| cursor.shape == CursorShape::Image)?;
+    let image = picture.assets().image(cursor.image.as_ref()?)?;
+    Some((image, image.frame(0)?, cursor.hotspot))
+}
+
+fn cursor_piece<'a>(sim: &Sim, picture: &'a World, layout: &Layout, window: UVec2) -> Option<Piece<'a>> {
+    let (image, rect, hotspot) = cursor_picture(sim, picture)?;
+    let pointer = sim.input(sim.setup.viewer).pointer?;
+    let size = rect.size.as_vec2() * layout.scale;
+    let corner = (pointer.at.as_vec2() * window.as_vec2() / pointer.screen.as_vec2() - hotspot * size).round();
+    Some(Piece::Image {
+        picture: Some((image, rect)),
+        area: Bounds::spanning(corner, corner + size),
+        tint: Vec4::ONE,
+    })
 }
 
 fn flashes(sim: &Sim) -> impl Iterator<Item = &Shot> {

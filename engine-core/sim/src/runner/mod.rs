@@ -2,9 +2,12 @@
 //! and the player both play through it.
 
 mod sharing;
+mod signals;
 mod tape;
 mod touch;
 mod trail;
+
+pub use signals::Rumble;
 
 use crate::game::Game;
 use crate::input::{Controls, Input, Turn, Unsaved};
@@ -49,6 +52,8 @@ pub struct Runner {
     open: Option<(Game, Vec<Edit>)>,
     notes: Vec<Note>,
     requests: Vec<Request>,
+    rumbles: Vec<Rumble>,
+    has_quit: bool,
     status: Option<String>,
     /// What storage has to tell the game in its next step.
     unsaved: Vec<Unsaved>,
@@ -82,6 +87,8 @@ impl Runner {
             open: None,
             notes,
             requests: Vec::new(),
+            rumbles: Vec::new(),
+            has_quit: false,
             status: None,
             unsaved: Vec::new(),
             lasting: BTreeMap::new(),
@@ -208,6 +215,7 @@ impl Runner {
         });
         self.requests.extend(Vec::from_iter(asked.cloned()));
         self.notes.extend(notes);
+        self.hear_signals();
     }
 
     /// What rules and scripts have wanted of the network since this was last asked.
@@ -247,7 +255,7 @@ impl Runner {
     /// Takes as many steps as fit in the time that has passed.
     pub fn advance(&mut self, seconds: f32) {
         self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
-        while self.owed >= 1.0 && !self.has_stopped() {
+        while self.owed >= 1.0 && !self.has_stopped() && !self.has_quit {
             self.owed -= 1.0;
             self.step();
         }
@@ -285,6 +293,7 @@ impl Runner {
         self.commit();
         let tick = tick.clamp(*self.reach().start(), self.tape.end);
         let now = self.game.ticks();
+        self.has_quit &= tick >= now;
         if let Some(kept) = self.tape.snapshot(tick).filter(|kept| tick < now || kept.ticks() > now) {
             self.game = kept.clone();
         }

@@ -10,7 +10,7 @@ mod sim;
 
 pub(crate) use changed::{Changed, InPlace};
 pub use edit::Edit;
-pub(crate) use events::{Event, listens};
+pub(crate) use events::{Contact, Event, listens};
 pub use notes::Note;
 pub(crate) use shared::{Pending, RunState, SharedState};
 pub(crate) use sim::{AnySystem, Registration, Registry, Scope, Showing, Sim, Stage, Steering, Step, System};

@@ -119,6 +119,9 @@ pub(crate) struct Pending {
     /// The slots that are to be saved, and then loaded.
     pub to_save: BTreeSet<String>,
     pub to_load: Option<String>,
+    /// The entity of the rule or script that is running, and the Other of a rule.
+    pub this: Option<Id>,
+    pub other: Option<Id>,
     /// The player that the rule or script which is running concerns.
     pub player: Option<u8>,
     /// The event that it answers, if any.

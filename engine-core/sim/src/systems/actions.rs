@@ -2,7 +2,7 @@
 
 use super::audio::{self, Audio};
 use super::behaviours::health::hurt;
-use super::{agents, animators, cameras, effects, ui, variable_actions};
+use super::{agents, animators, behaviours, cameras, effects, feel, motion, motion_actions, ui, variable_actions};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
@@ -62,6 +62,12 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
                 },
             );
         }
+        Action::SlowTime { time_scale, lasts } => feel::slow_time(sim, *time_scale, *lasts),
+        Action::TakeControl { players, except } => feel::take_control(sim, *players, except),
+        Action::GiveControl { players } => feel::give_control(sim, *players),
+        Action::Rumble { strength, lasts, players } => feel::rumble(sim, *players, *strength, *lasts),
+        Action::SetCursor { cursor, cursor_image, hotspot } => feel::set_cursor(sim, *cursor, cursor_image.clone(), *hotspot),
+        Action::Quit {} => feel::quit(sim),
         Action::Save { slot } => {
             sim.pending.to_save.insert(slot.clone());
         }
@@ -101,12 +107,31 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
         Action::SetField { field } => entities::assign(sim, id, field)?,
         Action::Show {} => sim.world.set_hidden(id, false),
         Action::Hide {} => sim.world.set_hidden(id, true),
-        Action::Spawn { prefab, by } => {
-            if let (Some(prefab), Some(position), Some(by)) = (prefab, sim.position(id), usable(by)) {
-                entities::spawn(sim, prefab, position + by)?;
-            }
+        Action::Tween { field, how, seconds, curve, easing, repeats, tween } => {
+            let style = motion::TweenStyle {
+                curve: *curve,
+                easing: *easing,
+                repeat: *repeats,
+                name: tween.clone(),
+            };
+            motion::start_tween(sim, id, field, *how, *seconds, style)?;
         }
-        Action::Destroy {} => entities::destroy(sim, id),
+        Action::StopTween { tween } => motion::stop_tweens(sim, id, tween),
+        Action::Flash { blink, tint, lasts, flashes } => {
+            let color = if *blink { None } else { Some(*tint) };
+            feel::flash(sim, id, color, *lasts, flashes.unsigned_abs());
+        }
+        Action::Spawn { .. }
+        | Action::MoveTowards { .. }
+        | Action::StopMoving {}
+        | Action::AimAt { .. }
+        | Action::KnockBack { .. } => motion_actions::perform_on(sim, action, id)?,
+        Action::Attack {} => behaviours::attack(sim, id)?,
+        Action::DropLoot {} => behaviours::drop_loot(sim, id)?,
+        Action::Destroy {} => {
+            behaviours::drop_as_destroyed(sim, &[id]);
+            entities::destroy(sim, id);
+        }
         Action::Move { by } => {
             if let Some(by) = usable(by) {
                 entities::shift(sim, id, by)?;

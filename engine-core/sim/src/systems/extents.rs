@@ -82,6 +82,14 @@ pub(crate) fn middle(sim: &Sim, id: Id) -> Vec3 {
     sim.world.flatten(bounds.centre())
 }
 
+/// The same where it was placed.
+pub(crate) fn placed_middle(world: &World, id: Id) -> Vec3 {
+    let parts = || world.scene().branch(id);
+    let solid = parts().find_map(|part| Some(solid_box(world, part)?.0));
+    let shown = || parts().filter_map(|part| shown_box(world, part)).reduce(Aabb::union);
+    solid.or_else(shown).map_or_else(|| world.position(id), Aabb::centre)
+}
+
 pub(crate) enum Screen {
     Flat(Bounds),
     Spatial(Viewpoint),

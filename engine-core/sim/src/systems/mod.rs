@@ -12,6 +12,14 @@ pub(crate) mod leading;
 
 pub(crate) mod parameters;
 
+pub(crate) mod feel;
+
+pub(crate) mod ui;
+
+mod extents;
+
+pub(crate) mod motion;
+
 pub(crate) mod behaviours;
 
 pub(crate) mod animators;
@@ -22,7 +30,7 @@ pub(crate) mod effects;
 
 pub(crate) mod sprites;
 
-pub(crate) mod ui;
+mod motion_actions;
 
 mod variable_actions;
 
@@ -35,3 +43,5 @@ pub(crate) mod scripts;
 pub(crate) mod expressions;
 
 pub(crate) mod rules;
+
+pub(crate) mod watching;

@@ -1,13 +1,15 @@
 //! The frame that each sprite shows: by its flipbook, or by how its character, agent or patrol moves.
 
 use super::agents::Agents;
-use super::behaviours::{Patrol, patrol_look};
+use super::behaviours::health::flinch_of;
+use super::behaviours::{Patrol, patrol_look, swing_of};
 use super::characters::{Characters, cycle};
+use super::motion;
 use crate::state::{Sim, Stage, Step, System};
-use backlot_document::components::{Flipbook, Platformer, Poses, Sprite};
+use backlot_document::components::{Agent, Flipbook, Platformer, Poses, Sprite};
 use backlot_document::{Clip, Id};
 use backlot_world::World;
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -41,10 +43,15 @@ fn clip_of<'a>(world: &'a World, id: Id, book: &Flipbook) -> Option<&'a Clip> {
     sheet.clip(&book.clip)
 }
 
+/// Frames go on behind a menu, but keep to slowed time.
+fn ticks_shown(sim: &Sim) -> u64 {
+    sim.state.clock.saturating_sub(sim.state.pace.skipped())
+}
+
 /// Also notes when each clip that comes to an end began.
 fn flipbook_looks(sim: &mut Sim, seconds: f32) -> Vec<Look> {
+    let now = ticks_shown(sim);
     let world = &sim.world;
-    let now = sim.state.clock;
     let started = &mut sim.systems.get_mut::<Sprites>().started;
     let mut earlier = std::mem::take(started);
     let mut looks = Vec::new();
@@ -70,16 +77,34 @@ fn flipbook_looks(sim: &mut Sim, seconds: f32) -> Vec<Look> {
     looks
 }
 
+/// The frame of a run that is shown a share of the way through it.
+fn partway(run: UVec2, share: f32) -> u32 {
+    let count = run.y.saturating_sub(run.x).saturating_add(1);
+    run.x.saturating_add((share * count as f32) as u32)
+}
+
 /// The look of something that faces a way. `along` gives its frame within a row or column of the sheet, and `flip` holds unless
 /// its poses say otherwise.
-fn posed(world: &World, id: Id, along: impl Fn(&Poses) -> u32, way: Option<Vec2>, flip: Option<bool>) -> Look {
+fn posed(sim: &Sim, id: Id, along: impl Fn(&Poses) -> u32, mut way: Option<Vec2>, mut flip: Option<bool>) -> Look {
+    let world = &sim.world;
+    let swing = swing_of(sim, id);
+    if let Some((swung, _)) = swing {
+        way = Some(swung.truncate());
+        flip = (swung.x != 0.0).then_some(swung.x < 0.0).or(flip);
+    }
     let Some(poses) = world.component::<Poses>(id) else {
         return Look { id, frame: None, flip };
     };
     let sheet = world
         .component::<Sprite>(id)
         .and_then(|sprite| world.assets().image(sprite.image.as_ref()?));
-    let (frame, flip_of_pose) = poses.facing(way, along(poses), sheet.map_or(1, |image| image.grid_count().x));
+    let flinch = if poses.has_hurt { flinch_of(sim, id) } else { None };
+    let along = match (flinch, swing) {
+        (Some(share), _) => partway(poses.hurt, share),
+        (_, Some((_, share))) if poses.has_attack => partway(poses.attack, share),
+        _ => along(poses),
+    };
+    let (frame, flip_of_pose) = poses.facing(way, along, sheet.map_or(1, |image| image.grid_count().x));
     Look {
         id,
         frame: Some(frame),
@@ -87,8 +112,8 @@ fn posed(world: &World, id: Id, along: impl Fn(&Poses) -> u32, way: Option<Vec2>
     }
 }
 
-/// That of an agent or a patrol.
-fn walking(world: &World, id: Id, moves: bool, way: Vec2, seconds: f32) -> Look {
+/// That of what is no character.
+fn walking(sim: &Sim, id: Id, moves: bool, way: Vec2, seconds: f32) -> Look {
     let along = |poses: &Poses| {
         if moves {
             cycle(poses.run, poses.rate, seconds)
@@ -96,27 +121,34 @@ fn walking(world: &World, id: Id, moves: bool, way: Vec2, seconds: f32) -> Look 
             cycle(poses.idle, poses.rate / 4.0, seconds)
         }
     };
-    posed(world, id, along, Some(way), (way.x.abs() > 0.2).then_some(way.x < 0.0))
+    posed(sim, id, along, Some(way), (way.x.abs() > 0.2).then_some(way.x < 0.0))
 }
 
 fn choose_frames(sim: &mut Sim) {
-    let seconds = sim.state.clock as f32 * sim.world.tick();
+    let seconds = ticks_shown(sim) as f32 * sim.world.tick();
     let mut looks = flipbook_looks(sim, seconds);
     let world = &sim.world;
     for (id, character) in sim.get::<Characters>().iter() {
         let falls = world.component::<Platformer>(id).is_some();
         let along = |poses: &Poses| character.frame(poses, falls, (seconds, world.metre()));
         let flip = character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0);
-        looks.push(posed(world, id, along, character.facing.map(Vec3::truncate), flip));
+        looks.push(posed(sim, id, along, character.facing.map(Vec3::truncate), flip));
     }
     if !world.scene().is_spatial() {
         for (id, moves, way) in sim.get::<Agents>().looks() {
-            looks.push(walking(world, id, moves, way, seconds));
+            looks.push(walking(sim, id, moves, way, seconds));
         }
-        for (entity, _) in world.all::<Patrol>().filter(|(entity, _)| entity.has::<Poses>()) {
-            if let Some((moves, way)) = patrol_look(sim, entity.id) {
-                looks.push(walking(world, entity.id, moves, way.truncate(), seconds));
-            }
+        for (entity, poses) in world.all::<Poses>() {
+            let id = entity.id;
+            let is_posed = poses.has_attack || poses.has_hurt || motion::has_facing(sim, id);
+            let look = if entity.has::<Patrol>() {
+                patrol_look(sim, id)
+            } else if is_posed && !entity.has::<Agent>() && !sim.is_character(id) {
+                Some((motion::is_on_its_way(sim, id), motion::facing(sim, id)))
+            } else {
+                None
+            };
+            looks.extend(look.map(|(moves, way)| walking(sim, id, moves, way.truncate(), seconds)));
         }
     }
 

@@ -8,13 +8,14 @@ use crate::context::{Cx, PanelHost};
 use crate::input::controls;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
+use backlot_document::components::CursorShape;
 use backlot_document::{FieldKind, InputAction};
 use backlot_model::overlays::gameplay;
 use backlot_model::play::playtest;
 use backlot_model::viewport::screen;
 use backlot_model::{Editor, Ink};
 use backlot_world::View;
-use egui::{Align2, Key, Rect, Role, Sense, Ui, vec2};
+use egui::{Align2, CursorIcon, Key, Rect, Role, Sense, Ui, vec2};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -108,6 +109,9 @@ impl GameView {
             play.runner.controls.point(pointer);
         }
         host.pads.poll(&mut play.runner.controls);
+        for rumble in play.runner.take_rumbles() {
+            host.pads.rumble(&rumble);
+        }
         let (clicked, left) = ui.input(|input| {
             (
                 input.pointer.any_pressed(),
@@ -182,6 +186,10 @@ impl GameView {
         device::stop_notice(ui, fit, rect);
         if self.holds_mouse {
             cover(ui.ctx());
+        } else if let Some(play) = cx.editor.playing()
+            && ui.rect_contains_pointer(rect)
+        {
+            ui.ctx().set_cursor_icon(icon_of(play.runner.game().cursor()));
         }
         if cx
             .editor
@@ -260,6 +268,19 @@ fn keys_hint(action: &InputAction, is_shared: bool) -> String {
             .trim_end_matches("_y")
             .replace('_', " ")
     )
+}
+
+fn icon_of(cursor: CursorShape) -> CursorIcon {
+    match cursor {
+        CursorShape::Arrow | CursorShape::Image => CursorIcon::Default,
+        CursorShape::Hand => CursorIcon::PointingHand,
+        CursorShape::Crosshair => CursorIcon::Crosshair,
+        CursorShape::Grab => CursorIcon::Grab,
+        CursorShape::Grabbing => CursorIcon::Grabbing,
+        CursorShape::Text => CursorIcon::Text,
+        CursorShape::Forbidden => CursorIcon::NotAllowed,
+        CursorShape::Hidden => CursorIcon::None,
+    }
 }
 
 /// The hidden pointer roams the whole window, and must click nothing there.

@@ -7,10 +7,10 @@ use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
     Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, HitBox, Joint, Mover,
-    Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, Traits, Ways,
+    Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, TopDown, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
-use backlot_sim::components::{Damage, Door, Fate, Health, Pickup, Switch};
+use backlot_sim::components::{Damage, Door, Fate, Health, Melee, Pickup, Switch};
 use backlot_sim::navigation_of;
 use backlot_world::sprite_rect;
 use glam::{UVec2, Vec2, Vec3, uvec2, vec3};
@@ -207,6 +207,11 @@ pub(crate) fn give_health_if_needed(editor: &Editor, entity: &mut Entity) {
     }
 }
 
+fn is_under_a_character(editor: &Editor, entity: &Entity) -> bool {
+    let parent = editor.scene().zip(entity.parent);
+    parent.is_some_and(|(scene, parent)| scene.lineage(parent).any(|above| is_steered(above)))
+}
+
 /// Fits a behaviour that has just been added to the entity and the scene.
 fn fit_behaviour(editor: &Editor, entity: &mut Entity, name: &str) {
     let last = |wanted: fn(&Entity) -> Option<&String>| {
@@ -223,6 +228,17 @@ fn fit_behaviour(editor: &Editor, entity: &mut Entity, name: &str) {
             variable: "health".into(),
             at_zero: Fate::Respawn,
             ..Health::default()
+        }),
+        // What no player steers is an enemy, whose rules say when it swings.
+        Melee::NAME if !is_steered(entity) && !is_under_a_character(editor, entity) => entity.set(Melee {
+            action: String::new(),
+            only_characters: true,
+            wind_up: 0.3,
+            ..Melee::default()
+        }),
+        Melee::NAME => entity.set(Melee {
+            stands_still: entity.has::<TopDown>(),
+            ..Melee::default()
         }),
         Door::NAME => {
             let key = || {
@@ -326,7 +342,13 @@ pub(super) fn poses_for(entity: &Entity, sheet: &Image) -> Poses {
         (None, UVec2 { x: 4, y: y @ 2.. }) if !entity.has::<Platformer>() => four(Ways::Columns, y),
         _ => {
             let run = run.unwrap_or(uvec2(0, count.x.saturating_sub(1)));
+            let attack = run_of(&["attack", "swing", "slash", "punch"]);
+            let hurt = run_of(&["hurt", "hit", "damage"]);
             Poses {
+                has_attack: attack.is_some(),
+                attack: attack.unwrap_or_default(),
+                has_hurt: hurt.is_some(),
+                hurt: hurt.unwrap_or_default(),
                 idle,
                 run,
                 jump,

@@ -3,15 +3,21 @@
 use super::adding;
 use super::preset::Behaviour;
 use crate::editor::Editor;
+use crate::editor::transaction::Transaction;
+use crate::state::play::is_steered;
+use std::sync::Arc;
 use crate::edits::assets::{art_scale, starters};
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, empty_at};
-use backlot_document::components::{Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform};
-use backlot_document::{Color, Entity, Scene};
-use backlot_sim::components::{Damage, Health, Patrol};
+use backlot_document::components::{Agent, Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform};
+use backlot_document::{Color, ComponentType, Entity, Form, Scene};
+use backlot_sim::components::{Damage, Health, Melee, Patrol, Projectile, Spawner};
 use glam::{Vec2, Vec3, uvec2, vec3};
 
 pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
+    if let Some(edit) = give_to_the_selection(editor, behaviour) {
+        return editor.submit(Ok(edit));
+    }
     let id = editor.fresh_id();
     let middle = placement::middle_of_view(editor);
     let recipe = Recipe::of(behaviour);
@@ -22,8 +28,8 @@ pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
         sprite = starters::starter_sprite(editor, look.starter);
     }
     let Some(scene) = editor.scene() else { return };
-    let mut entity = empty_at(scene, id, format!("{behaviour:?}"), middle);
-    let sensor = behaviour != Behaviour::Door;
+    let mut entity = empty_at(scene, id, Form::label(&format!("{behaviour:?}")), middle);
+    let sensor = !matches!(behaviour, Behaviour::Door | Behaviour::Loot | Behaviour::Draggable);
     match recipe.look {
         Some(Look { size, tint, .. }) if scene.is_spatial() => {
             entity.set(Block {
@@ -61,8 +67,30 @@ pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
     for name in recipe.components {
         furnishing::furnish(editor, &mut entity, name);
     }
-    if behaviour == Behaviour::Enemy {
-        fit_enemy(scene, &mut entity);
+    match behaviour {
+        Behaviour::Enemy => fit_enemy(scene, &mut entity),
+        Behaviour::WaveSpawner => {
+            let across = if scene.is_spatial() { Vec3::Z } else { Vec3::Y };
+            entity.set(Spawner {
+                every: 1.0,
+                at_most: 5,
+                total: 10,
+                spread: (Vec3::X + across) * 2.0 * art_scale::metre(editor),
+                ..Spawner::default()
+            });
+        }
+        Behaviour::Melee => entity.set(Melee::default()),
+        Behaviour::Loot => entity.set(Health {
+            full: 1,
+            ..Health::default()
+        }),
+        Behaviour::ScreenWrap => entity.set(Projectile {
+            speed: 4.0,
+            life: 600.0,
+            damage: 0,
+            ..Projectile::default()
+        }),
+        _ => {}
     }
     let also = if entity.has::<Damage>() {
         furnishing::characters_given_health(editor)
@@ -70,6 +98,23 @@ pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
         Vec::new()
     };
     editor.submit(adding::add_from_menu(editor, entity, also));
+}
+
+/// A melee attack goes on what is selected if that can wield one, or else on the scene's first character that has none.
+fn give_to_the_selection(editor: &Editor, behaviour: Behaviour) -> Option<Transaction> {
+    if behaviour != Behaviour::Melee {
+        return None;
+    }
+    let can_wield = |entity: &&Arc<Entity>| {
+        let is_enemy = entity.has::<Agent>() || entity.has::<Patrol>();
+        (is_steered(entity) || is_enemy) && !entity.has::<Melee>()
+    };
+    let characters = editor.scene()?.descendants(None).filter(|entity| is_steered(entity));
+    let mut wielder = Entity::clone(editor.selected().chain(characters).find(can_wield)?);
+    furnishing::furnish(editor, &mut wielder, Melee::NAME);
+    let id = wielder.id;
+    let label = format!("Give {} a melee attack", wielder.name);
+    Some(Transaction::new(label, editor.put([wielder])).selecting([id]))
 }
 
 /// What a ready behaviour is made of.
@@ -100,7 +145,11 @@ impl Recipe {
             Behaviour::Switch => (&["Switch"], look("plate", vec3(1.0, 0.25, 1.0), [0x60, 0xc0, 0xff])),
             Behaviour::Door => (&["Door"], look("gate", vec3(1.5, 2.0, 0.3), [0xc0, 0x90, 0x60])),
             Behaviour::Exit => (&["SceneExit"], look("flag", vec3(1.0, 2.0, 1.0), [0xff, 0xe0, 0x60])),
-            Behaviour::Spawner => (&["Spawner"], None),
+            Behaviour::Spawner | Behaviour::WaveSpawner => (&["Spawner"], None),
+            Behaviour::Melee => (&["Melee"], None),
+            Behaviour::Loot => (&["Health", "Loot"], look("crate", Vec3::ONE, [0xff, 0xc8, 0x80])),
+            Behaviour::Draggable => (&["Draggable"], look("crate", Vec3::ONE, [0x80, 0xd0, 0xff])),
+            Behaviour::ScreenWrap => (&["ScreenWrap"], look("beetle", Vec3::splat(0.5), [0xc0, 0xc0, 0xc0])),
             Behaviour::Sound => (&["Sound"], None),
             Behaviour::Particles => (&["Particles"], None),
             Behaviour::Effect => (&[], None),

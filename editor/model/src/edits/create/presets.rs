@@ -356,11 +356,27 @@ fn register_effects(commands: &mut Commands) {
     .keywords("fade grey blur shake");
 }
 
+fn register_behaviours(commands: &mut Commands) {
+    let behaviours = [
+        ("AddWaveSpawner", "Add wave spawner", Behaviour::WaveSpawner, "enemies area random"),
+        ("AddMelee", "Add melee attack", Behaviour::Melee, "sword punch swing slash weapon"),
+        ("AddLoot", "Add loot drop", Behaviour::Loot, "random drops chance crate chest"),
+        ("AddDraggable", "Add draggable", Behaviour::Draggable, "drag and drop card mouse snap"),
+        ("AddScreenWrap", "Add screen wrap", Behaviour::ScreenWrap, "edge asteroids"),
+    ];
+    for ((id, label, behaviour, keywords), order) in behaviours.into_iter().zip(61..) {
+        add_preset(commands, id, label, Preset::Behaviour(behaviour))
+            .menu(menus::BEHAVIOURS, order)
+            .keywords(keywords);
+    }
+}
+
 register_commands!(declare);
 
 fn declare(commands: &mut Commands) {
     register_scenery(commands);
     register_gameplay(commands);
+    register_behaviours(commands);
     register_screen(commands);
     register_effects(commands);
     register_physics(commands);

@@ -101,7 +101,7 @@ fn fire_all(sim: &mut Sim) {
             .get::<Guns>()
             .shots
             .get(&id)
-            .is_some_and(|last| last.seconds_ago(sim) < gun.interval);
+            .is_some_and(|last| last.seconds_ago(sim) * sim.state.pace.scale() < gun.interval);
         if !is_resting && sim.input(owner(sim, id)).holds(&gun.action) {
             let gun = gun.clone();
             fire(sim, id, &gun);

@@ -1,6 +1,6 @@
 //! Health: being hurt, and what becomes of an entity that has none left.
 
-use super::{Behaviour, register_behaviour};
+use super::{Behaviour, loot, register_behaviour};
 use crate::entities;
 use crate::physics::is_led;
 use crate::session::players::owner;
@@ -54,6 +54,8 @@ impl ComponentType for Health {
 
 /// How often in a second what has been hurt goes out or comes back.
 const BLINKS: f32 = 12.0;
+/// For how many seconds it flinches.
+const FLINCH: f32 = 0.3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -62,6 +64,8 @@ pub(crate) struct Healths {
     lost: BTreeMap<Id, i64>,
     /// The scene's age until which each cannot be hurt.
     graced: BTreeMap<Id, u64>,
+    /// The scene's age as each was last hurt.
+    hurt_at: BTreeMap<Id, u64>,
     dead: BTreeSet<Id>,
 }
 
@@ -87,6 +91,7 @@ impl System for Healths {
     fn forget(&mut self, id: Id) {
         self.lost.remove(&id);
         self.graced.remove(&id);
+        self.hurt_at.remove(&id);
         self.dead.remove(&id);
     }
 
@@ -100,6 +105,10 @@ impl System for Healths {
     }
 
     fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+        // A game may have a variable of that name.
+        if name == "flinching" && sim.state.variables.get(name).is_none() {
+            return Some(flinch_of(sim, id).is_some().into());
+        }
         if name != "hit" {
             return None;
         }
@@ -119,6 +128,14 @@ impl System for Healths {
 
 pub(crate) fn is_dead(sim: &Sim, id: Id) -> bool {
     sim.get::<Healths>().dead.contains(&id)
+}
+
+/// How far an entity, or the one with Health that it is under, is through the moment after being hurt, from 0 to 1.
+pub(crate) fn flinch_of(sim: &Sim, id: Id) -> Option<f32> {
+    let (living, _) = sim.world.nearest::<Health>(id)?;
+    let passed = sim.state.age.saturating_sub(*sim.get::<Healths>().hurt_at.get(&living)?);
+    let ticks = sim.ticks_in(FLINCH);
+    (passed < ticks).then(|| passed as f32 / ticks as f32)
 }
 
 pub(crate) fn health_left(sim: &Sim, id: Id) -> Option<i64> {
@@ -169,8 +186,10 @@ pub(crate) fn hurt(sim: &mut Sim, id: Id, amount: i64, by: Option<Id>) {
     set_health(sim, id, health_left(sim, id).unwrap_or(0).saturating_sub(amount));
     if amount > 0 {
         sim.get_mut::<Healths>().graced.insert(id, graced_until);
+        sim.systems.get_mut::<Healths>().hurt_at.insert(id, sim.state.age);
         audio::play_from(sim, id, sound.as_ref());
-        sim.tell(id, &Event::new(Trigger::Hurt).by(by));
+        let value = Variable::Count(amount);
+        sim.tell(id, &Event { value, ..Event::new(Trigger::Hurt).by(by) });
     }
 }
 
@@ -200,6 +219,7 @@ fn meet_fates(sim: &mut Sim) {
 
 fn die(sim: &mut Sim, id: Id, health: &Health) {
     sim.tell(id, &Event::new(Trigger::Died));
+    loot::drop_as_dying(sim, id);
     let tally = numbered(&health.tally, || owner(sim, id));
     sim.state
         .variables

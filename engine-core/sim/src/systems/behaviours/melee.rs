@@ -9,13 +9,14 @@ use crate::session::players::owner;
 use crate::state::{Contact, Event, Sim, Stage, Steering, Step, System, listens};
 use crate::systems::{audio, extents, motion};
 use crate::variable::Variable;
-use backlot_document::components::{TileLayer, Traits, Trigger};
-use backlot_document::{Aabb, AssetPath, Bounds, Collision, ComponentType, Id, component, traits};
+use backlot_document::components::{Body, TileLayer, TopDown, Traits, Trigger};
+use backlot_document::{Aabb, AssetPath, Bounds, Collision, ComponentType, Entity, Id, component, traits};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::{IVec2, Vec2, Vec3, ivec2, vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 component! {
     /// Swings at what is in front of the entity, as with a sword or a fist. It spares the character or the body that it is on.
@@ -65,7 +66,7 @@ impl ComponentType for Melee {
 
 impl Melee {
     /// The box that it strikes from a point along a way: its middle and its turn, and half its size.
-    pub fn area(&self, world: &World, from: Vec3, way: Vec3) -> (Stance, Vec3) {
+    fn area(&self, world: &World, from: Vec3, way: Vec3) -> (Stance, Vec3) {
         let reach = self.reach.clamp(0.05, 20.0) * world.metre() / 2.0;
         let width = self.width.clamp(0.05, 20.0) * world.metre() / 2.0;
         let stance = Stance {
@@ -78,6 +79,27 @@ impl Melee {
             (stance, vec3(reach, width, width))
         }
     }
+}
+
+/// The boxes that an entity's Melee attack strikes as it stands in a world: one for each way that a swing may take there.
+pub fn melee_reach(world: &World, id: Id) -> Vec<(Stance, Vec3)> {
+    let Some(melee) = world.component::<Melee>(id) else {
+        return Vec::new();
+    };
+    let is_figure = |entity: &&Arc<Entity>| {
+        entity.has_trait(Traits::CHARACTER | Traits::LEADS_BODY) || entity.has::<Body>() || entity.has::<Health>()
+    };
+    let wielder = world.scene().lineage(id).find(is_figure).map_or(id, |figure| figure.id);
+    let from = world.flatten(extents::placed_middle(world, wielder));
+    let turn = world.stance(wielder).turn;
+    let ways = if world.scene().is_spatial() {
+        vec![turn * Vec3::NEG_Z]
+    } else if world.has_any(TopDown::NAME) {
+        vec![Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
+    } else {
+        vec![Vec3::X, Vec3::NEG_X]
+    };
+    ways.into_iter().map(|way| melee.area(world, from, way)).collect()
 }
 
 /// A cell is in reach if its middle is within this share of a cell of the blow.

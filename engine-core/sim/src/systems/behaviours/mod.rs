@@ -5,20 +5,29 @@ mod casting;
 mod checkpoint;
 mod damage;
 mod door;
+mod draggable;
 mod fire;
 pub(crate) mod health;
+mod loot;
+mod melee;
 mod patrol;
 mod pickup;
 mod projectile;
 mod scene_exit;
 mod spawner;
 mod switch;
+mod wrap;
 
 pub(crate) use casting::{Ray, cast_past, overlapping};
 pub use checkpoint::Checkpoint;
 pub use damage::Damage;
 pub use door::Door;
+pub use draggable::Draggable;
 pub use fire::Shot;
+pub(crate) use loot::{drop_as_destroyed, drop_loot};
+pub use melee::{Melee, melee_reach};
+pub(crate) use melee::{attack, swing_of};
+pub use wrap::ScreenWrap;
 pub(crate) use fire::{Guns, aims_by_camera};
 pub use patrol::Patrol;
 pub(crate) use patrol::patrol_look;
@@ -121,7 +130,8 @@ inventory::submit!(Extension {
 
 /// The systems of all behaviours, in their order.
 pub(crate) fn registrations() -> impl Iterator<Item = Registration> {
-    std::iter::once(Registration::of::<Touches>()).chain(ALL.iter().map(|entry| (entry.registration)()))
+    let first = [Registration::of::<Touches>(), Registration::of::<loot::Looting>()];
+    first.into_iter().chain(ALL.iter().map(|entry| (entry.registration)()))
 }
 
 /// Tells the behaviours of what touches them.

@@ -64,6 +64,10 @@ impl System for Patrols {
         self.progress.remove(&id);
     }
 
+    fn facing(sim: &Sim, id: Id) -> Option<Vec3> {
+        Some(patrol_look(sim, id)?.1)
+    }
+
     fn led_stance(sim: &mut Sim, id: Id) -> Option<Stance> {
         let (out, _) = beat(&sim.world, id, sim.world.component(id)?);
         let progress = progress_of(sim, id);

@@ -3,12 +3,14 @@
 use super::fire::muzzle;
 use super::projectile::launch;
 use super::{Behaviour, register_behaviour};
-use crate::entities;
+use crate::entities::{self, ActionError};
 use crate::session::players::owner;
 use crate::state::{Sim, Stage, Step, System};
 use crate::systems::audio;
+use crate::variable::Variable;
 use backlot_document::components::Traits;
-use backlot_document::{AssetPath, ComponentType, Id, component, traits};
+use backlot_document::{AssetPath, ComponentType, Entity, Id, component, traits};
+use backlot_world::chance::random;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -19,12 +21,24 @@ component! {
         /// What it places.
         #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
         prefab: Option<AssetPath> = None,
+        /// Each time it picks by chance among these and the first. List one twice to have it twice as often.
+        #[schemars(title = "Or", with = "Vec<Option<String>>", extend("x-kind" = "scenes"))]
+        others: Vec<Option<AssetPath>> = Vec::new(),
+        /// How many it places each time.
+        #[schemars(range(min = 1, max = 1000), extend("x-step" = 0.1))]
+        at_once: u32 = 1,
         /// The time from each to the next.
         #[schemars(range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02))]
         every: f32 = 2.0,
         /// It waits while so many of its own are there.
         #[schemars(range(min = 1, max = 10_000), extend("x-step" = 0.1))]
         at_most: u32 = 10,
+        /// It stops after so many, which are a wave, and begins the next when Only when comes on again. With 0 it never stops.
+        #[schemars(range(min = 0, max = 1_000_000), extend("x-step" = 0.1))]
+        total: u32 = 0,
+        /// A variable that is true once all of the wave have been placed and are gone.
+        #[schemars(extend("x-kind" = "variable"))]
+        when_cleared: String = String::new(),
         /// An input action that must be held, which makes it a gun. With none, it runs by itself.
         #[schemars(extend("x-kind" = "action"))]
         action: String = String::new(),
@@ -34,7 +48,10 @@ component! {
         /// Where they appear, in its own space.
         #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
         offset: Vec3 = Vec3::ZERO,
-        /// It plays for each one.
+        /// They appear by chance up to this far from there, either way along each axis.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
+        spread: Vec3 = Vec3::ZERO,
+        /// It plays each time.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
         sound: Option<AssetPath> = None,
     }
@@ -52,6 +69,16 @@ struct Spawners {
     last: BTreeMap<Id, u64>,
     /// The spawner of each entity that is still there.
     makers: BTreeMap<Id, Id>,
+    /// For those with a total.
+    waves: BTreeMap<Id, Wave>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Wave {
+    placed: u32,
+    /// Its Only when has been off since the last was placed.
+    has_rested: bool,
+    is_cleared: bool,
 }
 
 register_behaviour!(Spawners);
@@ -65,53 +92,115 @@ impl System for Spawners {
     const NAME: &str = Spawner::NAME;
     const STEPS: &[Step] = &[(Stage::Behave, spawn_what_is_due)];
 
+    fn declare(entity: &Entity, declare: &mut dyn FnMut(&str, Variable)) {
+        if let Some(spawner) = entity.get::<Spawner>() {
+            declare(&spawner.when_cleared, Variable::Flag(false));
+        }
+    }
+
     fn forget(&mut self, id: Id) {
         self.last.remove(&id);
         self.makers.remove(&id);
+        self.waves.remove(&id);
     }
 }
 
-fn is_due(sim: &Sim, id: Id, spawner: &Spawner) -> bool {
+impl Spawners {
+    fn alive(&self, spawner: Id) -> u32 {
+        self.makers.values().filter(|maker| **maker == spawner).count() as u32
+    }
+}
+
+/// How many it is to place now.
+fn due(sim: &Sim, id: Id, spawner: &Spawner) -> u32 {
     let spawners = sim.get::<Spawners>();
-    spawners
+    let is_due = spawners
         .last
         .get(&id)
         .is_none_or(|last| sim.state.age >= last.saturating_add(sim.ticks_in(spawner.every)))
         && sim.state.variables.allows(&spawner.only_when)
-        && (spawner.action.is_empty() || sim.input(owner(sim, id)).holds(&spawner.action))
-        && spawners.makers.values().filter(|maker| **maker == id).count() < spawner.at_most as usize
+        && (spawner.action.is_empty() || sim.input(owner(sim, id)).holds(&spawner.action));
+    if !is_due {
+        return 0;
+    }
+    let left = match spawners.waves.get(&id) {
+        Some(wave) if spawner.total > 0 => spawner.total.saturating_sub(wave.placed),
+        _ => u32::MAX,
+    };
+    let room = spawner.at_most.saturating_sub(spawners.alive(id));
+    spawner.at_once.min(1000).min(room).min(left)
+}
+
+/// Tells when a wave has been cleared, and begins the next.
+fn follow_wave(sim: &mut Sim, id: Id) {
+    let Some(spawner) = sim.world.component::<Spawner>(id).filter(|spawner| spawner.total > 0) else {
+        return;
+    };
+    let spawners = sim.systems.get_mut::<Spawners>();
+    let mut wave = spawners.waves.get(&id).copied().unwrap_or_default();
+    let was_cleared = wave.is_cleared;
+    if wave.placed >= spawner.total {
+        let is_on = sim.state.variables.allows(&spawner.only_when);
+        wave.is_cleared = was_cleared || spawners.alive(id) == 0;
+        wave.has_rested |= !is_on;
+        if wave.has_rested && is_on {
+            wave = Wave::default();
+        }
+    } else {
+        wave.is_cleared = false;
+    }
+    if wave.is_cleared != was_cleared {
+        let variables = &mut sim.state.variables;
+        variables.change_number(&spawner.when_cleared, |_| wave.is_cleared.into());
+    }
+    spawners.waves.insert(id, wave);
 }
 
 fn spawn_what_is_due(sim: &mut Sim) {
     for id in sim.each::<Spawner>() {
-        let due = sim
-            .world
-            .component::<Spawner>(id)
-            .filter(|spawner| is_due(sim, id, spawner));
-        let Some(Spawner {
-            prefab: Some(prefab),
-            offset,
-            sound,
-            ..
-        }) = due.cloned()
-        else {
+        follow_wave(sim, id);
+        let Some(spawner) = sim.world.component::<Spawner>(id) else {
             continue;
         };
-        let (muzzle, way) = muzzle(sim, id);
-        let turn = sim.stance(id).turn;
-        let mut offset = turn * sim.world.stance(id).turn.inverse() * sim.world.way_in_scene(id, offset);
-        if !sim.world.scene().is_spatial() && way.dot(turn * Vec3::X) < 0.0 {
-            offset.x = -offset.x;
+        let count = due(sim, id, spawner);
+        if count == 0 {
+            continue;
         }
-        match entities::spawn(sim, &prefab, muzzle + offset) {
-            Ok(new) => {
-                let spawners = sim.systems.get_mut::<Spawners>();
-                spawners.last.insert(id, sim.state.age);
-                spawners.makers.insert(new, id);
-                launch(sim, new, way, Some(id));
-                audio::play_from(sim, id, sound.as_ref());
-            }
+        let spawner = spawner.clone();
+        match (0..count).try_fold(false, |any, _| Ok(place_one(sim, id, &spawner)? || any)) {
+            Ok(true) => audio::play_from(sim, id, spawner.sound.as_ref()),
+            Ok(false) => {}
             Err(error) => entities::report(sim, id, &error),
         }
     }
+}
+
+/// Returns whether it has a prefab to place. It draws no chance unless it has a choice.
+fn place_one(sim: &mut Sim, id: Id, spawner: &Spawner) -> Result<bool, ActionError> {
+    let prefabs: Vec<&AssetPath> = spawner.prefab.iter().chain(spawner.others.iter().flatten()).collect();
+    let prefab = match prefabs[..] {
+        [] => return Ok(false),
+        [only] => only,
+        _ => prefabs[(random(&mut sim.state.random) * prefabs.len() as f64) as usize],
+    };
+    let mut local = spawner.offset;
+    if spawner.spread != Vec3::ZERO {
+        let luck = [(); 3].map(|()| random(&mut sim.state.random) as f32 * 2.0 - 1.0);
+        local += spawner.spread * Vec3::from_array(luck);
+    }
+    let (muzzle, way) = muzzle(sim, id);
+    let turn = sim.stance(id).turn;
+    let mut offset = turn * sim.world.stance(id).turn.inverse() * sim.world.way_in_scene(id, local);
+    if !sim.world.scene().is_spatial() && way.dot(turn * Vec3::X) < 0.0 {
+        offset.x = -offset.x;
+    }
+    let new = entities::spawn(sim, prefab, muzzle + offset)?;
+    let spawners = sim.systems.get_mut::<Spawners>();
+    spawners.last.insert(id, sim.state.age);
+    spawners.makers.insert(new, id);
+    if let Some(wave) = spawners.waves.get_mut(&id) {
+        wave.placed = wave.placed.saturating_add(1);
+    }
+    launch(sim, new, way, Some(id));
+    Ok(true)
 }

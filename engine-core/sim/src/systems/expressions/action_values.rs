@@ -6,7 +6,7 @@ use super::evaluate;
 use crate::state::Sim;
 use crate::systems::scripts::field_value;
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Action, ActionValue, Assignment, NamedValue, RuleAction, Subject};
+use backlot_document::components::{Action, ActionValue, Assignment, FieldValue, NamedValue, RuleAction, Subject};
 use backlot_document::{AnyValue, Expression, Expressions, Field, FieldKind, Form, Id};
 use glam::Vec3;
 use std::any::Any;
@@ -26,6 +26,8 @@ pub(crate) fn work_out<'a>(
     listed: &'a RuleAction,
     context: &Context,
 ) -> Result<Option<Cow<'a, RuleAction>>, ExpressionError> {
+    sim.pending.this = context.this;
+    sim.pending.other = context.other;
     let action = &listed.action;
     let mut worked_out = Cow::Borrowed(listed);
     if !listed.expressions.is_empty() || action.has_field_of::<AnyValue>() || action.has_field_of::<Vec<NamedValue>>() {
@@ -80,6 +82,12 @@ fn fill_in(
     if let Some(values) = typed.downcast_mut::<Vec<NamedValue>>() {
         for named in values {
             fill_any(sim, context, &mut named.value)?;
+        }
+        return Ok(());
+    }
+    if let Some(fields) = typed.downcast_mut::<Vec<FieldValue>>() {
+        for set in fields {
+            fill_in(sim, &set.expressions, context, "field", &mut set.field)?;
         }
         return Ok(());
     }

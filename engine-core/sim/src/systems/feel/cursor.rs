@@ -36,7 +36,8 @@ impl System for Cursors {
     }
 }
 
-pub(crate) fn set_cursor(sim: &mut Sim, cursor: GameCursor) {
+pub(crate) fn set_cursor(sim: &mut Sim, shape: CursorShape, image: Option<AssetPath>, hotspot: Vec2) {
+    let cursor = GameCursor { shape, image, hotspot };
     let player = sim.get::<Party>().online().and(sim.pending.player);
     let cursors = sim.get_mut::<Cursors>();
     if let Some(player) = player {

@@ -95,10 +95,11 @@ pub(crate) fn start_tween(
     let is_color = *kind == FieldKind::Color;
     let given = numbers_of(kind, &assignment.value).ok_or_else(|| field.refusal())?;
     let now = field.read(sim, id)?;
+    let difference = if is_color { given.with_w(0.0) } else { given };
     let (from, to) = match mode {
         TweenMode::To => (now, given),
-        TweenMode::By if is_color => (now, (now + given.with_w(0.0)).min(DVec4::splat(255.0))),
-        TweenMode::By => (now, now + given),
+        TweenMode::By => (now, now + difference),
+        TweenMode::ByMinus => (now, now - difference),
         TweenMode::From => {
             field.set(sim, id, given)?;
             (given, now)

@@ -35,6 +35,7 @@ pub(super) fn awaited_name(rule: &Rule) -> &str {
         Trigger::VariableChanged => &rule.variable,
         Trigger::Message => &rule.message,
         Trigger::StateEntered => &rule.state,
+        Trigger::TweenEnded => &rule.tween,
         _ => "",
     }
 }

@@ -30,6 +30,8 @@ pub(super) enum ScriptError {
     NotANumber(String),
     #[error("a parent is an entity or (), and not {0}")]
     NotAParent(String),
+    #[error("a target is an entity or a vector, and not {0}")]
+    NotATarget(String),
     #[error("{0} is no usable place or way")]
     UnusableVector(Vec3),
     #[error("{0}")]

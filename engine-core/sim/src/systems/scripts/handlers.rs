@@ -1,6 +1,18 @@
 //! The functions by which a script hears of events.
 
 use backlot_document::components::Trigger;
+use backlot_document::{AssetKind, Id};
+use backlot_world::World;
+
+/// Whether one of an entity's scripts may have the function for a trigger. It is not compiled to find out.
+pub(crate) fn handles(world: &World, id: Id, trigger: Trigger) -> bool {
+    let components = world.scene().get(id).into_iter().flat_map(|entity| entity.components());
+    let mut sources = components.filter_map(|component| world.assets().blob(&component.code(AssetKind::Script)?));
+    sources.any(|source| {
+        let mut handlers = HANDLERS.iter().filter(|handler| handler.trigger == Some(trigger));
+        handlers.any(|handler| source.text().contains(handler.name))
+    })
+}
 
 pub(super) struct Handler {
     /// `None` is each tick.
@@ -20,7 +32,7 @@ const fn on(trigger: Trigger, name: &'static str, parameter: &'static str, doc: 
     }
 }
 
-pub(super) const HANDLERS: [Handler; 20] = [
+pub(super) const HANDLERS: [Handler; 34] = [
     on(
         Trigger::Start,
         "on_start",
@@ -47,6 +59,7 @@ pub(super) const HANDLERS: [Handler; 20] = [
         "other",
         "Something began to touch it, or anything under it",
     ),
+    on(Trigger::WhileTouching, "on_touching", "other", "Each step, for each thing that touches it"),
     on(Trigger::Untouched, "on_untouched", "other", "That touch ended"),
     on(Trigger::Shot, "on_shot", "other", "Fire or a projectile hit it"),
     on(
@@ -55,6 +68,14 @@ pub(super) const HANDLERS: [Handler; 20] = [
         "",
         "It was clicked, or its button was pressed",
     ),
+    on(Trigger::PointerEntered, "on_pointer_entered", "", "The pointer came over it"),
+    on(Trigger::PointerLeft, "on_pointer_left", "", "The pointer is no longer over it"),
+    on(Trigger::Dragged, "on_dragged", "", "The player picked up its Draggable"),
+    on(Trigger::Dropped, "on_dropped", "target", "The player let go of it, on a drop target or on `()`"),
+    on(Trigger::Received, "on_received", "other", "A Draggable was dropped on it"),
+    on(Trigger::Swung, "on_swung", "", "Its Melee attack began a swing"),
+    on(Trigger::Hit, "on_hit", "other", "That swing hurt something"),
+    on(Trigger::Struck, "on_struck", "other", "A Melee attack struck it, or one tile of its layer"),
     on(Trigger::Hurt, "on_hurt", "other", "It lost Health"),
     on(Trigger::Died, "on_died", "", "It has no Health left"),
     on(
@@ -70,6 +91,11 @@ pub(super) const HANDLERS: [Handler; 20] = [
         "Its clip passed an event key",
     ),
     on(Trigger::ClipEnded, "on_clip_ended", "", "Its clip came to its end"),
+    on(Trigger::TweenEnded, "on_tween_ended", "name", "A tween of it, or of anything under it, came to its end"),
+    on(Trigger::TextEnded, "on_text_ended", "", "The last page of what it said is gone"),
+    on(Trigger::Arrived, "on_arrived", "target", "It got to what it was moving towards"),
+    on(Trigger::EnteredScreen, "on_entered_screen", "", "A part of it came into the camera's view"),
+    on(Trigger::LeftScreen, "on_left_screen", "", "All of it is out of that view"),
     on(
         Trigger::VariableChanged,
         "on_variable_changed",

@@ -13,6 +13,7 @@ mod values;
 
 pub use api::{ScriptEntry, script_reference};
 pub(crate) use embedding::{Failure, call_function, field_value, new_engine};
+pub(crate) use handlers::handles;
 pub(crate) use memory::{Scripts, StoppedScripts};
 pub use running::check_script;
 pub(crate) use running::{poll, run, run_line};

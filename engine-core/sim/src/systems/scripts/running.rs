@@ -102,6 +102,7 @@ impl<'a> Call<'a> {
         with_host(|host| {
             let sim = &mut host.sim;
             host.owner = owner(sim, id);
+            sim.pending.this = Some(id);
             sim.pending.player = self
                 .event
                 .map_or(host.owner, |event| concerned_player(sim, id, event.other, event.player));

@@ -6,7 +6,7 @@ use super::speech::{Speech, turn_page};
 use crate::input::{Input, Inputs, Players};
 use crate::session::players::{self, Party, owner};
 use crate::state::{Event, Sim, Stage, Step, System};
-use crate::systems::audio;
+use crate::systems::{audio, feel};
 use crate::variable::{Variable, numbered};
 use backlot_document::components::{Button, Trigger, Widget};
 use backlot_document::{ComponentType, Entity, Id};
@@ -37,6 +37,8 @@ struct Cursor {
     taken: bool,
     /// The ticks for which jump does not yet press the buttons that have just appeared, since the player may be in mid-leap.
     startled: u64,
+    /// The way that the stick was pushed in the last step. The game may not have been given that.
+    stick: Vec2,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,6 +64,7 @@ impl System for Menus {
             *cursor = Cursor {
                 pressing: cursor.pressing,
                 taken: cursor.taken,
+                stick: cursor.stick,
                 ..Cursor::default()
             };
         }
@@ -112,6 +115,8 @@ struct Gesture {
     /// Whether a pressing action, and the pointer, have just gone down.
     pressed: bool,
     clicked: bool,
+    /// The way that the stick has just been pushed.
+    pushed: Option<Vec2>,
 }
 
 fn is_pointer_down(input: &Input) -> bool {
@@ -146,7 +151,10 @@ fn work_menus(sim: &mut Sim) {
         let pressing = [USE, JUMP].iter().any(|name| input.holds(action(sim, name)));
         let pressed = pressing && !cursor.pressing;
         let clicked = is_pointer_down(&input) && !is_pointer_down(&last_input);
+        let stick = vec2(input.axis(action(sim, "move_x")), -input.axis(action(sim, "move_y")));
+        let stick = stick.round().clamp(Vec2::NEG_ONE, Vec2::ONE);
         let gesture = Gesture {
+            pushed: (std::mem::replace(&mut cursor.stick, stick) != stick).then_some(stick),
             players,
             input,
             last_input,
@@ -221,6 +229,7 @@ fn work_cursor(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) {
     cursor.taken = cursor.pressing && (cursor.taken || (gesture.pressed && is_used));
     if gesture.clicked
         && !is_used
+        && feel::has_control(sim, player)
         && let Some(id) = gesture
             .input
             .pointer
@@ -231,15 +240,8 @@ fn work_cursor(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) {
 }
 
 /// The button that the stick has just been pushed towards.
-fn neighbour(sim: &Sim, from: &Placed, buttons: &[Placed], gesture: &Gesture) -> Option<Id> {
-    let stick = |input: &Input| {
-        let way = vec2(input.axis(action(sim, "move_x")), -input.axis(action(sim, "move_y")));
-        way.round().clamp(Vec2::NEG_ONE, Vec2::ONE)
-    };
-    let way = stick(&gesture.input);
-    if way == stick(&gesture.last_input) {
-        return None;
-    }
+fn neighbour(from: &Placed, buttons: &[Placed], gesture: &Gesture) -> Option<Id> {
+    let way = gesture.pushed?;
     let offsets = buttons
         .iter()
         .map(|button| (button.id, button.bounds.centre() - from.bounds.centre()));
@@ -281,7 +283,7 @@ fn work_buttons(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) -> bool {
     let last = buttons.iter().find(|placed| Some(placed.id) == cursor.chosen);
     cursor.chosen = match (pointed, last) {
         (Some(pointed), _) if has_moved => Some(pointed),
-        (_, Some(last)) => neighbour(sim, last, &buttons, gesture).or(Some(last.id)),
+        (_, Some(last)) => neighbour(last, &buttons, gesture).or(Some(last.id)),
         (_, None) => pointed.or(buttons.first().map(|placed| placed.id)),
     };
     cursor.startled = if buttons.is_empty() {

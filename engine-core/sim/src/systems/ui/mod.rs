@@ -7,7 +7,7 @@ mod speech;
 
 pub(crate) use menus::{Menus, fields_typed_in, has_menu};
 pub(crate) use panes::{Pane, is_turned_on, panes, window_layout};
-pub(crate) use pointing::pointed_at;
+pub(crate) use pointing::{box_under, entity_under, pointed_at, pointed_on_plane};
 pub(crate) use speech::{Speech, say};
 
 use crate::session::players::owner;

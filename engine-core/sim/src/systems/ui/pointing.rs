@@ -1,12 +1,13 @@
 //! What the pointer is over in the scene, behind the screen UI.
 
-use super::panes::in_pane;
+use super::menus::has_menu;
+use super::panes::{boxes_for, in_pane};
 use crate::input::Pointer;
 use crate::physics::{Hit, Surface, collider_lines};
 use crate::state::Sim;
 use crate::systems::cameras::{camera_of, heading_for};
-use backlot_document::components::{Rules, Trigger};
-use backlot_document::{Aabb, AssetKind, Bounds, Id, Ray};
+use backlot_document::components::{Button, Rules, Trigger, Widget};
+use backlot_document::{Aabb, AssetKind, Bounds, ComponentType, Id, Ray};
 use backlot_world::frame;
 use glam::Vec3;
 
@@ -95,4 +96,62 @@ fn covers(sim: &Sim, id: Id, point: Vec3) -> bool {
             .bounds_of(id)
             .or_else(outline)
             .is_some_and(|bounds| bounds.contains(as_placed))
+}
+
+/// The point under the pointer; in 3D, on a plane.
+pub(crate) fn pointed_on_plane(
+    sim: &Sim,
+    pointer: Pointer,
+    player: Option<u8>,
+    point: Vec3,
+    normal: Vec3,
+) -> Option<Vec3> {
+    let ray = ray_through(sim, pointer, player)?;
+    if !sim.world.scene().is_spatial() {
+        return Some(ray.origin);
+    }
+    let found = ray.on_plane(point, normal)?;
+    (found.distance(ray.origin) <= REACH).then_some(found)
+}
+
+/// The frontmost box under the pointer that is a button, or is within one of the candidates.
+pub(crate) fn box_under(sim: &Sim, pointer: Pointer, player: Option<u8>, candidates: &[Id]) -> Option<Id> {
+    if !sim.world.has_any(Widget::NAME) {
+        return None;
+    }
+    let counts = |id: Id| {
+        sim.world.component::<Button>(id).is_some() || candidates.iter().any(|root| sim.world.is_within(id, *root))
+    };
+    let boxes = boxes_for(sim, player.into_iter().collect(), pointer.screen);
+    let under = boxes.iter().rfind(|placed| placed.bounds.contains(pointer.at.as_vec2()) && counts(placed.id));
+    under.map(|placed| placed.id)
+}
+
+/// The frontmost part of some candidates under the pointer, and the point of it. A button or a menu hides the scene. In 3D
+/// it is a collider, which may be anything solid that is in front of those.
+pub(crate) fn entity_under(
+    sim: &mut Sim,
+    pointer: Pointer,
+    player: Option<u8>,
+    candidates: &[Id],
+) -> Option<(Id, Vec3)> {
+    if has_menu(sim) || box_under(sim, pointer, player, &[]).is_some() {
+        return None;
+    }
+    let Ray { origin, direction } = ray_through(sim, pointer, player)?;
+    if !sim.world.scene().is_spatial() {
+        let scene = sim.world.scene();
+        let parts = candidates.iter().flat_map(|id| scene.branch(*id)).map(|part| part.id);
+        let covering = parts.filter(|id| covers(sim, *id, origin));
+        return Some((covering.max_by_key(|id| scene.drawing_key(*id))?, origin));
+    }
+    sim.physics
+        .prepare(&sim.world, Aabb::spanning(origin, origin + direction * REACH));
+    let stops = |surface: &Surface, _: &dyn Fn() -> Option<Hit>| {
+        let is_looked_out_of = surface.character && heading_for(sim, surface.owner).is_none();
+        let is_candidate = || candidates.iter().any(|id| sim.world.is_within(surface.owner, *id));
+        !is_looked_out_of && (!surface.is_sensor() || is_candidate()) && !sim.world.scene().is_hidden(surface.owner)
+    };
+    let (hit, _) = sim.physics.ray(origin, direction, REACH, &stops)?;
+    Some((hit.entity, hit.point))
 }

@@ -2,10 +2,10 @@
 
 use super::panes::is_shown;
 use crate::session::players::owner;
-use crate::state::{Sim, Stage, Step, System};
+use crate::state::{Event, Sim, Stage, Step, System};
 use crate::variable::{Variable, numbered_text};
 use backlot_document::Id;
-use backlot_document::components::{ScreenText, Widget};
+use backlot_document::components::{ScreenText, Trigger, Widget};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -27,6 +27,8 @@ pub(crate) struct Speech {
     /// The ticks that each stays, or 0 to wait for a press, and those that this one has.
     stay: u64,
     stayed: u64,
+    /// The entity whose rule or script says them.
+    speaker: Option<Id>,
 }
 
 impl System for Speech {
@@ -66,7 +68,8 @@ pub(super) fn revealed(sim: &Sim, id: Id) -> usize {
 pub(crate) fn say(sim: &mut Sim, text: &str, seconds: f32) {
     let text = sim.state.variables.fill_in(text, sim.world.assets());
     let stay = if seconds > 0.0 { sim.ticks_in(seconds).max(1) } else { 0 };
-    let speech = sim.get_mut::<Speech>();
+    let speech = sim.systems.get_mut::<Speech>();
+    speech.speaker = sim.pending.this;
     speech.pages = text
         .split('|')
         .map(str::trim)
@@ -101,6 +104,10 @@ pub(super) fn turn_page(sim: &mut Sim, is_pressed: bool) {
         }
     } else if !speech.pages.is_empty() && (is_pressed || has_stayed) {
         speech.pages.remove(0);
+        if speech.pages.is_empty() {
+            let to = speech.speaker.take();
+            sim.state.events.push(Event { to, ..Event::new(Trigger::TextEnded) });
+        }
         show_page(sim);
     }
 }

@@ -5,6 +5,7 @@ mod builder;
 mod entities;
 mod game;
 mod maths;
+mod moves;
 mod players;
 mod properties;
 mod tables;
@@ -53,6 +54,7 @@ fn build() -> Builder {
     };
     properties::register(&mut api);
     entities::register(&mut api);
+    moves::register(&mut api);
     agents::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
