@@ -6,6 +6,7 @@ mod cameras;
 mod changes;
 mod characters;
 mod costs;
+mod moves;
 mod navmesh;
 mod physics;
 mod pinned;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::edits::assets::{art_scale, starters};
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, empty_at};
-use backlot_document::components::{Agent, Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform};
+use backlot_document::components::{Agent, Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform, Transform3d};
 use backlot_document::{Color, ComponentType, Entity, Form, Scene};
 use backlot_sim::components::{Damage, Health, Melee, Patrol, Projectile, Spawner};
 use glam::{Vec2, Vec3, uvec2, vec3};
@@ -84,12 +84,21 @@ pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
             full: 1,
             ..Health::default()
         }),
-        Behaviour::ScreenWrap => entity.set(Projectile {
-            speed: 4.0,
-            life: 600.0,
-            damage: 0,
-            ..Projectile::default()
-        }),
+        Behaviour::ScreenWrap => {
+            entity.set(Projectile {
+                speed: 4.0,
+                life: 600.0,
+                damage: 0,
+                ..Projectile::default()
+            });
+            // It flies along x, as in 2D.
+            if scene.is_spatial() {
+                entity.set(Transform3d {
+                    rotation: Vec3::Y * -90.0,
+                    ..entity.transform3d()
+                });
+            }
+        }
         _ => {}
     }
     let also = if entity.has::<Damage>() {
