@@ -249,7 +249,14 @@ impl Player {
     /// Four numbers for each: its first gamepad, the one after its last, its strength and its seconds.
     pub fn take_rumbles(&mut self) -> Vec<f32> {
         let rumbles = self.session.runner_mut().take_rumbles();
-        let numbers = |rumble: &Rumble| [rumble.pads.start as f32, rumble.pads.end as f32, rumble.strength, rumble.seconds];
+        let numbers = |rumble: &Rumble| {
+            [
+                rumble.pads.start as f32,
+                rumble.pads.end as f32,
+                rumble.strength,
+                rumble.seconds,
+            ]
+        };
         rumbles.iter().flat_map(numbers).collect()
     }
 

@@ -18,7 +18,8 @@ mod variable;
 pub mod components {
     pub use crate::systems::behaviours::health::{Fate, Health};
     pub use crate::systems::behaviours::{
-        Checkpoint, Damage, Door, Draggable, Melee, Patrol, Pickup, Projectile, SceneExit, ScreenWrap, Spawner, Switch, SwitchKind,
+        Checkpoint, Damage, Door, Draggable, Melee, Patrol, Pickup, Projectile, SceneExit, ScreenWrap, Spawner, Switch,
+        SwitchKind,
     };
 }
 

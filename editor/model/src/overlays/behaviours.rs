@@ -39,7 +39,11 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         if let Some(loot) = entity.get::<Loot>().filter(|loot| loot.scatter > 0.0) {
             let corner = |side: u32| {
                 let Vec2 { x, y } = Vec2::from_angle(std::f32::consts::TAU * side as f32 / SIDES as f32);
-                let way = if editor.is_spatial() { vec3(x, 0.0, y) } else { vec3(x, y, 0.0) };
+                let way = if editor.is_spatial() {
+                    vec3(x, 0.0, y)
+                } else {
+                    vec3(x, y, 0.0)
+                };
                 world.position(entity.id) + way * loot.scatter * world.metre()
             };
             sketch.outline(&Vec::from_iter((0..SIDES).map(corner)), Ink::Guide);

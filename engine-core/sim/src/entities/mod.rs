@@ -12,6 +12,8 @@ pub(crate) use error::{ActionError, report};
 pub(crate) use lifecycle::{
     begin_scene, bring_up_to_date, destroy, enrol, rebuild, refresh_colliders, rest, spawn, write_entity,
 };
-pub(crate) use movement::{is_bare, is_loose_kinematic, place_now, push, set_velocity, shift, slide, turn_to, velocity};
+pub(crate) use movement::{
+    is_bare, is_loose_kinematic, place_now, push, set_velocity, shift, slide, turn_to, velocity,
+};
 pub(crate) use variables::{from_field, tell_of_variables};
 pub(crate) use writes::{Settling, assign, reparent};

@@ -65,8 +65,16 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
         Action::SlowTime { time_scale, lasts } => feel::slow_time(sim, *time_scale, *lasts),
         Action::TakeControl { players, except } => feel::take_control(sim, *players, except),
         Action::GiveControl { players } => feel::give_control(sim, *players),
-        Action::Rumble { strength, lasts, players } => feel::rumble(sim, *players, *strength, *lasts),
-        Action::SetCursor { cursor, cursor_image, hotspot } => feel::set_cursor(sim, *cursor, cursor_image.clone(), *hotspot),
+        Action::Rumble {
+            strength,
+            lasts,
+            players,
+        } => feel::rumble(sim, *players, *strength, *lasts),
+        Action::SetCursor {
+            cursor,
+            cursor_image,
+            hotspot,
+        } => feel::set_cursor(sim, *cursor, cursor_image.clone(), *hotspot),
         Action::Quit {} => feel::quit(sim),
         Action::Save { slot } => {
             sim.pending.to_save.insert(slot.clone());
@@ -107,7 +115,15 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
         Action::SetField { field } => entities::assign(sim, id, field)?,
         Action::Show {} => sim.world.set_hidden(id, false),
         Action::Hide {} => sim.world.set_hidden(id, true),
-        Action::Tween { field, how, seconds, curve, easing, repeats, tween } => {
+        Action::Tween {
+            field,
+            how,
+            seconds,
+            curve,
+            easing,
+            repeats,
+            tween,
+        } => {
             let style = motion::TweenStyle {
                 curve: *curve,
                 easing: *easing,
@@ -117,7 +133,12 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
             motion::start_tween(sim, id, field, *how, *seconds, style)?;
         }
         Action::StopTween { tween } => motion::stop_tweens(sim, id, tween),
-        Action::Flash { blink, tint, lasts, flashes } => {
+        Action::Flash {
+            blink,
+            tint,
+            lasts,
+            flashes,
+        } => {
             let color = if *blink { None } else { Some(*tint) };
             feel::flash(sim, id, color, *lasts, flashes.unsigned_abs());
         }

@@ -45,7 +45,9 @@ fn goal_of(sim: &mut Sim, id: Id, target: Target, entity: Option<Id>, place: Vec
         Target::Pointer => return pointed_at(sim, id).map(Goal::Place),
         Target::Place => return place.is_finite().then(|| Goal::Place(sim.world.flatten(place))),
     };
-    entity.filter(|id| sim.world.scene().get(*id).is_some()).map(Goal::Entity)
+    entity
+        .filter(|id| sim.world.scene().get(*id).is_some())
+        .map(Goal::Entity)
 }
 
 /// From a point to a goal. In 3D a figure stands on its position, so what is aimed at it goes to its middle.

@@ -10,7 +10,9 @@ mod spatial;
 mod sprites;
 mod template;
 
-pub use camera::{apply_effects, first_frame, flat_view, flat_view_at, frame_of, frame_through, kept_within, overview, viewpoint_of};
+pub use camera::{
+    apply_effects, first_frame, flat_view, flat_view_at, frame_of, frame_through, kept_within, overview, viewpoint_of,
+};
 pub use contents::{
     Corner, Facet, Font, Frame, GroundGrid, Inset, Item, Particle, Piece, Shading, Spatial, SpriteItem, Text,
     TilesItem, TrianglesItem, View,

@@ -21,7 +21,9 @@ fn swordsman(kind: SceneKind, rules: &[Value]) -> Making {
 fn a_swing_follows_the_facing_hurts_each_thing_once_knocks_it_back_and_spares_its_owner() {
     for kind in KINDS {
         let mut making = swordsman(kind, &[counting("swung"), counting("hit")]);
-        making.sensor("Right", 2.0, foe("right")).sensor("Left", -1.2, foe("left"));
+        making
+            .sensor("Right", 2.0, foe("right"))
+            .sensor("Left", -1.2, foe("left"));
         let mut game = making.game();
         let left = |game: &Game| ["hero", "left", "right"].map(|name| game.value(name));
         game.run(&["right"], 10).run(&[], 10).tap("fire").run(&[], 30);
@@ -38,7 +40,13 @@ fn a_wall_shields_what_is_behind_it_and_is_not_moved() {
     for kind in KINDS {
         let mut making = swordsman(kind, &[]);
         making
-            .solid("Wall", [0.8, 0.0], [0.2, 3.0], false, with_rules(&[counting("struck")], json!({})))
+            .solid(
+                "Wall",
+                [0.8, 0.0],
+                [0.2, 3.0],
+                false,
+                with_rules(&[counting("struck")], json!({})),
+            )
             .sensor("Foe", 1.4, foe("foe"));
         let mut game = making.game();
         game.run(&["right"], 20).tap("fire").run(&[], 30);
@@ -52,14 +60,23 @@ fn an_enemy_swings_by_a_rule_after_its_wind_up_and_the_hurt_carries_its_amount()
     for kind in KINDS {
         let mut making = Making::with_hero(kind, json!({ "Health": { "full": 9 }, "hurt.rhai": {} }));
         let melee = json!({ "action": "", "damage": 3, "wind_up": 0.5, "only_characters": true });
-        let rule = on("use", json!([{ "do": "aim_at", "stays_level": true }, { "do": "attack" }]));
+        let rule = on(
+            "use",
+            json!([{ "do": "aim_at", "stays_level": true }, { "do": "attack" }]),
+        );
         making
-            .file("hurt.rhai", r#"fn on_hurt(other) { set("hurt", [other.name, event_value()]) }"#)
+            .file(
+                "hurt.rhai",
+                r#"fn on_hurt(other) { set("hurt", [other.name, event_value()]) }"#,
+            )
             .sensor("Orc", 1.2, with_rules(&[rule], json!({ "Melee": melee })))
             .sensor("Friend", 0.7, foe("friend"));
         let mut game = making.game();
         assert_eq!(game.run(&[], 5).tap("use").run(&[], 25).value("hurt"), Value::Null);
-        assert_eq!([game.run(&[], 10).value("hurt"), game.value("friend")], [json!(["Orc", 3]), json!(9)]);
+        assert_eq!(
+            [game.run(&[], 10).value("hurt"), game.value("friend")],
+            [json!(["Orc", 3]), json!(9)]
+        );
     }
 }
 
@@ -86,7 +103,9 @@ fn a_tile_layer_hears_once_of_each_tile_in_reach() {
     scene.change(id("Grass"), |layer| {
         let slot = layer.tiles.slot_for(&tile_set()).unwrap();
         for cell in [[0, -1], [0, -2], [0, -3], [1, -1], [-1, 0], [0, 1]] {
-            layer.tiles.set(cell.into(), Cell::new(slot, tile(1, 0), Flips::default()));
+            layer
+                .tiles
+                .set(cell.into(), Cell::new(slot, tile(1, 0), Flips::default()));
         }
     });
     making
@@ -159,7 +178,10 @@ fn loot_keeps_to_its_chance_and_its_weights() {
     let loot = json!({ "chance": 50, "picks": 4, "scatter": 1, "drops": drops });
     let game = looted(KINDS[0], loot, json!({ "do": "hurt" }), 400);
     let [coins, gems] = ["coin", "gem"].map(|name| game.count(name));
-    assert!((240..360).contains(&coins) && (70..130).contains(&gems), "{coins}, {gems}");
+    assert!(
+        (240..360).contains(&coins) && (70..130).contains(&gems),
+        "{coins}, {gems}"
+    );
 }
 
 #[test]
@@ -173,7 +195,9 @@ fn a_wave_is_spread_over_its_area_and_the_next_begins_when_its_variable_comes_on
         });
         let switch = [on("use", json!([{ "do": "toggle", "variable": "fight" }]))];
         making.prefab("imp", mortal.clone()).prefab("bat", mortal);
-        let mut game = making.at("Nest", [10.0, 0.0], with_rules(&switch, json!({ "Spawner": spawner }))).game();
+        let mut game = making
+            .at("Nest", [10.0, 0.0], with_rules(&switch, json!({ "Spawner": spawner })))
+            .game();
         let alive = |game: &Game| game.count("imp") + game.count("bat");
         assert_eq!(alive(game.tap("use").run(&[], 60)), 14);
         assert!(game.count("imp") > 2 && game.count("bat") > 2);
@@ -181,10 +205,19 @@ fn a_wave_is_spread_over_its_area_and_the_next_begins_when_its_variable_comes_on
         let metre = making.place([1.0, 0.0]).x;
         let across = Vec::from_iter(spawned.map(|entity| game.position(entity.id).unwrap().x / metre - 10.0));
         assert!(across.iter().all(|x| x.abs() <= 2.0), "{across:?}");
-        assert!(across.iter().any(|x| *x < -0.5) && across.iter().any(|x| *x > 0.5), "{across:?}");
+        assert!(
+            across.iter().any(|x| *x < -0.5) && across.iter().any(|x| *x > 0.5),
+            "{across:?}"
+        );
 
-        assert_eq!((alive(game.tap("fire").run(&[], 60)), game.value("cleared")), (6, json!(false)));
-        assert_eq!((alive(game.tap("fire").run(&[], 60)), game.value("cleared")), (0, json!(true)));
+        assert_eq!(
+            (alive(game.tap("fire").run(&[], 60)), game.value("cleared")),
+            (6, json!(false))
+        );
+        assert_eq!(
+            (alive(game.tap("fire").run(&[], 60)), game.value("cleared")),
+            (0, json!(true))
+        );
         game.tap("use").tap("use").run(&[], 60);
         assert_eq!((alive(&game), game.value("cleared")), (14, json!(false)));
     }

@@ -10,7 +10,12 @@ use backlot_model::play::playtest;
 use backlot_model::{Editor, Ink, Shape, ViewState, builtin_commands, overlays};
 
 fn editing(making: &Making) -> Editor {
-    Editor::new(making.document.clone(), ViewState::default(), IdSource::seeded(9), builtin_commands())
+    Editor::new(
+        making.document.clone(),
+        ViewState::default(),
+        IdSource::seeded(9),
+        builtin_commands(),
+    )
 }
 
 #[test]
@@ -26,7 +31,10 @@ fn each_preset_is_one_undo_step_and_plays_without_a_problem() {
             let mut editor = editing(&Making::with_hero(kind, json!({})));
             let before = editor.document().clone();
             editor.perform(command);
-            assert!(editor.sole_selected().unwrap().component(component).is_some(), "{command}");
+            assert!(
+                editor.sole_selected().unwrap().component(component).is_some(),
+                "{command}"
+            );
             assert_eq!(check(editor.document()), [], "{command}");
             begin(&editor).run(&["fire"], 30);
             editor.perform("Undo");
@@ -52,7 +60,9 @@ fn a_melee_attack_goes_on_the_hero_and_shows_its_reach() {
 fn drops_have_ids_and_follow_their_prefab() {
     let mut making = Making::new(KINDS[0]);
     let drops = json!([{ "prefab": "scenes/coin.scene.json" }, { "prefab": "scenes/coin.scene.json" }]);
-    making.prefab("coin", json!({})).at("Pot", [0.0; 2], json!({ "Loot": { "drops": drops } }));
+    making
+        .prefab("coin", json!({}))
+        .at("Pot", [0.0; 2], json!({ "Loot": { "drops": drops } }));
     let mut editor = editing(&making);
     let coin = crate::support::path("scenes/coin.scene.json");
     let renamed = library::rename_asset(&mut editor, &coin, "Penny");

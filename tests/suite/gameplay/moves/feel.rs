@@ -9,7 +9,10 @@ use backlot_sim::{Replay, Runner};
 use backlot_world::Piece;
 
 fn slowing(kind: SceneKind, time_scale: f32, lasts: f32) -> Making {
-    let slow = on("use", json!([{ "do": "slow_time", "time_scale": time_scale, "lasts": lasts }]));
+    let slow = on(
+        "use",
+        json!([{ "do": "slow_time", "time_scale": time_scale, "lasts": lasts }]),
+    );
     Making::with_hero(kind, with_rules(&[slow], json!({})))
 }
 
@@ -57,7 +60,9 @@ fn a_saved_game_holds_slowed_time_and_a_journey() {
         let go = json!({ "do": "move_towards", "target": "place", "place": making.place([50.0, 0.0]), "speed": 6 });
         let slow = json!({ "do": "slow_time", "time_scale": 0.5, "lasts": 1 });
         let rules = [when("start", json!([go, slow]))];
-        let mut game = with_a_menu(&mut making).at("It", [0.0; 2], with_rules(&rules, json!({}))).game();
+        let mut game = with_a_menu(&mut making)
+            .at("It", [0.0; 2], with_rules(&rules, json!({})))
+            .game();
         let first = game.run(&[], 20).run(&["jump"], 100).metres("It");
         assert_close(first[0], 8.9, 0.01);
         assert_eq!(game.run(&["crouch"], 100).metres("It"), first);
@@ -71,7 +76,10 @@ fn a_flash_changes_only_the_picture_and_for_its_time() {
         (KINDS[1], json!({ "Block": {} }), "Block", "tint"),
     ] {
         let rules = [
-            on("use", json!([{ "do": "flash", "tint": "#00ff00", "lasts": 0.15, "flashes": 2 }])),
+            on(
+                "use",
+                json!([{ "do": "flash", "tint": "#00ff00", "lasts": 0.15, "flashes": 2 }]),
+            ),
             on("fire", json!([{ "do": "flash", "blink": true }])),
         ];
         let mut game = Making::new(kind).at("It", [0.0; 2], with_rules(&rules, look)).game();
@@ -86,7 +94,8 @@ fn a_flash_changes_only_the_picture_and_for_its_time() {
 
 #[test]
 fn the_cursor_is_a_shape_or_an_image_at_the_pointer() {
-    let image = json!({ "do": "set_cursor", "cursor": "image", "cursor_image": "images/coin.png", "hotspot": [0.5, 0.5] });
+    let image =
+        json!({ "do": "set_cursor", "cursor": "image", "cursor_image": "images/coin.png", "hotspot": [0.5, 0.5] });
     let rules = [on("use", json!([{ "do": "set_cursor" }])), on("fire", json!([image]))];
     let mut game = Making::new(KINDS[0]).add("It", with_rules(&rules, json!({}))).game();
     assert_eq!(game.cursor(), CursorShape::Arrow);
@@ -103,7 +112,10 @@ fn the_cursor_is_a_shape_or_an_image_at_the_pointer() {
 #[test]
 fn a_rumble_is_felt_once_however_the_game_is_rewound() {
     let mut making = Making::new(KINDS[0]);
-    making.rule("It", when("timer", json!([{ "do": "rumble", "strength": 0.5, "lasts": 0.25 }])));
+    making.rule(
+        "It",
+        when("timer", json!([{ "do": "rumble", "strength": 0.5, "lasts": 0.25 }])),
+    );
     let mut runner = Runner::new(making.game(), Replay::default());
     runner.allow_rewind(10_000_000);
     for _ in 0..70 {
@@ -112,7 +124,10 @@ fn a_rumble_is_felt_once_however_the_game_is_rewound() {
     runner.seek(10);
     runner.seek(70);
     let felt = runner.take_rumbles();
-    assert_eq!(Vec::from_iter(felt.iter().map(|felt| [felt.strength, felt.seconds])), [[0.5, 0.25]]);
+    assert_eq!(
+        Vec::from_iter(felt.iter().map(|felt| [felt.strength, felt.seconds])),
+        [[0.5, 0.25]]
+    );
 }
 
 #[test]

@@ -64,13 +64,23 @@ fn shown(game: &Game, entity: &str, component: &str, field: &str) -> Value {
 
 /// Jump saves, and Crouch loads.
 fn with_a_menu(making: &mut Making) -> &mut Making {
-    let rules = [on("jump", json!([{ "do": "save" }])), on("crouch", json!([{ "do": "load" }]))];
+    let rules = [
+        on("jump", json!([{ "do": "save" }])),
+        on("crouch", json!([{ "do": "load" }])),
+    ];
     making.add("Menu", with_rules(&rules, json!({})))
 }
 
 #[track_caller]
 fn assert_at(game: &Game, name: &str, wanted: [f32; 2]) {
     let found = game.metres(name);
-    let is_there = found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 0.04);
-    assert!(is_there, "{name} is at {found:?}, and not {wanted:?}, in {}", game.world().scene().kind);
+    let is_there = found
+        .iter()
+        .zip(wanted)
+        .all(|(found, wanted)| (found - wanted).abs() < 0.04);
+    assert!(
+        is_there,
+        "{name} is at {found:?}, and not {wanted:?}, in {}",
+        game.world().scene().kind
+    );
 }

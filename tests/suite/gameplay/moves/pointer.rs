@@ -48,7 +48,10 @@ fn a_card_lands_in_a_free_slot_and_otherwise_goes_back() {
         assert_at(drag(&mut game, [-4.0, 0.5], [0.0, 3.0]), "Ace", [-4.0, 0.0]);
         assert_at(drag(&mut game, [-4.0, 0.5], [4.0, 3.0]), "Ace", [5.0, 2.0]);
         assert_at(drag(&mut game, [-2.0, 0.5], [6.0, 2.0]), "Two", [-2.0, 0.0]);
-        assert_eq!(["dragged", "dropped", "received"].map(|name| game.value(name)), [3, 3, 1]);
+        assert_eq!(
+            ["dragged", "dropped", "received"].map(|name| game.value(name)),
+            [3, 3, 1]
+        );
     }
 }
 

@@ -78,7 +78,10 @@ fn a_new_tween_replaces_the_old_and_only_one_that_ends_is_heard_of_by_its_name()
 fn a_tweened_platform_carries_the_hero_and_stops_at_its_end_with_its_collider_made_once() {
     for kind in KINDS {
         let mut making = Making::with_hero(kind, json!({}));
-        let rule = on("use", json!([sliding(&making, [2.0, -0.5], json!({ "easing": "in_out" }))]));
+        let rule = on(
+            "use",
+            json!([sliding(&making, [2.0, -0.5], json!({ "easing": "in_out" }))]),
+        );
         making.solid("Raft", [0.0, -0.5], [2.0, 0.51], false, with_rules(&[rule], json!({})));
         let mut game = making.game();
         let built = game.run(&[], 10).run(&["use"], 5).costs().colliders_built;
@@ -91,9 +94,7 @@ fn a_tweened_platform_carries_the_hero_and_stops_at_its_end_with_its_collider_ma
 
 #[test]
 fn colours_whole_numbers_and_a_missing_tint_are_tweened_and_a_saved_game_takes_them_up() {
-    let tween = |component: &str, field: &str, value: Value| {
-        json!({ "do": "tween", "curve": "linear", "field": { "component": component, "field": field, "value": value } })
-    };
+    let tween = |component: &str, field: &str, value: Value| json!({ "do": "tween", "curve": "linear", "field": { "component": component, "field": field, "value": value } });
     let all = json!([
         tween("Tint", "opacity", json!(0)),
         tween("Sprite", "tint", json!("#ff3701")),
@@ -132,11 +133,20 @@ fn a_field_that_cannot_be_tweened_is_a_problem_and_an_error() {
     let mut making = Making::new(KINDS[0]);
     let flip = json!({ "component": "Sprite", "field": "flip_x", "value": true });
     let rule = when("start", json!([{ "do": "tween", "field": flip }]));
-    let mut game = making.at("It", [0.0; 2], with_rules(&[rule], json!({ "Sprite": {} }))).game();
+    let mut game = making
+        .at("It", [0.0; 2], with_rules(&[rule], json!({ "Sprite": {} })))
+        .game();
     game.step(&input(&[]));
-    assert!(game.notes()[0].text.contains("Sprite.flip_x is no number, vector or colour"));
+    assert!(
+        game.notes()[0]
+            .text
+            .contains("Sprite.flip_x is no number, vector or colour")
+    );
     let problems = backlot_document::check(&making.document);
-    assert!(format!("{problems:?}").contains("Flip X is no number, vector or colour"), "{problems:?}");
+    assert!(
+        format!("{problems:?}").contains("Flip X is no number, vector or colour"),
+        "{problems:?}"
+    );
 }
 
 #[test]
@@ -151,12 +161,22 @@ fn on_tween_ended(name) { if name == "lit" { set("glow", this.glow); set("x", th
 "#;
     for kind in KINDS {
         let mut making = Making::new(kind);
-        let mut game = making.file("s.rhai", code).at("It", [0.0; 2], json!({ "s.rhai": {} })).game();
+        let mut game = making
+            .file("s.rhai", code)
+            .at("It", [0.0; 2], json!({ "s.rhai": {} }))
+            .game();
         assert_eq!([game.run(&[], 31).value("glow"), game.value("x")], [0.3, -2.0]);
     }
     let mut making = Making::new(KINDS[0]);
-    making.file("s.rhai", r#"fn on_start() { this.tween("scale", vec(2, 2), 1, #{ ease: "in" }) }"#);
+    making.file(
+        "s.rhai",
+        r#"fn on_start() { this.tween("scale", vec(2, 2), 1, #{ ease: "in" }) }"#,
+    );
     let mut game = making.at("It", [0.0; 2], json!({ "s.rhai": {} })).game();
     game.step(&input(&[]));
-    assert!(game.notes()[0].text.contains("no option \"ease\""), "{:?}", game.notes());
+    assert!(
+        game.notes()[0].text.contains("no option \"ease\""),
+        "{:?}",
+        game.notes()
+    );
 }

@@ -4,15 +4,17 @@ use super::adding;
 use super::preset::Behaviour;
 use crate::editor::Editor;
 use crate::editor::transaction::Transaction;
-use crate::state::play::is_steered;
-use std::sync::Arc;
 use crate::edits::assets::{art_scale, starters};
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, empty_at};
-use backlot_document::components::{Agent, Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform, Transform3d};
+use crate::state::play::is_steered;
+use backlot_document::components::{
+    Agent, Block, Collider, Collider3d, Poses, ScreenEffect, Sprite, TopDown, Transform, Transform3d,
+};
 use backlot_document::{Color, ComponentType, Entity, Form, Scene};
 use backlot_sim::components::{Damage, Health, Melee, Patrol, Projectile, Spawner};
 use glam::{Vec2, Vec3, uvec2, vec3};
+use std::sync::Arc;
 
 pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
     if let Some(edit) = give_to_the_selection(editor, behaviour) {

@@ -358,11 +358,36 @@ fn register_effects(commands: &mut Commands) {
 
 fn register_behaviours(commands: &mut Commands) {
     let behaviours = [
-        ("AddWaveSpawner", "Add wave spawner", Behaviour::WaveSpawner, "enemies area random"),
-        ("AddMelee", "Add melee attack", Behaviour::Melee, "sword punch swing slash weapon"),
-        ("AddLoot", "Add loot drop", Behaviour::Loot, "random drops chance crate chest"),
-        ("AddDraggable", "Add draggable", Behaviour::Draggable, "drag and drop card mouse snap"),
-        ("AddScreenWrap", "Add screen wrap", Behaviour::ScreenWrap, "edge asteroids"),
+        (
+            "AddWaveSpawner",
+            "Add wave spawner",
+            Behaviour::WaveSpawner,
+            "enemies area random",
+        ),
+        (
+            "AddMelee",
+            "Add melee attack",
+            Behaviour::Melee,
+            "sword punch swing slash weapon",
+        ),
+        (
+            "AddLoot",
+            "Add loot drop",
+            Behaviour::Loot,
+            "random drops chance crate chest",
+        ),
+        (
+            "AddDraggable",
+            "Add draggable",
+            Behaviour::Draggable,
+            "drag and drop card mouse snap",
+        ),
+        (
+            "AddScreenWrap",
+            "Add screen wrap",
+            Behaviour::ScreenWrap,
+            "edge asteroids",
+        ),
     ];
     for ((id, label, behaviour, keywords), order) in behaviours.into_iter().zip(61..) {
         add_preset(commands, id, label, Preset::Behaviour(behaviour))

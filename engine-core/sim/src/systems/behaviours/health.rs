@@ -133,7 +133,10 @@ pub(crate) fn is_dead(sim: &Sim, id: Id) -> bool {
 /// How far an entity, or the one with Health that it is under, is through the moment after being hurt, from 0 to 1.
 pub(crate) fn flinch_of(sim: &Sim, id: Id) -> Option<f32> {
     let (living, _) = sim.world.nearest::<Health>(id)?;
-    let passed = sim.state.age.saturating_sub(*sim.get::<Healths>().hurt_at.get(&living)?);
+    let passed = sim
+        .state
+        .age
+        .saturating_sub(*sim.get::<Healths>().hurt_at.get(&living)?);
     let ticks = sim.ticks_in(FLINCH);
     (passed < ticks).then(|| passed as f32 / ticks as f32)
 }
@@ -189,7 +192,13 @@ pub(crate) fn hurt(sim: &mut Sim, id: Id, amount: i64, by: Option<Id>) {
         sim.systems.get_mut::<Healths>().hurt_at.insert(id, sim.state.age);
         audio::play_from(sim, id, sound.as_ref());
         let value = Variable::Count(amount);
-        sim.tell(id, &Event { value, ..Event::new(Trigger::Hurt).by(by) });
+        sim.tell(
+            id,
+            &Event {
+                value,
+                ..Event::new(Trigger::Hurt).by(by)
+            },
+        );
     }
 }
 

@@ -56,7 +56,9 @@ pub(super) fn drop_as_dying(sim: &mut Sim, id: Id) {
 /// For entities that are about to be destroyed. What is dead has dropped its loot already.
 pub(crate) fn drop_as_destroyed(sim: &mut Sim, roots: &[Id]) {
     let has_died = |id: Id| sim.world.scene().lineage(id).any(|above| is_dead(sim, above.id));
-    let holders = holders(sim, roots, |id, when| when == LootTime::DiesOrIsDestroyed && !has_died(id));
+    let holders = holders(sim, roots, |id, when| {
+        when == LootTime::DiesOrIsDestroyed && !has_died(id)
+    });
     drop_each(sim, holders);
 }
 

@@ -213,7 +213,10 @@ fn event_at(trigger: Trigger, point: Vec3, normal: Vec3) -> Event {
 fn hold_still(sim: &mut Sim) {
     let weapons: Vec<Id> = sim.get::<Swings>().swings.keys().copied().collect();
     for weapon in weapons {
-        let stands = sim.world.component::<Melee>(weapon).is_some_and(|melee| melee.stands_still);
+        let stands = sim
+            .world
+            .component::<Melee>(weapon)
+            .is_some_and(|melee| melee.stands_still);
         if stands && swing_of(sim, weapon).is_some() {
             let mover = sim.mover_of(weapon);
             let standing = Steering {

@@ -44,7 +44,11 @@ impl System for Wrapping {
 
 fn wrap_all(sim: &mut Sim) {
     for id in sim.each::<ScreenWrap>() {
-        let Some((wrap, screen)) = sim.world.component::<ScreenWrap>(id).zip(Screen::of(sim, owner(sim, id))) else {
+        let Some((wrap, screen)) = sim
+            .world
+            .component::<ScreenWrap>(id)
+            .zip(Screen::of(sim, owner(sim, id)))
+        else {
             continue;
         };
         let axes = BVec2::new(wrap.across, wrap.up_and_down);

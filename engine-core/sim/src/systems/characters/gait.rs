@@ -94,7 +94,11 @@ impl Gait {
     /// With a velocity that a rule has chosen, in place of what its player asks.
     pub(super) fn steered(self, velocity: Vec3) -> Self {
         Self {
-            speed: if velocity == Vec3::ZERO { self.speed } else { velocity.length() },
+            speed: if velocity == Vec3::ZERO {
+                self.speed
+            } else {
+                velocity.length()
+            },
             way: velocity.normalize_or_zero(),
             climb: 0.0,
             ..self

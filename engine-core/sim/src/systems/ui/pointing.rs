@@ -123,7 +123,9 @@ pub(crate) fn box_under(sim: &Sim, pointer: Pointer, player: Option<u8>, candida
         sim.world.component::<Button>(id).is_some() || candidates.iter().any(|root| sim.world.is_within(id, *root))
     };
     let boxes = boxes_for(sim, player.into_iter().collect(), pointer.screen);
-    let under = boxes.iter().rfind(|placed| placed.bounds.contains(pointer.at.as_vec2()) && counts(placed.id));
+    let under = boxes
+        .iter()
+        .rfind(|placed| placed.bounds.contains(pointer.at.as_vec2()) && counts(placed.id));
     under.map(|placed| placed.id)
 }
 

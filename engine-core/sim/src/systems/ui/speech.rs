@@ -106,7 +106,10 @@ pub(super) fn turn_page(sim: &mut Sim, is_pressed: bool) {
         speech.pages.remove(0);
         if speech.pages.is_empty() {
             let to = speech.speaker.take();
-            sim.state.events.push(Event { to, ..Event::new(Trigger::TextEnded) });
+            sim.state.events.push(Event {
+                to,
+                ..Event::new(Trigger::TextEnded)
+            });
         }
         show_page(sim);
     }

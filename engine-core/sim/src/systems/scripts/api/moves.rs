@@ -110,7 +110,9 @@ impl Options {
     }
 
     fn flag(&mut self, name: &str) -> Result<bool> {
-        self.0.remove(name).map_or(Ok(false), |value| Ok(to_variable(value)?.is_on()))
+        self.0
+            .remove(name)
+            .map_or(Ok(false), |value| Ok(to_variable(value)?.is_on()))
     }
 
     fn finish(self, choices: &'static str) -> Result<()> {
@@ -161,7 +163,14 @@ fn tweened_field(host: &Host, entity: EntityRef, name: &str) -> Result<(String, 
     }
 }
 
-fn tween(entity: EntityRef, name: &str, how: TweenMode, value: Dynamic, seconds: &Dynamic, options: Map) -> RhaiResult<()> {
+fn tween(
+    entity: EntityRef,
+    name: &str,
+    how: TweenMode,
+    value: Dynamic,
+    seconds: &Dynamic,
+    options: Map,
+) -> RhaiResult<()> {
     let (component, field) = in_game(|host| tweened_field(host, entity, name))?;
     // It is not kept to the field's range, since it may be a difference.
     let value: Value = match to_variable(value)? {
