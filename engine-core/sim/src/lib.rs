@@ -16,7 +16,7 @@ mod variable;
 
 /// The components of the ready behaviours.
 pub mod components {
-    pub use crate::systems::behaviours::health::{Fate, Health};
+    pub use crate::systems::behaviours::health::{Fate, Health, LEFT as HEALTH_LEFT};
     pub use crate::systems::behaviours::{
         Checkpoint, Damage, Door, Draggable, Melee, Patrol, Pickup, Projectile, SceneExit, ScreenWrap, Spawner, Switch,
         SwitchKind,
@@ -25,7 +25,7 @@ pub mod components {
 
 pub use game::{Costs, Game, settled};
 pub use input::{Controls, Input, Players, Pointer, Turn, Unsaved};
-pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way, navigation_of};
+pub use navigation::{Able, Jump, Navmesh, Polygon, Polygons, Spot, Step, Way, navigation_of};
 pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
 pub use runner::{Rumble, Runner};
@@ -37,5 +37,6 @@ pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
 pub use systems::behaviours::{Shot, melee_reach};
 pub use systems::characters::jump_arc;
+pub use systems::expressions::{ExpressionError, calculate, check_expression};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

@@ -81,6 +81,7 @@ choice!(Trigger {
     Touched,
     WhileTouching,
     Untouched,
+    TouchedTile,
     Shot,
     Swung,
     Hit,
@@ -105,6 +106,7 @@ choice!(Trigger {
     Message,
     StateEntered,
     Blocked,
+    Stepped,
     PlayerJoined,
     PlayerLeft
 });

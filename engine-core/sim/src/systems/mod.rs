@@ -6,6 +6,8 @@ pub(crate) mod bodies;
 
 pub(crate) mod characters;
 
+pub(crate) mod touching;
+
 pub(crate) mod cameras;
 
 pub(crate) mod leading;
@@ -21,6 +23,8 @@ mod extents;
 pub(crate) mod motion;
 
 pub(crate) mod behaviours;
+
+pub(crate) mod grid;
 
 pub(crate) mod animators;
 

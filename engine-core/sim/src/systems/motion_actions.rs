@@ -7,14 +7,14 @@ use super::ui;
 use crate::entities::{self, ActionError};
 use crate::state::Sim;
 use backlot_document::Id;
-use backlot_document::components::{Action, SpawnDirection, SpawnPlace, Target};
+use backlot_document::components::{Action, SpawnDirection, SpawnPlace, Target, Traits};
 use glam::Vec3;
 
 /// The nearest character to an entity, but for the one that it is a part of, unless there is no other.
 fn nearest_character(sim: &Sim, id: Id) -> Option<Id> {
     let from = sim.stance(id).position;
-    let holder = sim.holder(id);
-    let others = sim.get::<super::characters::Characters>().ids();
+    let holder = Some(sim.mover_of(id)).filter(|mover| sim.is_character(*mover));
+    let others = sim.world.with_trait(Traits::CHARACTER);
     let distance = |other: &Id| sim.stance(*other).position.distance(from);
     let nearest = others
         .filter(|other| Some(*other) != holder)

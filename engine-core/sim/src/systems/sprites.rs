@@ -4,13 +4,15 @@ use super::agents::Agents;
 use super::behaviours::health::flinch_of;
 use super::behaviours::{Patrol, patrol_look, swing_of};
 use super::characters::{Characters, cycle};
+use super::grid::GridMovers;
 use super::motion;
 use crate::state::{Sim, Stage, Step, System};
-use backlot_document::components::{Agent, Flipbook, Platformer, Poses, Sprite};
+use backlot_document::components::{Agent, Flipbook, GridMover, Platformer, Poses, Sprite};
 use backlot_document::{Clip, Id};
 use backlot_world::World;
 use glam::{UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -29,6 +31,17 @@ struct Start {
 impl System for Sprites {
     const NAME: &str = "sprites";
     const STEPS: &[Step] = &[(Stage::Present, choose_frames)];
+
+    /// A clip that has come to its end, as a lid that has opened, does not play again.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        serde_json::to_value(sim.get::<Self>().started.get(&id)?).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        sim.get_mut::<Self>()
+            .started
+            .extend(Start::deserialize(state).map(|start| (id, start)));
+    }
 }
 
 /// What a sprite is to show. What is `None` stays as it is.
@@ -138,12 +151,17 @@ fn choose_frames(sim: &mut Sim) {
         for (id, moves, way) in sim.get::<Agents>().looks() {
             looks.push(walking(sim, id, moves, way, seconds));
         }
+        for (id, moves, way) in sim.get::<GridMovers>().looks() {
+            if way.is_some() || world.component::<Poses>(id).is_some() {
+                looks.push(walking(sim, id, moves, way.unwrap_or(Vec2::Y), seconds));
+            }
+        }
         for (entity, poses) in world.all::<Poses>() {
             let id = entity.id;
             let is_posed = poses.has_attack || poses.has_hurt || motion::has_facing(sim, id);
             let look = if entity.has::<Patrol>() {
                 patrol_look(sim, id)
-            } else if is_posed && !entity.has::<Agent>() && !sim.is_character(id) {
+            } else if is_posed && !entity.has::<Agent>() && !entity.has::<GridMover>() && !sim.is_character(id) {
                 Some((motion::is_on_its_way(sim, id), motion::facing(sim, id)))
             } else {
                 None

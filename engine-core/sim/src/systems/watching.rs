@@ -3,6 +3,7 @@
 
 use super::bodies::Bodies;
 use super::extents::{Screen, extent};
+use super::touching::contact_between;
 use super::{rules, scripts, ui};
 use crate::physics::Phase;
 use crate::session::players;
@@ -86,25 +87,29 @@ impl System for Watching {
 }
 
 fn watch_touches(sim: &mut Sim) {
-    let waiting = &sim.systems.get::<Watching>().waiting.touch;
+    let waiting = &sim.get::<Watching>().waiting.touch;
     if waiting.is_empty() {
         return;
     }
     let mut told = BTreeSet::new();
-    let contacts = sim.systems.get::<Bodies>().contacts();
-    for contact in contacts.filter(|contact| contact.phase != Phase::End) {
-        let [a, b] = contact.entities;
+    let mut events = Vec::new();
+    for touch in sim.get::<Bodies>().contacts().filter(|touch| touch.phase != Phase::End) {
+        let [a, b] = touch.entities;
+        let sensor = touch.sensor;
         for (touched, other) in [(a, b), (b, a)] {
             for above in sim.world.scene().lineage(touched) {
-                if waiting.contains(&above.id) && told.insert((above.id, other, contact.sensor)) {
-                    sim.state.events.push(Event {
-                        sensor: contact.sensor,
-                        ..Event::new(Trigger::WhileTouching).to(above.id).by(Some(other))
+                if waiting.contains(&above.id) && told.insert((above.id, other, sensor)) {
+                    let contact = contact_between(sim, [touched, other], sensor);
+                    let event = Event::new(Trigger::WhileTouching).to(above.id).by(Some(other));
+                    events.push(Event {
+                        sensor,
+                        ..event.at(Some(contact))
                     });
                 }
             }
         }
     }
+    sim.state.events.append(&mut events);
 }
 
 fn watch_pointers(sim: &mut Sim) {

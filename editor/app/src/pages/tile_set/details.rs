@@ -2,6 +2,7 @@
 
 use super::{TileSetPage, edit};
 use crate::context::Cx;
+use crate::media::paint_image_within;
 use crate::theme;
 use crate::theme::icons::ICON_CLOSE;
 use crate::widgets::{self, FormCx, IconButton, dim, grid_rows, heading, number, row};
@@ -24,7 +25,7 @@ fn tile_picture(ui: &mut Ui, cx: &mut Cx, set: &TileSet, tile: Option<TileId>, s
     let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
     ui.painter().rect_filled(rect, theme::RADIUS, theme::colors(ui).field);
     if let Some((image, part)) = tile.and_then(|tile| set.picture(tile, cx.editor.document())) {
-        cx.pictures.paint_within(ui.painter(), image, part, rect);
+        paint_image_within(ui.painter(), image, part, rect);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A sprite's frames in a clip, as a strip of pictures to add to, reorder and time.
 
 use crate::context::Cx;
+use crate::media::paint_image_within;
 use crate::theme::{self, colors};
 use crate::widgets::{self, menu_item, number};
 use backlot_document::Image;
@@ -14,7 +15,7 @@ const MOST_FRAMES: u32 = 512;
 /// The payload while a picture of the strip is dragged.
 struct Dragged(usize);
 
-fn picture(ui: &mut Ui, cx: &mut Cx, image: &Image, frame: u32, name: &str, lit: bool) -> Response {
+fn picture(ui: &mut Ui, image: &Image, frame: u32, name: &str, lit: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
     ui.painter().rect_filled(
         rect,
@@ -26,7 +27,7 @@ fn picture(ui: &mut Ui, cx: &mut Cx, image: &Image, frame: u32, name: &str, lit:
         },
     );
     if let Some(part) = image.frame(frame) {
-        cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(2.0));
+        paint_image_within(ui.painter(), image, part, rect.shrink(2.0));
     }
     if lit || response.dnd_hover_payload::<Dragged>().is_some() {
         ui.painter()
@@ -61,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 ui.horizontal_top(|ui| {
                     widgets::row(ui, "Click to add", "", |_| {});
                     for frame in 0..image.frame_count().min(MOST_FRAMES) {
-                        if picture(ui, cx, &image, frame, &format!("Add frame {frame}"), false).clicked() {
+                        if picture(ui, &image, frame, &format!("Add frame {frame}"), false).clicked() {
                             strip.push((frame, old.last().map_or(0.1, |last| last.1)));
                         }
                     }
@@ -94,7 +95,7 @@ fn clip_pictures(ui: &mut Ui, cx: &mut Cx, image: &Image, old: &[(u32, f32)], st
             ui.vertical(|ui| {
                 let now = cx.editor.timeline().is_posing()
                     && (start..start + seconds).contains(&(cx.editor.timeline().time() + 1e-4));
-                let response = picture(ui, cx, image, frame, &format!("Picture {} of the clip", index + 1), now);
+                let response = picture(ui, image, frame, &format!("Picture {} of the clip", index + 1), now);
                 response.dnd_set_drag_payload(Dragged(index));
                 if let Some(dragged) = response
                     .dnd_release_payload::<Dragged>()

@@ -7,7 +7,9 @@ use crate::editor::transaction::{EditResult, Transaction};
 use crate::editor::{Editor, menus};
 use crate::edits::assets::{sheets, starters};
 use crate::viewport::screen;
-use backlot_document::components::{Bone, FollowPath, Poses, Rules, Sprite, Transform3d, Widget};
+use backlot_document::components::{
+    Bone, FollowPath, Poses, Rules, Sprite, StayAsLeft, Transform3d, Traveller, Widget,
+};
 use backlot_document::{ComponentType, Entity, Patch};
 use serde_json::Value;
 
@@ -135,4 +137,16 @@ fn declare(commands: &mut Commands) {
         .keywords("logic event trigger when if do behaviour")
         .when(Editor::has_selection)
         .edit(|editor| add_component(editor, Rules::NAME));
+    commands
+        .add("StayAsLeft", "Keep the selection as it is left")
+        .menu(menus::MEMORY, 10)
+        .keywords("memory remember persist persistent save chest room")
+        .when(Editor::has_selection)
+        .edit(|editor| add_component(editor, StayAsLeft::NAME));
+    commands
+        .add("MakeTraveller", "Take the selection along to other scenes")
+        .menu(menus::MEMORY, 20)
+        .keywords("memory travel traveller global persist companion don't destroy on load")
+        .when(Editor::has_selection)
+        .edit(|editor| add_component(editor, Traveller::NAME));
 }

@@ -182,7 +182,11 @@ fn let_go(sim: &mut Sim, player: u8, drag: Drag, draggable: &Draggable) -> Resul
     let target = target_under(sim, drag, draggable);
     let point = sim.stance(id).position;
     let event = |trigger: Trigger, other: Option<Id>| Event {
-        contact: Some(Contact { point, normal }),
+        contact: Some(Contact {
+            point,
+            normal,
+            cell: None,
+        }),
         ..Event::new(trigger).by(other).of_player(Some(player))
     };
     sim.tell(id, &event(Trigger::Dropped, target));

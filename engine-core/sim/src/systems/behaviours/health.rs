@@ -9,9 +9,10 @@ use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
 use crate::systems::audio;
 use crate::systems::characters::Characters;
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Agent, Traits, Trigger};
+use backlot_document::components::{Agent, GridMover, Traits, Trigger};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, choice, component, traits};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
 component! {
@@ -21,7 +22,7 @@ component! {
         #[schemars(range(min = 1, max = 1_000_000), extend("x-step" = 0.1))]
         full: u32 = 3,
         /// A variable to hold what is left, so that a bar can show it, a pickup can add to it, and it lasts from scene to scene.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "health"))]
         variable: String = String::new(),
         /// How long nothing can hurt it again. It blinks meanwhile.
         #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.02))]
@@ -29,10 +30,10 @@ component! {
         /// What becomes of it when none is left. It respawns at its start, or at the last checkpoint.
         at_zero: Fate = Fate::Vanish,
         /// A variable that counts those that have none left.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "count"))]
         tally: String = String::new(),
         /// A variable that becomes true when all that name it have none left.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "flag"))]
         when_all: String = String::new(),
         /// It plays when the entity is hurt.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
@@ -52,6 +53,9 @@ impl ComponentType for Health {
     const TRAITS: Traits = traits![ACTS, WANTS_COLLIDER];
 }
 
+/// What expressions and scripts read as if it were a field.
+pub const LEFT: &str = "left";
+
 /// How often in a second what has been hurt goes out or comes back.
 const BLINKS: f32 = 12.0;
 /// For how many seconds it flinches.
@@ -62,6 +66,9 @@ const FLINCH: f32 = 0.3;
 pub(crate) struct Healths {
     /// For what has no variable for its health, how much it has lost.
     lost: BTreeMap<Id, i64>,
+    /// The share of its topmost point that each has lost, where that is not none.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    wounds: BTreeMap<Id, f64>,
     /// The scene's age until which each cannot be hurt.
     graced: BTreeMap<Id, u64>,
     /// The scene's age as each was last hurt.
@@ -90,6 +97,7 @@ impl System for Healths {
 
     fn forget(&mut self, id: Id) {
         self.lost.remove(&id);
+        self.wounds.remove(&id);
         self.graced.remove(&id);
         self.hurt_at.remove(&id);
         self.dead.remove(&id);
@@ -104,9 +112,32 @@ impl System for Healths {
         }
     }
 
+    /// How much it has lost, and whether it lies dead. One that comes back from that does so with all its health.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let health = sim.world.component::<Health>(id)?;
+        let left = health_left(sim, id)?;
+        let comes_back = left <= 0 && matches!(health.at_zero, Fate::Respawn | Fate::RestartScene);
+        // A variable lasts by itself, and may be changed elsewhere meanwhile.
+        if comes_back || (!health.variable.is_empty() && left > 0) {
+            return None;
+        }
+        let lost = i64::from(health.full) - left;
+        (lost > 0).then(|| json!([lost, is_dead(sim, id)]))
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        if let (Some(health), Ok((lost, is_dead))) =
+            (sim.world.component::<Health>(id), <(i64, bool)>::deserialize(state))
+        {
+            let left = i64::from(health.full).saturating_sub(lost);
+            set_health(sim, id, if is_dead { 0 } else { left });
+            sim.get_mut::<Self>().dead.extend(is_dead.then_some(id));
+        }
+    }
+
     fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
         // A game may have a variable of that name.
-        if name == "flinching" && sim.state.variables.get(name).is_none() {
+        if name == "flinching" && sim.variable(Some(id), name).is_none() {
             return Some(flinch_of(sim, id).is_some().into());
         }
         if name != "hit" {
@@ -158,11 +189,34 @@ pub(crate) fn set_health(sim: &mut Sim, id: Id, left: i64) {
     };
     let full = i64::from(health.full);
     let left = left.clamp(0, full);
+    if left == 0 || left == full {
+        sim.systems.get_mut::<Healths>().wounds.remove(&id);
+    }
     if health.variable.is_empty() {
         sim.get_mut::<Healths>().lost.insert(id, full - left);
     } else {
         let variable = numbered(&health.variable, || owner(sim, id));
         sim.state.variables.change_number(&variable, |_| left);
+    }
+}
+
+/// With the fraction that [`health_left`] rounds up.
+pub(crate) fn exactly_left(sim: &Sim, id: Id) -> Option<Variable> {
+    let left = health_left(sim, id)?;
+    Some(match sim.get::<Healths>().wounds.get(&id) {
+        Some(wound) => Variable::Number(left as f64 - wound),
+        None => Variable::Count(left),
+    })
+}
+
+pub(crate) fn set_exactly(sim: &mut Sim, id: Id, left: f64) {
+    // Ten hurts of 0.1 are to take a whole point.
+    const LEAST: f64 = 1e-5;
+    let whole = (left - LEAST).ceil();
+    sim.get_mut::<Healths>().wounds.remove(&id);
+    set_health(sim, id, whole as i64);
+    if whole - left > LEAST && whole >= 1.0 && health_left(sim, id) == Some(whole as i64) {
+        sim.get_mut::<Healths>().wounds.insert(id, whole - left);
     }
 }
 
@@ -178,20 +232,25 @@ pub(super) fn can_be_hurt(sim: &Sim, id: Id) -> bool {
 
 /// Takes from the Health of the entity, or of the nearest above it. A negative amount heals.
 pub(crate) fn hurt(sim: &mut Sim, id: Id, amount: i64, by: Option<Id>) {
+    hurt_exactly(sim, id, amount as f64, by);
+}
+
+/// The same with fractions, which add up.
+pub(crate) fn hurt_exactly(sim: &mut Sim, id: Id, amount: f64, by: Option<Id>) {
     let Some((id, health)) = sim.world.nearest::<Health>(id) else {
         return;
     };
-    if amount == 0 || (amount > 0 && !can_be_hurt(sim, id)) {
+    if amount == 0.0 || (amount > 0.0 && !can_be_hurt(sim, id)) {
         return;
     }
     let graced_until = sim.state.age + sim.ticks_in(health.grace);
     let sound = health.sound.clone();
-    set_health(sim, id, health_left(sim, id).unwrap_or(0).saturating_sub(amount));
-    if amount > 0 {
+    set_exactly(sim, id, exactly_left(sim, id).unwrap_or_default().amount() - amount);
+    if amount > 0.0 {
         sim.get_mut::<Healths>().graced.insert(id, graced_until);
         sim.systems.get_mut::<Healths>().hurt_at.insert(id, sim.state.age);
         audio::play_from(sim, id, sound.as_ref());
-        let value = Variable::Count(amount);
+        let value = Variable::of_number(amount);
         sim.tell(
             id,
             &Event {
@@ -267,7 +326,7 @@ fn respawn(sim: &mut Sim, id: Id) {
         return;
     };
     // What a Mover or the like takes along stays on its way.
-    if start.is_some() || entity.has::<Agent>() || !is_led(entity) {
+    if start.is_some() || entity.has::<Agent>() || entity.has::<GridMover>() || !is_led(entity) {
         let by = start.unwrap_or(sim.world.position(id)) - now;
         if let Err(error) = entities::shift(sim, id, by) {
             entities::report(sim, id, &error);

@@ -6,10 +6,10 @@ use super::{Behaviour, register_behaviour};
 use crate::entities::{self, ActionError};
 use crate::physics::{Form, Layers, Solid};
 use crate::session::players::owner;
-use crate::state::{Contact, Event, Sim, Stage, Steering, Step, System, listens};
+use crate::state::{Contact, Event, Sim, Stage, Steering, Step, System};
 use crate::systems::{audio, extents, motion};
 use crate::variable::Variable;
-use backlot_document::components::{Body, TileLayer, TopDown, Traits, Trigger};
+use backlot_document::components::{Body, Platformer, TileLayer, Traits, Trigger};
 use backlot_document::{Aabb, AssetPath, Bounds, Collision, ComponentType, Entity, Id, component, traits};
 use backlot_world::World;
 use backlot_world::stance::Stance;
@@ -94,7 +94,7 @@ pub fn melee_reach(world: &World, id: Id) -> Vec<(Stance, Vec3)> {
     let turn = world.stance(wielder).turn;
     let ways = if world.scene().is_spatial() {
         vec![turn * Vec3::NEG_Z]
-    } else if world.has_any(TopDown::NAME) {
+    } else if !world.has_any(Platformer::NAME) {
         vec![Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
     } else {
         vec![Vec3::X, Vec3::NEG_X]
@@ -144,7 +144,8 @@ impl System for Swings {
     }
 
     fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-        if name != "attacking" || !sim.world.has_any(Melee::NAME) {
+        // A game may have a variable of that name.
+        if name != "attacking" || sim.variable(Some(id), name).is_some() {
             return None;
         }
         Some(swing_of(sim, id).is_some().into())
@@ -204,10 +205,8 @@ pub(crate) fn attack(sim: &mut Sim, id: Id) -> Result<(), ActionError> {
 }
 
 fn event_at(trigger: Trigger, point: Vec3, normal: Vec3) -> Event {
-    Event {
-        contact: Some(Contact { point, normal }),
-        ..Event::new(trigger)
-    }
+    let cell = None;
+    Event::new(trigger).at(Some(Contact { point, normal, cell }))
 }
 
 fn hold_still(sim: &mut Sim) {
@@ -296,7 +295,7 @@ impl Blow<'_> {
         for (hit, surface) in sim.physics.near(&solid, 0.0) {
             let is_spared = sim.world.is_within(surface.owner, self.wielder)
                 || sim.world.is_within(self.wielder, surface.owner)
-                || (self.melee.only_characters && sim.holder(surface.owner).is_none());
+                || (self.melee.only_characters && !sim.is_character(sim.mover_of(surface.owner)));
             if !surface.tile && !is_spared && layers.meet(surface.layers) {
                 found.insert(surface.owner, (hit.point, surface.collision == Collision::Solid));
             }
@@ -341,12 +340,17 @@ impl Blow<'_> {
             return;
         }
         for id in sim.world.with::<TileLayer>() {
-            if !sim.world.scene().lineage(id).any(|above| listens(above)) {
+            if !sim.is_heard(id) {
                 continue;
             }
             for (cell, point) in self.cells_in_reach(sim, id) {
                 if self.swing.cells.insert((id, cell.to_array())) {
-                    sim.tell(id, &self.struck_at(point));
+                    let contact = Contact {
+                        point,
+                        normal: self.swing.way,
+                        cell: Some((id, cell)),
+                    };
+                    sim.tell(id, &self.struck_at(point).at(Some(contact)));
                 }
             }
         }

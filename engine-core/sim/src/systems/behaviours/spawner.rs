@@ -13,6 +13,7 @@ use backlot_document::{AssetPath, ComponentType, Entity, Id, component, traits};
 use backlot_world::chance::random;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 component! {
@@ -96,6 +97,19 @@ impl System for Spawners {
         if let Some(spawner) = entity.get::<Spawner>() {
             declare(&spawner.when_cleared, Variable::Flag(false));
         }
+    }
+
+    /// Those of its wave that were still there come again.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let spawners = sim.get::<Self>();
+        let mut wave = *spawners.waves.get(&id)?;
+        wave.placed = wave.placed.saturating_sub(spawners.alive(id));
+        serde_json::to_value(wave).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        let wave = Wave::deserialize(state).map(|wave| (id, wave));
+        sim.get_mut::<Self>().waves.extend(wave);
     }
 
     fn forget(&mut self, id: Id) {

@@ -49,7 +49,7 @@ pub(super) fn carry_to(sim: &mut Sim, id: Id, to: Vec3) -> Result<(), ActionErro
         return Ok(());
     }
     entities::shift(sim, id, to - before.position)?;
-    if sim.is_character(id) {
+    if sim.holder(id) == Some(id) {
         entities::set_velocity(sim, id, Vec3::ZERO)?;
     }
     if to.distance(before.position) < sim.world.metre() {

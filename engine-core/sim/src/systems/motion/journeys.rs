@@ -5,16 +5,17 @@ use super::facing::face_way;
 use crate::entities::{self, ActionError};
 use crate::physics::moves;
 use crate::state::{Event, Sim, Stage, Steering, Step, System};
-use backlot_document::components::{Agent, Body, BodyKind, FollowPath, Platformer, TopDown, Trigger};
+use backlot_document::components::{Agent, Body, BodyKind, FollowPath, GridMover, Platformer, TopDown, Trigger};
 use backlot_document::{ComponentType, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// How near counts as there, in metres. An agent stops short of its place.
+/// How near counts as there, in metres. An agent stops short of its place, and a grid mover in the middle of its cell.
 const NEAR: f32 = 0.001;
 const NEAR_FOR_A_BODY: f32 = 0.02;
 const NEAR_FOR_AN_AGENT: f32 = 0.25;
+const NEAR_ON_A_GRID: f32 = 0.75;
 /// The seconds in which a knockback dies away.
 const KNOCK: f32 = 0.25;
 /// What falls is knocked up too, by this share of its speed along the ground.
@@ -116,9 +117,13 @@ fn is_agent(sim: &Sim, id: Id) -> bool {
     sim.world.component::<Agent>(id).is_some()
 }
 
+fn is_on_a_grid(sim: &Sim, id: Id) -> bool {
+    sim.world.component::<GridMover>(id).is_some()
+}
+
 /// Whether gravity has a say in its height.
 fn falls(sim: &Sim, id: Id) -> bool {
-    if sim.is_character(id) {
+    if sim.holder(id) == Some(id) {
         return sim.world.component::<TopDown>(id).is_none();
     }
     let has_weight = sim.world.component::<Body>(id).is_some_and(|body| body.gravity != 0.0);
@@ -164,7 +169,9 @@ fn travel(sim: &mut Sim, id: Id, journey: Journey) -> Result<(), ActionError> {
     if journey.stays_level || falls(sim, id) || (is_agent(sim, id) && sim.world.scene().is_spatial()) {
         offset = offset.reject_from_normalized(sim.world.up());
     }
-    let near = if is_agent(sim, id) {
+    let near = if is_on_a_grid(sim, id) {
+        NEAR_ON_A_GRID
+    } else if is_agent(sim, id) {
         NEAR_FOR_AN_AGENT
     } else if is_dynamic(sim, id) || sim.is_character(id) {
         NEAR_FOR_A_BODY
@@ -222,7 +229,7 @@ pub(crate) fn knock_back(sim: &mut Sim, id: Id, way: Vec3, speed: f32) -> Result
     if velocity == Vec3::ZERO || !velocity.is_finite() {
         return Ok(());
     }
-    if sim.is_character(id) || is_agent(sim, id) || is_dynamic(sim, id) {
+    if sim.is_character(id) || is_agent(sim, id) || is_on_a_grid(sim, id) || is_dynamic(sim, id) {
         entities::push(sim, id, std::mem::take(&mut velocity))?;
     }
     let ticks_left = sim.ticks_in(KNOCK).max(1);

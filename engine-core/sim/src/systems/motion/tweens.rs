@@ -8,7 +8,7 @@ use backlot_document::components::{Assignment, Curve, Easing, Traits, Trigger, T
 use backlot_document::{FieldKind, Id, Visitor};
 use glam::DVec4;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// How a tween goes, whatever it changes.
@@ -65,6 +65,18 @@ impl System for Tweens {
 
     fn forget(&mut self, id: Id) {
         self.running.remove(&id);
+    }
+
+    /// A traveller has a new place, which no tween must take it from.
+    fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
+        let tweens = sim.get::<Self>().running.get(&id)?.iter();
+        let kept = Vec::from_iter(tweens.filter(|tween| !travels || tween.field.field != "position"));
+        serde_json::to_value(kept).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        let tweens = Vec::deserialize(state).map(|tweens| (id, tweens));
+        sim.get_mut::<Self>().running.extend(tweens);
     }
 
     fn visit(&mut self, visitor: &mut Visitor) {
