@@ -3,7 +3,7 @@
 use crate::editor::command::{Command, CommandId, Commands, Scope, register_commands};
 use crate::editor::{Editor, menus};
 use crate::state::view::orbit::Orbit;
-use backlot_document::components::Block;
+use backlot_document::components::{Block, Traits};
 use backlot_document::{Aabb, Color, Id, Ray};
 use backlot_world::{Frame, Touch, Viewpoint, World, frame};
 use glam::{Vec2, Vec3};
@@ -24,7 +24,7 @@ fn all_orbits(editor: &Editor) -> [Orbit; 4] {
         match editor.world().and_then(placed) {
             Some(view) => orbit = standing_at(editor, orbit, &view),
             None => {
-                if let Some(all) = editor.world().and_then(World::spatial_bounds) {
+                if let Some(all) = whole_box(editor) {
                     orbit.frame(all, editor.viewport().size);
                 }
             }
@@ -36,6 +36,13 @@ fn all_orbits(editor: &Editor) -> [Orbit; 4] {
         .and_then(|path| editor.view().orbits.get(path))
         .copied()
         .unwrap_or_else(first)
+}
+
+/// What the whole scene covers.
+fn whole_box(editor: &Editor) -> Option<Aabb> {
+    let world = editor.world()?;
+    let drawn = frame::drawn_bounds(world, editor.viewport().size);
+    world.spatial_bounds().into_iter().chain(drawn).reduce(Aabb::union)
 }
 
 fn standing_at(editor: &Editor, mut orbit: Orbit, view: &Viewpoint) -> Orbit {
@@ -156,6 +163,10 @@ pub(crate) fn branch_box(editor: &Editor, id: Id) -> Option<Aabb> {
         .branch(id)
         .flat_map(|entity| space.slots_of(entity.id))
         .filter_map(|slot| space.tight_bounds(slot));
+    let drawn = scene
+        .branch(id)
+        .filter(|entity| entity.has_trait(Traits::DRAWN))
+        .filter_map(|entity| frame::drawn_box(world, entity, &viewpoint(editor)));
     let fallback = || {
         Some(
             scene
@@ -167,6 +178,7 @@ pub(crate) fn branch_box(editor: &Editor, id: Id) -> Option<Aabb> {
         )
     };
     shown
+        .chain(drawn)
         .reduce(Aabb::union)
         .or_else(|| Aabb::around(scene.branch(id).filter_map(|entity| world.bone(entity.id)).flatten()))
         .or_else(fallback)
@@ -179,10 +191,7 @@ pub(super) fn frame_in_space(editor: &mut Editor, selection_only: bool) {
         .filter(|_| selection_only)
         .filter_map(|id| branch_box(editor, *id));
     let size = editor.viewport().size;
-    if let Some(bounds) = selected
-        .reduce(Aabb::union)
-        .or_else(|| editor.world()?.spatial_bounds())
-    {
+    if let Some(bounds) = selected.reduce(Aabb::union).or_else(|| whole_box(editor)) {
         change_orbit(editor, |orbit| orbit.frame(bounds, size));
     }
 }

@@ -7,9 +7,12 @@ use image::{Rgba, RgbaImage, imageops};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
+use wgpu::TextureUsages as Usage;
 
 /// Frames for which a texture is kept without being drawn.
 pub(crate) const KEPT_FRAMES: u64 = 600;
+/// The same for a sheet. A window that is being resized needs new ones for every frame.
+const KEPT_SHEET_FRAMES: u64 = 12;
 const PLACEHOLDER_SIDE: u32 = 16;
 pub(crate) const PLACEHOLDER_COLOR: [u8; 4] = [0xd6, 0x4f, 0xc4, 0xff];
 
@@ -30,6 +33,8 @@ pub(crate) enum TextureKey {
     Disc,
     /// Another camera's picture.
     Inset(Inset),
+    /// One of the pictures of this size that are drawn for a shader to read.
+    Sheet(u32, UVec2),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,8 +152,10 @@ impl Textures {
 
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
-        self.loaded
-            .retain(|_, texture| texture.last_used + KEPT_FRAMES >= self.frame);
+        self.loaded.retain(|key, texture| {
+            let is_sheet = matches!(key, TextureKey::Sheet(..));
+            texture.last_used + if is_sheet { KEPT_SHEET_FRAMES } else { KEPT_FRAMES } >= self.frame
+        });
     }
 
     /// Counts a texture as drawn in this frame.
@@ -262,11 +269,30 @@ impl Textures {
             .get(key)
             .is_none_or(|old| (old.size, old.texture.format()) != (size, format))
         {
-            self.loaded
-                .insert(key, allocate_as(&self.device, &self.layout, size, format));
+            self.loaded.insert(
+                key,
+                allocate_as(&self.device, &self.layout, size, format, Usage::COPY_DST),
+            );
         }
         self.keep(key);
         self.loaded[&key].texture.clone()
+    }
+
+    /// All of a texture that can be drawn into, and what to draw into it by.
+    pub(crate) fn sheet(
+        &mut self,
+        key: TextureKey,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+    ) -> (Source, wgpu::TextureView) {
+        let size = size.clamp(UVec2::ONE, UVec2::splat(largest_side(&self.device)));
+        let texture = self
+            .loaded
+            .entry(key)
+            .or_insert_with(|| allocate_as(&self.device, &self.layout, size, format, Usage::RENDER_ATTACHMENT));
+        texture.last_used = self.frame;
+        let view = texture.texture.create_view(&Default::default());
+        (Source::new(key, texture, PixelRect::whole(size)), view)
     }
 
     /// A white circle that fades out over a share of its radius.
@@ -299,6 +325,10 @@ impl Textures {
     }
 }
 
+fn largest_side(device: &wgpu::Device) -> u32 {
+    device.limits().max_texture_dimension_2d.min(u32::from(TRIANGLE - 1))
+}
+
 fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, rect: PixelRect, texels: &[u8]) {
     let origin = wgpu::Origin3d {
         x: rect.position.x,
@@ -327,7 +357,7 @@ fn upload(
     for pixel in pixels.pixels_mut().filter(|pixel| pixel.0[3] != 255) {
         pixel.0 = premultiplied(pixel.0);
     }
-    let largest = device.limits().max_texture_dimension_2d.min(u32::from(TRIANGLE - 1));
+    let largest = largest_side(device);
     let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(shrink);
     if shrink > 1 {
         pixels = imageops::thumbnail(
@@ -345,7 +375,7 @@ fn upload(
 }
 
 fn allocate(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, size: UVec2) -> Texture {
-    allocate_as(device, layout, size, wgpu::TextureFormat::Rgba8Unorm)
+    allocate_as(device, layout, size, wgpu::TextureFormat::Rgba8Unorm, Usage::COPY_DST)
 }
 
 fn allocate_as(
@@ -353,9 +383,9 @@ fn allocate_as(
     layout: &wgpu::BindGroupLayout,
     size: UVec2,
     format: wgpu::TextureFormat,
+    usage: Usage,
 ) -> Texture {
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = create_texture(device, size, format, usage);
+    let texture = create_texture(device, size, format, usage | Usage::TEXTURE_BINDING);
     let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
     let binding = bind_group(device, layout, vec![wgpu::BindingResource::TextureView(&view)]);
     Texture {

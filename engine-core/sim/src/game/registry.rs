@@ -14,6 +14,7 @@ use crate::systems::behaviours::{self, Guns};
 use crate::systems::bodies::Bodies;
 use crate::systems::cameras::Cameras;
 use crate::systems::characters::Characters;
+use crate::systems::drawing::Drawing;
 use crate::systems::effects::Effects;
 use crate::systems::feel::{Control, Cursors, EarlyPresses, Flashes, Signals};
 use crate::systems::grid::GridMovers;
@@ -23,6 +24,7 @@ use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
 use crate::systems::touching::Touching;
+use crate::systems::trails::Trails;
 use crate::systems::ui::{Menus, Speech};
 use crate::systems::watching::Watching;
 use std::sync::LazyLock;
@@ -61,6 +63,8 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Flashes>(),
         Registration::of::<Sprites>(),
         Registration::of::<Effects>(),
+        Registration::of::<Trails>(),
+        Registration::of::<Drawing>(),
         Registration::of::<Audio>(),
         Registration::of::<Speech>(),
         Registration::of::<Settling>(),

@@ -3,6 +3,7 @@
 use crate::state::{Sim, Stage, Step, System};
 use backlot_document::components::{Effect, Particles, ScreenEffect};
 use backlot_document::{Color, Id};
+use backlot_world::drawing::LiveDrawing;
 use backlot_world::frame::{Puff, particles_of};
 use backlot_world::{Particle, World};
 use glam::Affine3A;
@@ -89,7 +90,7 @@ pub(crate) fn burst(sim: &mut Sim, id: Id, count: u32) {
     if has_room(sim) {
         let emitters = sim.world.scene().branch(id);
         let puffs: Vec<Puff> = emitters
-            .filter_map(|entity| Puff::burst(entity, || place_of(sim, entity.id), sim.state.age, count))
+            .filter_map(|entity| Puff::burst(&sim.world, entity, || place_of(sim, entity.id), sim.state.age, count))
             .collect();
         sim.get_mut::<Effects>().puffs.extend(puffs);
     }
@@ -119,12 +120,23 @@ fn emit(sim: &mut Sim) {
     puffs.extend(new);
 }
 
+/// The time, in ticks, of a picture that has been brought to `blend`.
+pub(super) fn shown_time(sim: &Sim, blend: f32) -> f64 {
+    let ago = if sim.is_still() { 0.0 } else { 1.0 - blend };
+    sim.state.age as f64 - f64::from(ago)
+}
+
 /// For a picture that has been brought to `blend`.
 pub(crate) fn particles<'a>(sim: &Sim, picture: &'a World, blend: f32) -> Vec<Particle<'a>> {
-    let ago = if sim.is_still() { 0.0 } else { 1.0 - blend };
-    particles_of(
-        picture,
-        &sim.get::<Effects>().puffs,
-        sim.state.age as f64 - f64::from(ago),
-    )
+    particles_of(picture, &sim.get::<Effects>().puffs, shown_time(sim, blend))
+}
+
+/// Notes the emitters that are gone or hidden, and whose particles still keep their place in the drawing order.
+pub(super) fn add_departed(sim: &Sim, picture: &World, drawing: &mut LiveDrawing) {
+    let scene = picture.scene();
+    for (id, place) in sim.get::<Effects>().puffs.iter().filter_map(Puff::tree_place) {
+        if scene.get(id).is_none() || scene.is_hidden(id) {
+            drawing.departed.insert(id, place.clone());
+        }
+    }
 }

@@ -6,8 +6,9 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, GridMover, HitBox, Joint,
-    Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, TileLayer, TopDown, Traits, Ways,
+    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, Deform, DrawnShape, Flipbook, FollowPath, GridMover,
+    HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite, TileLayer, TopDown,
+    Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Melee, Pickup, Switch};
@@ -32,6 +33,12 @@ pub(crate) fn furnish(editor: &Editor, entity: &mut Entity, name: &str) {
     fit_behaviour(editor, entity, name);
     fit_physics(editor, entity, name);
     fit_animation(editor, entity, name);
+    super::drawings::fit_drawing(editor, entity, name);
+}
+
+/// Whether it shows something in 2D that a collider can be fitted to.
+fn has_flat_picture(editor: &Editor, entity: &Entity) -> bool {
+    entity.has::<Sprite>() || (entity.has::<DrawnShape>() && !editor.is_spatial())
 }
 
 fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
@@ -47,6 +54,8 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
                 let rect = sprite_rect(sprite, editor.document());
                 collider.size = rect.size();
                 collider.offset = rect.centre();
+            } else if let Some(shape) = entity.get::<DrawnShape>() {
+                super::drawings::fit_collider(shape, &mut collider);
             }
             entity.set(collider);
         }
@@ -58,7 +67,7 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
             fitting::fit_collider(editor, entity, false);
         }
         // In 3D, what shows is solid by itself.
-        Body::NAME | Mover::NAME if entity.has::<Sprite>() => furnish(editor, entity, Collider::NAME),
+        Body::NAME | Mover::NAME if has_flat_picture(editor, entity) => furnish(editor, entity, Collider::NAME),
         // Its first rule waits for a touch, which a bare sprite would never feel.
         Rules::NAME if entity.has::<Sprite>() && !entity.has::<Collider>() => {
             furnish(editor, entity, Collider::NAME);
@@ -276,7 +285,7 @@ fn fit_behaviour(editor: &Editor, entity: &mut Entity, name: &str) {
         }
         _ => {}
     }
-    if Traits::of(name).contains(Traits::WANTS_COLLIDER) && entity.has::<Sprite>() {
+    if Traits::of(name).contains(Traits::WANTS_COLLIDER) && has_flat_picture(editor, entity) {
         furnish(editor, entity, Collider::NAME);
     }
 }

@@ -9,8 +9,8 @@ use crate::session::players::owner;
 use crate::state::{Contact, Event, Sim, Stage, Steering, Step, System};
 use crate::systems::{audio, extents, motion};
 use crate::variable::Variable;
-use backlot_document::components::{Body, Platformer, TileLayer, Traits, Trigger};
-use backlot_document::{Aabb, AssetPath, Bounds, Collision, ComponentType, Entity, Id, component, traits};
+use backlot_document::components::{Body, Line, Platformer, TileLayer, Traits, Trigger};
+use backlot_document::{Aabb, AssetPath, Bounds, Collision, Color, ComponentType, Entity, Id, component, traits};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::{IVec2, Vec2, Vec3, ivec2, vec3};
@@ -53,6 +53,8 @@ component! {
         /// It strikes only characters, so that enemies leave each other alone.
         #[schemars(title = "Players only")]
         only_characters: bool = false,
+        /// The colour of an arc that shows the swing. A clear one draws none, for art that has its own.
+        slash: Color = Color([0xff, 0xff, 0xff, 0xd0]),
         /// It plays for each swing.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
         sound: Option<AssetPath> = None,
@@ -169,6 +171,44 @@ pub(crate) fn swing_of(sim: &Sim, id: Id) -> Option<(Vec3, f32)> {
         }
         Some((swing.way, passed as f32 / ends as f32))
     })
+}
+
+/// The arcs of the swings that are striking, where a picture has their wielders.
+pub(crate) fn slashes(sim: &Sim, picture: &World) -> Vec<Line> {
+    const CORNERS: u32 = 8;
+    /// The share of the half circle that shows at once.
+    const LENGTH: f32 = 0.6;
+    let slash = |(weapon, swing): (&Id, &Swing)| {
+        let melee = sim.world.component::<Melee>(*weapon)?;
+        let [strikes, ends, _] = phases(sim, melee);
+        let passed = sim.state.age.saturating_sub(swing.began);
+        if melee.slash.0[3] == 0 || !(strikes..ends).contains(&passed) {
+            return None;
+        }
+        let from = picture.flatten(extents::placed_middle(picture, wielder(sim, *weapon)));
+        let axis = if picture.scene().is_spatial() {
+            Vec3::Y
+        } else {
+            Vec3::Z * swing.way.x.signum()
+        };
+        let ahead = swing.way * melee.reach * picture.metre();
+        let aside = swing.way.cross(axis).normalize_or_zero() * melee.width / 2.0 * picture.metre();
+        let head = (passed - strikes + 1) as f32 / (ends - strikes) as f32;
+        let tail = head * (1.0 - LENGTH);
+        let corner = |index: u32| {
+            let share = tail + (head - tail) * index as f32 / CORNERS as f32;
+            let Vec2 { x, y } = Vec2::from_angle(share * std::f32::consts::PI);
+            from + ahead * (0.5 + y / 2.0) + aside * x
+        };
+        Some(Line {
+            points: (0..=CORNERS).map(corner).collect(),
+            width: picture.metre() / 8.0,
+            color: melee.slash,
+            closed: false,
+            round: true,
+        })
+    };
+    sim.get::<Swings>().swings.iter().filter_map(slash).collect()
 }
 
 /// Begins a swing of the entity's Melee attack, or of the first under it, unless one is under way.

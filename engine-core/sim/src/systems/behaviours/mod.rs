@@ -27,7 +27,7 @@ pub use fire::Shot;
 pub(crate) use fire::{Guns, aims_by_camera};
 pub(crate) use loot::{drop_as_destroyed, drop_loot};
 pub use melee::{Melee, melee_reach};
-pub(crate) use melee::{attack, swing_of};
+pub(crate) use melee::{attack, slashes, swing_of};
 pub use patrol::Patrol;
 pub(crate) use patrol::patrol_look;
 pub use pickup::Pickup;

@@ -1,7 +1,7 @@
 //! Flashes, which colour or hide an entity in the picture for a moment. They go by real time, so they show in a hit stop.
 
 use crate::state::{Showing, Sim, Stage, Step, System};
-use backlot_document::components::{Billboard, Block, Mesh, ScreenImage, ScreenText, Tint};
+use backlot_document::components::{Billboard, Block, DrawnShape, Mesh, ScreenImage, ScreenText, Tint, WorldText};
 use backlot_document::{Color, Entity, Id};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,12 @@ fn color_part(part: &mut Entity, color: Color) {
     }
     if let Some(card) = part.get::<Billboard>().cloned() {
         part.set(Billboard { tint: color, ..card });
+    }
+    if let Some(shape) = part.get::<DrawnShape>().cloned() {
+        part.set(DrawnShape { fill: color, ..shape });
+    }
+    if let Some(text) = part.get::<WorldText>().cloned() {
+        part.set(WorldText { color, ..text });
     }
     if let Some(image) = part.get::<ScreenImage>().cloned() {
         part.set(ScreenImage { color, ..image });

@@ -2,6 +2,7 @@
 
 mod agents;
 mod builder;
+mod drawing;
 mod entities;
 mod game;
 mod maths;
@@ -62,6 +63,7 @@ fn build() -> Builder {
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    drawing::register(&mut api);
     players::register(&mut api);
     numbers::register(&mut api);
     maths::register(&mut api);
