@@ -29,7 +29,8 @@ pub use assets::{
     Transition, UpAxis, Wrap, WrapDown, slerp,
 };
 pub use assets::{
-    BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TerrainPick, TileFit, TilePick, WavData,
+    BitmapFont, BitmapGlyph, GroupParameter, Link, LinkOptions, LinkedAsset, ParameterKind, RuleGroup, SoundHeader,
+    TerrainPick, TileFit, TilePick, WavData,
 };
 pub use base::{AnyValue, Expression, Expressions, Variable, widened};
 pub use base::{
@@ -61,11 +62,11 @@ pub use scene::{
     FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
 };
 pub use search::Match;
-#[doc(hidden)]
-pub use spatial::polygon;
 pub use spatial::{
     Aabb, Bounds, BoxTree, Deformation, Face, Geometry, Hit, Leaf, Overlap, Partition, Ray, Surface, Vertex,
 };
+#[doc(hidden)]
+pub use spatial::{outline, polygon};
 pub use storage::{
     Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
 };

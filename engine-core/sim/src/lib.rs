@@ -38,5 +38,6 @@ pub use systems::audio::Heard;
 pub use systems::behaviours::{Shot, melee_reach};
 pub use systems::characters::jump_arc;
 pub use systems::expressions::{ExpressionError, calculate, check_expression};
+pub use systems::rules::RuleActivity;
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

@@ -12,6 +12,8 @@ mod moves;
 mod navmesh;
 mod physics;
 mod pinned;
+pub mod rule_flow;
+pub mod rule_groups;
 mod rules;
 mod screens;
 mod script_writes;

@@ -132,6 +132,7 @@ impl Behavior<PanelId> for DockBehavior<'_> {
         let pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if pointed_at && ui.input(|input| input.pointer.any_pressed()) {
             self.host.editor.timeline_mut().focused = *id == panels::timeline::ID;
+            self.host.editor.rule_desk_mut().focused = *id == panels::rules::ID;
             self.host.shared.library.is_folder_selected = false;
             if panel.as_ref().is_none_or(|panel| panel.works_on_scene()) {
                 self.host.shared.selected_asset = None;

@@ -2,7 +2,7 @@
 
 use backlot_document::components::{
     Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Environment, Joint, Light, LightKind, Mesh, Mover, Path,
-    Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
+    Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer, TopDown, Traits, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::CommandId;
@@ -17,6 +17,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
     let kinds = [
         (entity.has::<Walker>() || entity.has::<TopDown>(), ICON_DIRECTIONS_WALK),
         (entity.has::<Bone>(), ICON_FEMUR),
+        (has("Ground"), ICON_LANDSCAPE),
         (entity.has::<Path>(), ICON_CONVERSION_PATH),
         (entity.has::<Joint>(), ICON_LINK),
         (
@@ -59,6 +60,8 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
+        (has("Light2d"), ICON_LIGHTBULB),
+        (has("AmbientLight"), ICON_DARK_MODE),
         (entity.has::<ScreenText>() || has("WorldText"), ICON_TITLE),
         (has("DrawnShape"), ICON_CATEGORY),
         (has("Line"), ICON_SHOW_CHART),
@@ -75,7 +78,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (has("Trail"), ICON_GESTURE),
         (has("Sound"), ICON_VOLUME_UP),
         (has("Spawner"), ICON_EGG),
-        (entity.has::<Rules>(), ICON_BOLT),
+        (entity.has_rules(), ICON_BOLT),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
@@ -105,6 +108,7 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Image => ICON_IMAGE,
         AssetKind::Clip => ICON_ANIMATION,
         AssetKind::Machine => ICON_ACCOUNT_TREE,
+        AssetKind::RuleGroup => ICON_BOLT,
         AssetKind::Link => ICON_LINK,
         AssetKind::Sound => ICON_VOLUME_UP,
         AssetKind::Font => ICON_FONT_DOWNLOAD,
@@ -134,6 +138,8 @@ pub fn of_command(id: CommandId) -> Icon {
         "BlockTool" => ICON_DEPLOYED_CODE,
         "KitTool" => ICON_DASHBOARD_CUSTOMIZE,
         "WayTool" => ICON_ROUTE,
+        "GroundTool" => ICON_LANDSCAPE,
+        "MeasureTool" => ICON_STRAIGHTEN,
         "ScatterTool" => ICON_GRAIN,
         "LocalAxes" => ICON_3D_ROTATION,
         "VertexSnap" => ICON_POLYLINE,

@@ -5,7 +5,8 @@ use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
 use crate::components::{
-    Animator, Body, BodyKind, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS, Mesh, Poses, Sprite, Traits,
+    Animator, Body, BodyKind, Collider, ColliderShape, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS,
+    Mesh, Path, Poses, Rules, Sprite, Traits,
 };
 use crate::prefab::Prefabs;
 use crate::project::Document;
@@ -17,7 +18,7 @@ use std::collections::{BTreeSet, HashSet};
 /// `scene` has its prefabs expanded.
 pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let mut findings = check_components(document, scene, entity);
-    for kind in [AssetKind::Script, AssetKind::Shader] {
+    for kind in [AssetKind::Script, AssetKind::Shader, AssetKind::RuleGroup] {
         for path in entity.components().iter().filter_map(|component| component.code(kind)) {
             if let Some(finding) = check_asset_exists(document, kind, &path) {
                 findings.push(finding.at(&entity.name));
@@ -31,8 +32,23 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
             Finding::new("only the first one in the Outliner counts; change that one, or hide it"),
         );
     }
+    if entity
+        .get::<Collider>()
+        .is_some_and(|collider| collider.shape == ColliderShape::Path)
+        && !entity.has::<Path>()
+    {
+        add(
+            "Collider",
+            Finding::new("its shape is the entity's Path, and there is none; add one, or choose another shape"),
+        );
+    }
     for message in check_tracks(document, scene, entity) {
         add("Animator", Finding::new(message));
+    }
+    for rule in entity.get::<Rules>().iter().flat_map(|rules| &rules.rules) {
+        if let Some(finding) = super::rules::check_items(rule) {
+            add("Rules", finding);
+        }
     }
     if let Some(declared) = entity.get::<crate::components::Variables>() {
         for fault in super::variables::declaration_faults(&declared.variables) {

@@ -6,11 +6,12 @@
 
 use super::settings::Settings;
 use crate::base::json::changed_fields;
-use crate::components::{Declaration, FieldValue, Loot, LootDrop, NamedValue, Variables};
-use crate::components::{Rule, RuleAction, Rules};
+use crate::components::{
+    Action, Declaration, FieldValue, Loot, LootDrop, NamedValue, Rule, RuleAction, RuleCondition, Rules, Variables,
+};
 use crate::{
-    Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
-    State, TileRule, Track, Transition,
+    Asset, AssetPath, ComponentType, Condition, Entity, GroupParameter, Id, IdSource, Layer, Machine, Override, Patch,
+    Registry, Scene, State, TileRule, Track, Transition,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -50,10 +51,12 @@ macro_rules! item {
 }
 
 item!(Rule, |rule| {
-    let plain = content(rule, &["if", "do", Rule::FIRST_INDEX]);
+    let plain = content(rule, &["if", "do", "else", "in_turn", Rule::FIRST_INDEX]);
     json!([plain, signatures(&rule.only_if), signatures(&rule.then)])
 });
-item!(RuleAction, |action| content(action, &[]));
+item!(RuleAction, |action| content(action, &["if", "then", "else"]));
+item!(RuleCondition, |condition| content(condition, &["of"]));
+item!(GroupParameter, |parameter| json!(parameter.name));
 item!(Condition, |condition| content(condition, &[]));
 item!(Declaration, |declared| json!(["variable", declared.name]));
 item!(NamedValue, |named| json!(["value", named.name]));
@@ -120,21 +123,66 @@ fn identify<T: Item>(items: &mut [T], ids: &mut NewIds) {
     }
 }
 
+fn are_conditions_identified(conditions: &[RuleCondition]) -> bool {
+    is_identified(conditions)
+        && conditions
+            .iter()
+            .all(|condition| are_conditions_identified(&condition.of))
+}
+
+/// For the three lists of a rule, or of an action.
+fn are_steps_identified(only_if: &[RuleCondition], lists: [&[RuleAction]; 2]) -> bool {
+    let is_whole = |action: &RuleAction| {
+        let has_bare_values = matches!(
+            &action.action,
+            Action::Spawn { values, fields, .. } if !is_identified(values) || !is_identified(fields)
+        );
+        !has_bare_values && are_steps_identified(&action.only_if, [&action.then, &action.otherwise])
+    };
+    are_conditions_identified(only_if)
+        && lists
+            .iter()
+            .all(|list| is_identified(list) && list.iter().all(is_whole))
+}
+
+fn are_rules_identified(rules: &[Rule]) -> bool {
+    is_identified(rules)
+        && rules
+            .iter()
+            .all(|rule| are_steps_identified(&rule.only_if, [&rule.then, &rule.otherwise]))
+}
+
+fn identify_conditions(conditions: &mut [RuleCondition], ids: &mut NewIds) {
+    identify(conditions, ids);
+    for condition in conditions {
+        identify_conditions(&mut condition.of, ids);
+    }
+}
+
+fn identify_steps(only_if: &mut [RuleCondition], lists: [&mut [RuleAction]; 2], ids: &mut NewIds) {
+    identify_conditions(only_if, ids);
+    for list in lists {
+        identify(list, ids);
+        for action in list {
+            if let Action::Spawn { values, fields, .. } = &mut action.action {
+                identify(values, ids);
+                identify(fields, ids);
+            }
+            identify_steps(&mut action.only_if, [&mut action.then, &mut action.otherwise], ids);
+        }
+    }
+}
+
+fn identify_rules(rules: &mut [Rule], ids: &mut NewIds) {
+    identify(rules, ids);
+    for rule in rules {
+        identify_steps(&mut rule.only_if, [&mut rule.then, &mut rule.otherwise], ids);
+    }
+}
+
 impl Rules {
     fn is_identified(&self) -> bool {
-        is_identified(&self.rules)
-            && self
-                .rules
-                .iter()
-                .all(|rule| is_identified(&rule.only_if) && is_identified(&rule.then))
-    }
-
-    fn identify(&mut self, ids: &mut NewIds) {
-        identify(&mut self.rules, ids);
-        for rule in &mut self.rules {
-            identify(&mut rule.only_if, ids);
-            identify(&mut rule.then, ids);
-        }
+        are_rules_identified(&self.rules)
     }
 }
 
@@ -211,6 +259,7 @@ impl Entity {
 
     pub fn identify(&mut self, ids: &mut NewIds) {
         if !self.is_identified() {
+            self.change_rules(|rules| identify_rules(&mut rules.rules, ids));
             if let Some(mut declared) = self.get::<Variables>().cloned() {
                 identify(&mut declared.variables, ids);
                 self.set(declared);
@@ -219,7 +268,6 @@ impl Entity {
                 identify(&mut loot.drops, ids);
                 self.set(loot);
             }
-            self.change_rules(|rules| rules.identify(ids));
         }
     }
 }
@@ -269,6 +317,11 @@ impl Asset {
             // Two people who key the same field mean the same track.
             Self::Clip(clip) if !is_identified(&clip.tracks) => {
                 identify(&mut Arc::make_mut(clip).tracks, &mut NewIds::Derived);
+            }
+            Self::RuleGroup(group) if !is_identified(&group.parameters) || !are_rules_identified(&group.rules) => {
+                let group = Arc::make_mut(group);
+                identify(&mut group.parameters, ids);
+                identify_rules(&mut group.rules, ids);
             }
             Self::Machine(machine) => {
                 let mut identified = Machine::clone(machine);

@@ -135,6 +135,10 @@ register! {
         Shape is [COMMON, MAP_LOOK],
         Tint is [COMMON, READ_AFRESH, SEEN_ONLY, MAP_LOOK],
         Parallax is [READ_AFRESH, MAP_LOOK],
+        Ground needs Path is [READ_AFRESH, SEEN_ONLY],
+        Light2d is [READ_AFRESH, SEEN_ONLY],
+        AmbientLight is [READ_AFRESH, SEEN_ONLY],
+        Unlit is [ READ_AFRESH, SEEN_ONLY],
         Camera is [CAMERA, NEEDS_PLACE],
         Collider is [COLLIDER, COMMON, PHYSICAL, SHAPES_BODY, HOLDS_UP],
         Poses needs Sprite,
@@ -161,6 +165,7 @@ register! {
     None => {
         Variables is [READ_AFRESH],
         Rules is [ACTS, NEEDS_PLACE],
+        Tags is [READ_AFRESH, NEEDS_PLACE],
         Animator is [PHYSICAL, WANDERS, ACTS],
         Bone is [RIGGING],
         Reach needs Bone is [RIGGING],

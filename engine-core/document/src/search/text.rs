@@ -19,7 +19,8 @@ impl Wanted {
         names::folded(text).collect::<String>().contains(&self.folded)
     }
 
-    /// Calls `found` with the keys that lead to each value which matches, joined by dots.
+    /// Calls `found` with the keys that lead to each value which matches, joined by dots. An item of a list that has a name has
+    /// that for its key.
     fn search(&self, value: &Value, keys: &str, found: &mut dyn FnMut(&str)) {
         let is_a_match = match value {
             // An id's digits spell short words by chance.
@@ -28,7 +29,10 @@ impl Wanted {
             Value::Number(number) => self.number.is_some() && number.as_f64().map(|it| it as f32) == self.number,
             Value::Array(items) => {
                 for item in items {
-                    self.search(item, keys, found);
+                    match item.get("name").and_then(Value::as_str) {
+                        Some(name) if !name.is_empty() => self.search(item, &format!("{keys}.{name}"), found),
+                        _ => self.search(item, keys, found),
+                    }
                 }
                 false
             }
@@ -61,6 +65,14 @@ impl Wanted {
             if self.is_in(component.name()) {
                 note(component.name(), "");
             }
+            let custom_fields = component
+                .untyped_fields()
+                .and_then(Value::as_object)
+                .into_iter()
+                .flatten();
+            for field in custom_fields.map(|(field, _)| field).filter(|field| self.is_in(field)) {
+                note(component.name(), field);
+            }
             self.search(&component.to_value(), "", &mut |field| note(component.name(), field));
         }
         let Some(instance) = &entity.prefab else { return };
@@ -86,6 +98,7 @@ fn values_of(asset: &Asset) -> Value {
         Asset::Material(material) => changed_fields(&**material),
         Asset::Clip(clip) => changed_fields(&**clip),
         Asset::Machine(machine) => changed_fields(&**machine),
+        Asset::RuleGroup(group) => changed_fields(&**group),
         Asset::Link(_) | Asset::Blob(_) => Value::Null,
     }
 }

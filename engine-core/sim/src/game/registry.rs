@@ -23,6 +23,7 @@ use crate::systems::motion::{Carried, Facings, Journeys, Tweens};
 use crate::systems::rules::RuleRunner;
 use crate::systems::scripts::{Scripts, StoppedScripts};
 use crate::systems::sprites::Sprites;
+use crate::systems::tags::TagIndex;
 use crate::systems::touching::Touching;
 use crate::systems::trails::Trails;
 use crate::systems::ui::{Menus, Speech};
@@ -35,6 +36,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Seats>(),
         Registration::of::<Declaring>(),
         Registration::of::<Saves>(),
+        Registration::of::<TagIndex>(),
         Registration::of::<Signals>(),
         Registration::of::<EarlyPresses>(),
         Registration::of::<Bodies>(),

@@ -35,6 +35,11 @@ fn stance(pose: &Pose) -> Stance {
     }
 }
 
+/// Only in 2D is a shape cut into pieces with faces that meet. A mesh mends its own inner edges.
+fn faces(_: &rapier::prelude::Collider) -> Vec<Vec3> {
+    Vec::new()
+}
+
 fn shape(form: &Form) -> Option<SharedShape> {
     match form {
         Form::Box(half) => Some(SharedShape::cuboid(half.x, half.y, half.z)),

@@ -24,7 +24,10 @@ pub(crate) mod motion;
 
 pub(crate) mod behaviours;
 
+pub(crate) mod tags;
+
 pub(crate) mod grid;
+pub(crate) mod relations;
 
 pub(crate) mod animators;
 

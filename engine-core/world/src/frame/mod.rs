@@ -4,6 +4,7 @@ mod camera;
 mod contents;
 mod drawings;
 mod flat;
+mod ground;
 mod layout;
 mod particles;
 mod screen_ui;

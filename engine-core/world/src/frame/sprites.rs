@@ -22,6 +22,7 @@ pub fn sprite_item<'a>(world: &'a World, sprite: &Sprite, matrix: Affine2, tint:
         facets: Vec::new(),
         shader: None,
         blend: BlendMode::Normal,
+        unlit: false,
         depth: sprite.depth,
     }
 }

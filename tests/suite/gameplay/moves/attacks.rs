@@ -56,27 +56,27 @@ fn a_wall_shields_what_is_behind_it_and_is_not_moved() {
 }
 
 #[test]
-fn an_enemy_swings_by_a_rule_after_its_wind_up_and_the_hurt_carries_its_amount() {
+fn an_enemy_swings_by_a_rule_after_its_wind_up_and_a_rule_shows_the_damage_as_a_number() {
     for kind in KINDS {
-        let mut making = Making::with_hero(kind, json!({ "Health": { "full": 9 }, "hurt.rhai": {} }));
+        let values = json!([{ "name": "amount", "value": "hurt_amount()" }]);
+        let show = when(
+            "hurt",
+            json!([{ "do": "spawn", "prefab": "scenes/number.scene.json", "values": values }]),
+        );
+        let mut making = Making::with_hero(kind, with_rules(&[show], json!({ "Health": { "full": 9 } })));
         let melee = json!({ "action": "", "damage": 3, "wind_up": 0.5, "only_characters": true });
         let rule = on(
             "use",
             json!([{ "do": "aim_at", "stays_level": true }, { "do": "attack" }]),
         );
         making
-            .file(
-                "hurt.rhai",
-                r#"fn on_hurt(other) { set("hurt", [other.name, event_value()]) }"#,
-            )
+            .prefab("number", json!({ "WorldText": { "text": "-{amount}" } }))
             .sensor("Orc", 1.2, with_rules(&[rule], json!({ "Melee": melee })))
             .sensor("Friend", 0.7, foe("friend"));
         let mut game = making.game();
-        assert_eq!(game.run(&[], 5).tap("use").run(&[], 25).value("hurt"), Value::Null);
-        assert_eq!(
-            [game.run(&[], 10).value("hurt"), game.value("friend")],
-            [json!(["Orc", 3]), json!(9)]
-        );
+        assert_eq!(game.run(&[], 5).tap("use").run(&[], 25).count("number"), 0);
+        assert_eq!(game.run(&[], 10).value("friend"), 9);
+        assert_eq!(Vec::from_iter(game.picture().drawing.words.values()), ["-3"], "{kind}");
     }
 }
 

@@ -31,6 +31,7 @@ pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath)
                 crate::panels::states::ID
             }));
         }
+        AssetKind::RuleGroup => crate::panels::rules::open(cx, Some(path.clone())),
         AssetKind::Script | AssetKind::Shader | AssetKind::Table => cx.requests.push(Request::Code(path.clone(), None)),
         AssetKind::Sound => {
             if let Some(sound) = cx.editor.document().blob(path) {
@@ -103,6 +104,7 @@ fn for_its_kind(
         AssetKind::Image => Some("Slice into frames…"),
         AssetKind::Clip => Some("Open in the Timeline"),
         AssetKind::Machine => Some("Open in States"),
+        AssetKind::RuleGroup => Some("Open in Rules"),
         AssetKind::Script | AssetKind::Shader | AssetKind::Table => Some("Edit the text"),
         AssetKind::Sound
             if cx

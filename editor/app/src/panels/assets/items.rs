@@ -170,7 +170,7 @@ impl Items {
             open(cx, ui.ctx(), kind, path);
             let leaves = matches!(
                 kind,
-                AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine
+                AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine | AssetKind::RuleGroup
             );
             if leaves || placed != path {
                 cx.shared.selected_asset = None;
@@ -198,7 +198,7 @@ impl Items {
     fn select(&mut self, ui: &Ui, shared: &mut SharedView, listing: &Listing, path: &AssetPath, is_for_menu: bool) {
         let keys = ui.input(|input| input.modifiers);
         let mut selection = shared.selected_assets();
-        let anchor = self.anchor.as_ref().filter(|_| keys.shift);
+        let anchor = if keys.shift { self.anchor.as_ref() } else { None };
         let range = anchor.and_then(|it| listing.place_of(it)).zip(listing.place_of(path));
         if let Some((from, to)) = range {
             if !keys.command {
@@ -257,7 +257,11 @@ fn mark(ui: &Ui, cx: &Cx, entry: &CatalogEntry) -> Option<(Icon, Color32)> {
         Some((icons::ICON_PLAY_ARROW, colors.accent_text))
     } else if entry.category.is_prefab {
         Some((icons::ICON_DEPLOYED_CODE, colors.prefab))
-    } else if matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) || kind.is_blob() {
+    } else if matches!(
+        kind,
+        AssetKind::Image | AssetKind::Clip | AssetKind::Machine | AssetKind::RuleGroup
+    ) || kind.is_blob()
+    {
         None
     } else {
         Some((icons::of_asset(kind), colors.text))
@@ -394,7 +398,7 @@ fn advice(kind: AssetKind) -> &'static str {
         AssetKind::Clip | AssetKind::Machine => "Drag onto an entity that is to play it",
         AssetKind::Image => "Drag into the viewport to place; double-click to slice",
         AssetKind::Sound => "Double-click to listen; drag onto a pickup or a character, or anywhere to place",
-        AssetKind::Script | AssetKind::Shader => "Double-click to edit; drag onto an entity",
+        AssetKind::Script | AssetKind::Shader | AssetKind::RuleGroup => "Double-click to edit; drag onto an entity",
         AssetKind::Table => "Double-click to edit",
         AssetKind::Link => "",
         AssetKind::Font => "Choose it as the font of a screen text",

@@ -141,6 +141,7 @@ impl Engine {
         let hooked = surface.tile
             || surface.character
             || surface.bone
+            || surface.joined
             || matches!(surface.collision, Collision::OneWay | Collision::Ladder);
         let kinematic = ActiveCollisionTypes::KINEMATIC_FIXED | ActiveCollisionTypes::KINEMATIC_KINEMATIC;
         let collider = ColliderBuilder::new(shape)

@@ -7,8 +7,8 @@ use crate::session::players::{self, owner};
 use crate::state::{Contact, Event, Sim, Stage, Step, System};
 use crate::systems::extents::{Screen, axis_facing, extent};
 use crate::systems::motion::{self, Goal, Journey};
-use crate::systems::{feel, ui};
-use backlot_document::components::{Tags, Traits, Trigger};
+use crate::systems::{feel, tags, ui};
+use backlot_document::components::{Traits, Trigger};
 use backlot_document::{ComponentType, Id, choice, component, traits};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -217,10 +217,7 @@ fn target_under(sim: &Sim, drag: Drag, draggable: &Draggable) -> Option<Id> {
         let mut pieces = sim.world.with::<Draggable>();
         pieces.any(|piece| piece != id && piece != target && offset_over(piece, target).is_some())
     };
-    let tagged = sim.world.all::<Tags>().filter(|(_, tags)| tags.has(&draggable.targets));
-    let others = tagged
-        .map(|(target, _)| target.id)
-        .filter(|target| !sim.world.is_within(*target, id));
+    let others = tags::any_tagged(sim, &draggable.targets).filter(|target| !sim.world.is_within(*target, id));
     let under = others.filter_map(|target| Some((target, offset_over(id, target)?)));
     let free = under.filter(|(target, _)| !(draggable.one_at_a_time && is_taken(*target)));
     free.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(target, _)| target)

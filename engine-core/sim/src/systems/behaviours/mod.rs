@@ -18,7 +18,7 @@ mod spawner;
 mod switch;
 mod wrap;
 
-pub(crate) use casting::{Ray, cast_past, overlapping};
+pub(crate) use casting::{Ray, cast_past, cast_until, overlapping};
 pub use checkpoint::Checkpoint;
 pub use damage::Damage;
 pub use door::Door;

@@ -57,14 +57,11 @@ pub(crate) fn pointed_at(sim: &mut Sim, pointer: Pointer, player: Option<u8>) ->
 
 /// What a click is on. In 2D, that is the frontmost sprite, shape or collider that listens, or that is under what does.
 pub(super) fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<Id> {
-    let with_rules = sim
-        .world
-        .all::<Rules>()
-        .filter(|(_, rules)| rules.rules.iter().any(|rule| rule.when == Trigger::Clicked));
-    let mut listening: Vec<Id> = with_rules
-        .map(|(entity, _)| entity.id)
-        .chain(sim.world.with_code(AssetKind::Script))
-        .collect();
+    let world = &sim.world;
+    let with_rules = world
+        .with_rules()
+        .filter(|id| world.rules_of(*id).any(|rule| rule.when == Trigger::Clicked));
+    let mut listening: Vec<Id> = with_rules.chain(sim.world.with_code(AssetKind::Script)).collect();
     if listening.is_empty() {
         return None;
     }

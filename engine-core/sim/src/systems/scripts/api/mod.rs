@@ -10,6 +10,7 @@ mod moves;
 mod numbers;
 mod players;
 mod properties;
+mod relations;
 mod tables;
 mod tiles;
 
@@ -57,6 +58,7 @@ fn build() -> Builder {
     };
     properties::register(&mut api);
     entities::register(&mut api);
+    relations::register(&mut api);
     moves::register(&mut api);
     agents::register(&mut api);
     tiles::register(&mut api);

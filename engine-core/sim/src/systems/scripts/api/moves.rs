@@ -4,11 +4,11 @@ use super::builder::{Builder, act, act_on, choice, functions};
 use crate::systems::motion_actions;
 use crate::systems::scripts::error::{Result, RhaiResult, ScriptError};
 use crate::systems::scripts::host::{Host, in_game};
-use crate::systems::scripts::values::{EntityRef, entity_or_unit, float, to_field, to_variable};
+use crate::systems::scripts::values::{EntityRef, entity_or_unit, float, from_variable, to_field, to_variable};
 use crate::variable::Variable;
 use backlot_document::components::{
     Action, Assignment, CursorShape, FieldValue, NamedValue, SpawnDirection, SpawnPlace, Target, Transform,
-    Transform3d, TweenMode, WhichPlayers,
+    Transform3d, Trigger, TweenMode, WhichPlayers,
 };
 use backlot_document::{AssetKind, Color, ComponentType, Field, Id};
 use glam::{Vec2, Vec3};
@@ -61,6 +61,7 @@ pub(super) fn register(api: &mut Builder) {
             |entity: EntityRef, color: Text, seconds: Dynamic| flash(entity, color, seconds, 1),
             flash;
         "entity.attack()" "Swings its Melee attack" => |entity: EntityRef| act_on(entity, &Action::Attack {});
+        "hurt_amount()" "How much is taken from Health, in the Hurt, Hit or Struck that is being answered; otherwise 0" => hurt_amount;
         "entity.drop_loot()" "Drops from its Loot drop" => |entity: EntityRef| act_on(entity, &Action::DropLoot {});
         "spawn_with(prefab, position, values, direction, speed)"
             "Places a prefab with a map of values, such as `#{ amount: 3, \"Health.full\": 5 }`, and gives its entity. It faces \
@@ -299,6 +300,17 @@ fn spawn(prefab: Text, position: Vec3, given: Map, way: Vec3, speed: Dynamic) ->
         };
         let shooter = host.sim.pending.this;
         Ok(entity_or_unit(motion_actions::spawn(&mut host.sim, &action, shooter)?))
+    })
+}
+
+fn hurt_amount() -> RhaiResult<Dynamic> {
+    in_game(|host| {
+        Ok(match &host.sim.pending.event {
+            Some(event) if matches!(event.trigger, Trigger::Hurt | Trigger::Hit | Trigger::Struck) => {
+                from_variable(&event.value)
+            }
+            _ => Dynamic::ZERO,
+        })
     })
 }
 
