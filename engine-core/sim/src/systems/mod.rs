@@ -14,6 +14,8 @@ pub(crate) mod leading;
 
 pub(crate) mod parameters;
 
+pub(crate) mod tags;
+
 pub(crate) mod feel;
 
 pub(crate) mod ui;
@@ -23,8 +25,6 @@ mod extents;
 pub(crate) mod motion;
 
 pub(crate) mod behaviours;
-
-pub(crate) mod tags;
 
 pub(crate) mod grid;
 pub(crate) mod relations;

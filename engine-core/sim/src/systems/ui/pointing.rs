@@ -6,7 +6,7 @@ use crate::input::Pointer;
 use crate::physics::{Hit, Surface, collider_lines};
 use crate::state::Sim;
 use crate::systems::cameras::{camera_of, heading_for};
-use backlot_document::components::{Button, Rules, Trigger, Widget};
+use backlot_document::components::{Button, Trigger, Widget};
 use backlot_document::{Aabb, AssetKind, Bounds, ComponentType, Id, Ray};
 use backlot_world::frame;
 use glam::Vec3;
