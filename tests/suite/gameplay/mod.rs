@@ -9,6 +9,7 @@ mod costs;
 mod expressions;
 mod grid;
 mod memory;
+mod moves;
 mod navmesh;
 mod physics;
 mod pinned;

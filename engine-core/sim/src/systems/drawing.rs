@@ -1,6 +1,6 @@
 //! Gives a game's picture what its entities do not hold: the words of texts in the world, trails, and what scripts draw.
 
-use super::{effects, trails};
+use super::{behaviours, effects, trails};
 use crate::session::players::owner;
 use crate::state::{Showing, Sim, Stage, Step, System};
 use crate::variable::numbered_text;
@@ -44,6 +44,9 @@ impl System for Drawing {
                 let template = numbered_text(&text.text, || owner(sim, entity.id));
                 drawing.words.insert(entity.id, sim.fill_in(Some(entity.id), &template));
             }
+        }
+        for slash in behaviours::slashes(sim, picture) {
+            Arc::make_mut(&mut drawing.sketches).push(Sketch::Line(slash));
         }
         trails::show(sim, effects::shown_time(sim, showing.blend), picture, &mut drawing);
         effects::add_departed(sim, picture, &mut drawing);

@@ -90,7 +90,17 @@ component! {
 
 impl Machine {
     /// What the character or the target that an Animator is on, or under, tells it.
-    pub const PARAMETERS: [&str; 7] = ["touched", "speed", "grounded", "rise", "crouching", "climbing", "hit"];
+    pub const PARAMETERS: [&str; 9] = [
+        "touched",
+        "speed",
+        "grounded",
+        "rise",
+        "crouching",
+        "climbing",
+        "hit",
+        "attacking",
+        "flinching",
+    ];
 
     pub(crate) fn clips(&self) -> impl Iterator<Item = &AssetPath> {
         self.layers

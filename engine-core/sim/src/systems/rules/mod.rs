@@ -9,6 +9,7 @@ mod running;
 mod scope;
 mod steps;
 
+pub(crate) use listeners::waits_for;
 pub use memory::RuleActivity;
 pub(crate) use memory::{RuleRunner, activity};
 
@@ -330,7 +331,10 @@ fn hearers(sim: &Sim, event: &Event) -> Vec<Call> {
         }
         (Toucher::Entity | Toucher::Tagged, None) => false,
     };
-    let is_touch = matches!(event.trigger, Trigger::Touched | Trigger::Untouched);
+    let is_touch = matches!(
+        event.trigger,
+        Trigger::Touched | Trigger::WhileTouching | Trigger::Untouched
+    );
     let hears = |(id, rule): &(RuleId, &Rule)| {
         rule.when == event.trigger
             && awaited_name(rule) == event.name
