@@ -38,7 +38,7 @@ component! {
         #[schemars(range(min = 0, max = 1_000_000), extend("x-step" = 0.1))]
         total: u32 = 0,
         /// A variable that is true once all of the wave have been placed and are gone.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "flag"))]
         when_cleared: String = String::new(),
         /// An input action that must be held, which makes it a gun. With none, it runs by itself.
         #[schemars(extend("x-kind" = "action"))]
