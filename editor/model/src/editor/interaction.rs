@@ -95,6 +95,7 @@ impl Editor {
         let exists = |id: &Id| self.scene().is_some_and(|scene| scene.get(*id).is_some());
         let selection: BTreeSet<Id> = ids.into_iter().filter(exists).collect();
         if selection != self.selection {
+            self.rule_desk.focused = false;
             self.rule_desk.group = None;
             self.rule_desk.chosen.clear();
         }

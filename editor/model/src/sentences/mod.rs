@@ -69,7 +69,7 @@ impl std::fmt::Display for Sentence {
 impl Word {
     /// Whether it follows the word before it with no space.
     pub fn clings(&self) -> bool {
-        matches!(self.kind, WordKind::Joint | WordKind::Verb) && self.text.starts_with([',', ':', ')'])
+        self.kind == WordKind::Joint && matches!(self.text.as_str(), "," | ":" | ")")
     }
 }
 
@@ -157,7 +157,7 @@ impl Writer<'_> {
             && kind == WordKind::Verb
             && (last.kind, &last.place[..]) == (kind, place)
         {
-            last.text += if text.starts_with(',') { "" } else { " " };
+            last.text.push(' ');
             last.text += text;
             return;
         }
@@ -301,8 +301,8 @@ impl Writer<'_> {
             let text = if lead.is_some() { "+ if" } else { "+ condition" };
             return self.push(text, WordKind::Add, &holder.list("if"), None);
         }
-        if let Some(lead) = lead {
-            self.joint(lead);
+        for word in lead.into_iter().flat_map(str::split_whitespace) {
+            self.joint(word);
         }
         self.conditions(holder, "if", "and");
     }
@@ -317,7 +317,8 @@ impl Writer<'_> {
             if starts_a_line || is_a_block(action) {
                 self.new_line(depth);
             } else if index > 0 {
-                self.joint(", then");
+                self.joint(",");
+                self.joint("then");
             }
             self.phrase(action);
             if action.field("if").is_some() {

@@ -109,6 +109,7 @@ impl RulesPanel {
         let popup = egui::Popup::new(id, ui.ctx().clone(), popover.anchor, ui.layer_id())
             .close_behavior(egui::PopupCloseBehavior::IgnoreClicks)
             .align(egui::RectAlign::TOP_START)
+            .frame(egui::Frame::popup(ui.style()).stroke((1.0, theme::colors(ui).dim)))
             .gap(2.0)
             .width(WIDTH);
         popover.age += 1;

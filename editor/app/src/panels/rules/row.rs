@@ -10,7 +10,7 @@ use crate::widgets::{self, IconButton, menu_item};
 use backlot_document::Id;
 use backlot_model::RuleOwner;
 use backlot_model::edits::rules::{self, chosen};
-use backlot_model::sentences::{Line, Word, WordKind, form_at};
+use backlot_model::sentences::{Word, WordKind, form_at};
 use backlot_sim::RuleActivity;
 use egui::{Align, Key, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, vec2};
 
@@ -202,10 +202,8 @@ impl RulesPanel {
                     if is_folded {
                         return self.folded_line(ui, cx, sheet, index);
                     }
-                    for (number, line) in sheet.sentences[index].lines.iter().enumerate() {
-                        ui.push_id(number, |ui| {
-                            self.line(ui, cx, shown, line, (number == 0).then_some(index), &activity)
-                        });
+                    for number in 0..sheet.sentences[index].lines.len() {
+                        ui.push_id(number, |ui| self.line(ui, cx, shown, index, number, &activity));
                     }
                     if activity.is_stopped {
                         ui.colored_label(colors(ui).error, "It was stopped, since it loops without end.");
@@ -284,6 +282,9 @@ impl RulesPanel {
             if !rule.name.is_empty() && word(ui, &rule.name, &label, Look::Name).clicked() {
                 self.naming = Some((sheet.owner.clone(), id, rule.name.clone()));
             }
+            if !rule.name.is_empty() && !self.folded.contains(&(sheet.owner.clone(), id)) {
+                word(ui, "·", "", Look::Joint);
+            }
             return;
         };
         let size = vec2(180.0, theme::ROW);
@@ -318,33 +319,38 @@ impl RulesPanel {
         });
     }
 
-    /// The first line of a rule is given its index, and begins with its name.
-    fn line(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Cx,
-        shown: &Shown,
-        line: &Line,
-        first_of: Option<usize>,
-        activity: &RuleActivity,
-    ) {
+    /// One line of a rule, of which the first begins with its name.
+    fn line(&mut self, ui: &mut Ui, cx: &mut Cx, shown: &Shown, index: usize, number: usize, activity: &RuleActivity) {
         let sheet = &*shown.sheet;
+        let is_chosen = chosen::is_chosen(cx.editor, &sheet.owner, &sheet.rules()[index]);
+        let line = &sheet.sentences[index].lines[number];
         ui.horizontal_top(|ui| {
             ui.add_space(line.depth as f32 * 1.5 * theme::INDENT);
             let layout = Layout::left_to_right(Align::Min).with_main_wrap(true);
             ui.allocate_ui_with_layout(vec2(ui.available_width().max(theme::ROW), theme::ROW), layout, |ui| {
-                if let Some(index) = first_of {
+                if number == 0 {
                     self.name(ui, cx, sheet, index);
                 }
-                for (number, one) in line.words.iter().enumerate() {
-                    let next_clings = line.words.get(number + 1).is_some_and(Word::clings);
-                    ui.spacing_mut().item_spacing.x = if next_clings { 0.0 } else { theme::GAP };
+                for (number, one) in line.words.iter().enumerate().filter(|(_, one)| !one.clings()) {
+                    // It would cost most rules a second line.
+                    let is_spare = one.kind == WordKind::Add && one.place.len() == 2 && one.text == "+ else";
+                    if is_spare && !is_chosen {
+                        continue;
+                    }
+                    // Marks are painted into the gap after a word, so that none begins a line.
+                    let marks = line.words[number + 1..].iter().take_while(|next| next.clings());
+                    let marks: String = marks.map(|mark| mark.text.as_str()).collect();
+                    let ink = theme::syntax(ui, Syntax::Keyword);
+                    let marks = ui.painter().layout_no_wrap(marks, theme::font(theme::TEXT), ink);
+                    ui.spacing_mut().item_spacing.x = theme::GAP + marks.size().x;
                     let name = match one.kind {
                         WordKind::Joint => "",
                         WordKind::Add => adding_name(cx, &one.place),
                         _ => &one.text,
                     };
                     let response = word(ui, &one.text, name, look_of(one, sheet, activity));
+                    let corner = response.rect.right_center() - vec2(0.0, marks.size().y / 2.0);
+                    ui.painter().galley(corner, marks, ink);
                     if !response.clicked() {
                         continue;
                     }

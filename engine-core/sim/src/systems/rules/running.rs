@@ -48,7 +48,10 @@ impl Call {
         sim.pending.player = concerned_player(sim, id.entity, self.other, self.player);
         let list = RuleList::of(&sim.world, id.entity, id.group.as_ref())?;
         let rule = list.rules().get(id.index)?;
-        let arguments = sim.get::<RuleRunner>().listeners.arguments(id.entity, &list);
+        let arguments = match list {
+            RuleList::Own(_) => None,
+            RuleList::Group(..) => sim.get::<RuleRunner>().listeners.arguments(id.entity, &list),
+        };
         Some(work(sim, Scope::new(id, rule, arguments.as_deref(), self.other)))
     }
 
@@ -135,7 +138,7 @@ fn start(sim: &mut Sim, scope: Scope, is_in_else: bool) {
         memory.end_waits(id.entity, |waiting| waiting.rule == key);
     }
 
-    let mut run = Run::new(sim, scope, Vec::new());
+    let mut run = Run::new(scope, Vec::new());
     if let Some(until) = carry_out(sim, &mut run, is_in_else) {
         let runner = sim.systems.get_mut::<RuleRunner>();
         runner.waits_begun = runner.waits_begun.wrapping_add(1);
@@ -249,7 +252,7 @@ fn resume(sim: &mut Sim, entity: Id, group: Option<AssetPath>, mut waiting: Wait
     sim.pending.event = waiting.event.take();
     let id = RuleId { entity, group, index };
     let scope = Scope::new(&id, rule, arguments.as_deref(), waiting.other);
-    let mut run = Run::new(sim, scope, std::mem::take(&mut waiting.frames));
+    let mut run = Run::new(scope, std::mem::take(&mut waiting.frames));
     run.may_use_clock = matches!(waiting.until, Until::Clock(_)) || !stands_still(sim);
     if let Some(until) = carry_out(sim, &mut run, waiting.is_in_else) {
         waiting.until = until;

@@ -68,16 +68,17 @@ pub(super) struct Run<'a> {
     pub frames: Vec<Frame>,
     /// Whether it may go on while the world stands still. One that a pause has come upon waits that out.
     pub may_use_clock: bool,
-    turns_left: u64,
+    /// It is counted out as the first loop begins.
+    turns_left: Option<u64>,
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(sim: &Sim, scope: Scope<'a>, frames: Vec<Frame>) -> Self {
+    pub(super) fn new(scope: Scope<'a>, frames: Vec<Frame>) -> Self {
         Self {
             scope,
             frames,
             may_use_clock: true,
-            turns_left: MOST_TURNS + sim.world.scene().entities().len() as u64,
+            turns_left: None,
         }
     }
 
@@ -223,7 +224,9 @@ impl<'a> Run<'a> {
                 ActionKind::Repeat if progress.turn >= progress.turns => break,
                 _ => {}
             }
-            self.turns_left = self.turns_left.checked_sub(1).ok_or(Break::Endless)?;
+            let all_turns = || MOST_TURNS + sim.world.scene().entities().len() as u64;
+            let turns_left = self.turns_left.get_or_insert_with(all_turns);
+            *turns_left = turns_left.checked_sub(1).ok_or(Break::Endless)?;
             if is_taken {
                 self.list(sim, &listed.then)?;
             }
