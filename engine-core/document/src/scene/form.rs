@@ -111,6 +111,14 @@ impl FieldKind {
         if let Self::List(item) = self { item } else { self }
     }
 
+    /// Whether there are values between any two of this kind, as a tween needs.
+    pub fn can_be_blended(&self) -> bool {
+        matches!(
+            self,
+            Self::Number { .. } | Self::Vector { .. } | Self::Point | Self::Place | Self::Color
+        )
+    }
+
     /// What a new value of this kind starts as.
     pub fn blank(&self) -> Value {
         match self {
@@ -399,6 +407,7 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "machine" => FieldKind::Asset(AssetKind::Machine),
         "range" => FieldKind::Stretch,
         "animations" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Clip))),
+        "scenes" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Scene))),
         "entities" => FieldKind::List(Box::new(FieldKind::Entity)),
         "places" => FieldKind::List(Box::new(FieldKind::Place)),
         "numbers" => FieldKind::List(Box::new(FieldKind::Number { whole: false, range })),

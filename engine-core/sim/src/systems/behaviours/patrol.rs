@@ -65,6 +65,10 @@ impl System for Patrols {
         self.progress.remove(&id);
     }
 
+    fn facing(sim: &Sim, id: Id) -> Option<Vec3> {
+        Some(patrol_look(sim, id)?.1)
+    }
+
     fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
         let mut progress = *sim.get::<Self>().progress.get(&id)?;
         if travels {

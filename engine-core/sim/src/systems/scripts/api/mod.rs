@@ -6,6 +6,7 @@ mod drawing;
 mod entities;
 mod game;
 mod maths;
+mod moves;
 mod numbers;
 mod players;
 mod properties;
@@ -58,6 +59,7 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     relations::register(&mut api);
+    moves::register(&mut api);
     agents::register(&mut api);
     tiles::register(&mut api);
     game::register(&mut api);
