@@ -389,6 +389,17 @@ fn a_pause_holds_the_waits_of_the_game_but_not_those_of_its_menu() {
 }
 
 #[test]
+fn a_rule_that_freezes_time_can_wait_and_thaw_it() {
+    let time = |scale: f32| json!({ "do": "slow_time", "time_scale": scale, "lasts": 0 });
+    let mut making = Making::new(SceneKind::Flat);
+    making.rule("Clock", json!({ "when": "timer", "seconds": 0, "do": [add("ticks")] }));
+    let mut game = making
+        .rule("Spell", on("use", json!([time(0.0), wait(0.5), time(1.0)])))
+        .game();
+    assert_eq!(game.tap("use").run(&[], 39).value("ticks"), 11);
+}
+
+#[test]
 fn a_timer_works_out_its_time_for_each_turn() {
     let rule = json!({ "when": "timer", "expressions": { "seconds": "0.5 * (n + 1)" }, "do": [add("n")] });
     let mut game = Making::new(SceneKind::Flat).rule("Clock", rule).game();

@@ -1,6 +1,6 @@
 //! The value of a field in words.
 
-use backlot_document::{AssetPath, Document, Field, FieldKind, Form, Id, Scene, TilePick};
+use backlot_document::{AssetPath, Document, Expressions, Field, FieldKind, Form, Id, Scene, TilePick};
 use serde_json::Value;
 
 #[derive(Clone, Copy)]
@@ -79,7 +79,8 @@ impl Values<'_> {
             }
             FieldKind::Record(form) => {
                 let fields = form.fields.iter().filter(|field| field.applies(value));
-                let parts = fields.filter_map(|field| self.plain(field, &field.kind, &value[&field.name]));
+                let expression = |field: &Field| value[Expressions::KEY][&field.name].as_str();
+                let parts = fields.filter_map(|field| self.text(field, &value[&field.name], expression(field)));
                 parts.collect::<Vec<_>>().join(" = ")
             }
             FieldKind::List(item) => {

@@ -27,6 +27,7 @@ choice!(Target {
     Player,
     This,
     Other,
+    Item,
     Entity,
     Pointer,
     Place

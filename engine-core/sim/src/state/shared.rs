@@ -124,6 +124,8 @@ pub(crate) struct Pending {
     /// The entity of the rule or script that is running, and the Other of a rule.
     pub this: Option<Id>,
     pub other: Option<Id>,
+    /// The entity that its For each has come to.
+    pub item: Option<Id>,
     /// The player that the rule or script which is running concerns.
     pub player: Option<u8>,
     /// The event that it answers, if any.

@@ -41,6 +41,7 @@ fn goal_of(sim: &mut Sim, id: Id, target: Target, entity: Option<Id>, place: Vec
         Target::Player => nearest_character(sim, id),
         Target::This => sim.pending.this,
         Target::Other => sim.pending.other,
+        Target::Item => sim.pending.item,
         Target::Entity => entity,
         Target::Pointer => return pointed_at(sim, id).map(Goal::Place),
         Target::Place => return place.is_finite().then(|| Goal::Place(sim.world.flatten(place))),

@@ -28,6 +28,7 @@ pub(crate) fn work_out<'a>(
 ) -> Result<Option<Cow<'a, RuleAction>>, ExpressionError> {
     sim.pending.this = context.this;
     sim.pending.other = context.other;
+    sim.pending.item = context.item;
     let action = &listed.action;
     let mut worked_out = Cow::Borrowed(listed);
     if !listed.expressions.is_empty() || action.has_field_of::<AnyValue>() || action.has_field_of::<Vec<NamedValue>>() {

@@ -31,8 +31,9 @@ pub(super) enum Until {
     Holds,
 }
 
+/// For a menu, or since time is frozen. In slow motion a wait is slow too.
 pub(super) fn stands_still(sim: &Sim) -> bool {
-    sim.is_still()
+    sim.is_still() || sim.state.pace.scale() <= 0.0
 }
 
 /// Why a list of actions was not done to its end.
