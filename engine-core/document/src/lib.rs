@@ -44,7 +44,7 @@ pub use project::{
     Bus, Change, ColorDepth, Conflict, Document, Graphics3d, InputAction, NewIds, Outcome, PastRename, Patch, Profile,
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
-pub use references::{Reference, Scope, Visitor};
+pub use references::{Reference, Scope, Token, TokenKind, Visitor, tokenize};
 pub use rename::{Move, MoveError};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};

@@ -8,13 +8,12 @@ use crate::merge::{merge_documents, resolve};
 use crate::project::{Conflict, Document, Rename, Side};
 use crate::references::{
     Reference, Visitor, each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite,
-    used_part,
 };
 use crate::rename::{
     Move, MoveError, folders, follow, moved, replaced, rewrite_expanded, update_stale_names, with_folder,
 };
 use crate::scene::{Entity, FieldKind, Scene};
-use crate::search::{Match, find_text, unused_assets, uses_of};
+use crate::search::{Match, find_text, unused_assets, used_part, uses_of};
 use crate::storage::{Files, ReadWith};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -86,7 +85,7 @@ impl Document {
         missing_assets(self)
     }
 
-    /// The same project without the assets that no scene uses. Any text may name a table, and a script any asset.
+    /// What an export holds: the same project without the assets that its game does not need.
     #[must_use]
     pub fn used(&self) -> Self {
         used_part(self)

@@ -5,7 +5,7 @@ use crate::assets::{Asset, Image, texel_bytes};
 use crate::base::{AssetKind, AssetPath, Error, PROJECT_FILE, Result};
 use crate::components::{Light, LightKind, Traits};
 use crate::project::{ColorDepth, Document, Graphics3d, Outcome, Profile, Speakers};
-use crate::references::used_part;
+use crate::search::used_part;
 use crate::scene::Entity;
 use glam::{UVec2, Vec2};
 use std::collections::{BTreeMap, BTreeSet};

@@ -107,6 +107,8 @@ impl<'a> Lookup<'a> {
             (FieldKind::EntityName, None) if is_in_a_script && !self.may_be_an_entity(name) => {
                 Some(format!("no scene has an entity named \"{name}\""))
             }
+            // What compiles a script tells of its imports.
+            (FieldKind::AssetName(AssetKind::Script), _) => None,
             (FieldKind::AssetName(kind), _) if document.named(*kind, name).is_none() => {
                 Some(format!("there is no {} \"{name}\"", kind.noun()))
             }

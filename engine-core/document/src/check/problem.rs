@@ -40,6 +40,8 @@ pub enum ProblemKind {
 /// What the editor can do about a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
+    /// Marks an asset that a game has asked for, and that an export would lack.
+    AlwaysExport,
     ChooseEncoding,
     /// Makes an asset that its source has dropped the project's own.
     KeepDropped,

@@ -1,7 +1,7 @@
 //! What reading a project of format 1 changes, besides the ids that `identity.rs` derives.
 
 use crate::assets::{Asset, Blob, Model};
-use crate::base::{AssetPath, Id, names};
+use crate::base::{AssetKind, AssetPath, Id, names};
 use crate::components::Rules;
 use crate::project::{Document, Settings};
 use crate::scene::Entity;
@@ -64,6 +64,16 @@ pub(super) fn identify_project(document: &mut Document) {
         former_saves,
         ..document.settings().clone()
     });
+}
+
+/// Format 1 exported all assets of a game that has a script, which may put their names together as it runs.
+pub(super) fn keep_whole_export(document: &mut Document) {
+    if document.paths(AssetKind::Script).next().is_none() {
+        return;
+    }
+    let needed = crate::search::needed_assets(document);
+    let runs_a_script = document.paths(AssetKind::Script).any(|script| needed.contains(script));
+    Arc::make_mut(&mut document.settings).export_all = runs_a_script;
 }
 
 /// As format 1 made it of a game's name.

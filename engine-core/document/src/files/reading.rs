@@ -82,6 +82,7 @@ pub(crate) fn read_project(
     let mut document = Document::from_parts(Arc::new(settings), assets);
     respell_code(&mut document);
     if format == 1 {
+        migration::keep_whole_export(&mut document);
         migration::identify_project(&mut document);
         reading.rewrite(PROJECT_FILE);
     }

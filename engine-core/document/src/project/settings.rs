@@ -94,6 +94,12 @@ component! {
         /// The folders that the designer has made, which stay while they hold no assets.
         #[schemars(with = "Vec<String>", extend("x-row" = false))]
         folders: Vec<AssetPath> = Vec::new(),
+        /// The assets and folders that an export holds even if nothing names them, as for a name that a script puts together.
+        #[schemars(with = "Vec<String>", extend("x-row" = false))]
+        always_export: Vec<AssetPath> = Vec::new(),
+        /// An export holds every asset, whether or not the game needs it.
+        #[schemars(extend("x-row" = false))]
+        export_all: bool = false,
         /// What has been renamed, the oldest first. Saved games and input files that use an old name follow it.
         #[schemars(extend("x-row" = false))]
         renames: Vec<PastRename> = Vec::new(),
@@ -138,6 +144,11 @@ impl Settings {
             .chars()
             .all(|letter| !letter.is_ascii_punctuation() || "-_".contains(letter));
         (is_plain && !folder.is_empty()).then_some(folder)
+    }
+
+    /// What has the mark Always export: an asset or a folder itself, or a folder that it lies in.
+    pub fn export_mark_of(&self, path: &AssetPath) -> Option<&AssetPath> {
+        self.always_export.iter().find(|mark| path.is_within(mark))
     }
 
     pub(crate) fn without_conflicts(&self) -> Self {

@@ -5,8 +5,9 @@ mod tokens;
 mod uses;
 mod visitor;
 
+pub use tokens::{Token, TokenKind, tokenize};
 pub(crate) use uses::{
-    each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite, used_part,
+    each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite,
 };
 pub(crate) use visitor::Visit;
 pub use visitor::{Reference, Scope, Visitor};

@@ -21,7 +21,7 @@ fn argument_of(function: &str) -> Option<FieldKind> {
         "all_with" | "has" | "add" | "remove" => FieldKind::Component,
         "find" => FieldKind::EntityName,
         "enter_state" => FieldKind::State,
-        "get" | "set" => FieldKind::Variable,
+        "get" | "set" | "add_to" | "keep_highest" => FieldKind::Variable,
         "send" => FieldKind::Message,
         "set_volume" => FieldKind::Bus,
         "save" | "load" => FieldKind::Slot,
@@ -204,6 +204,10 @@ impl Visitor<'_> {
             match &script.tokens[index].kind {
                 TokenKind::Word if script.beside(index, 0) == "fn" => {
                     event = event_of(script.beside(index, 1)).map(|kind| (script.beside(index, 3), kind));
+                }
+                TokenKind::Word if script.beside(index, 0) == "import" => {
+                    let module = FieldKind::AssetName(AssetKind::Script);
+                    self.literal(&mut script, index + 1, &module, Scope::default());
                 }
                 TokenKind::Word if script.beside(index, 1) == "(" => self.call(&mut script, index),
                 TokenKind::Word => {}

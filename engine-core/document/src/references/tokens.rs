@@ -1,17 +1,18 @@
-//! Cuts a script into words, texts and marks, which is enough to find its references.
+//! Cuts a script into words, texts and marks, which is enough to find its references and its structure.
 
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum TokenKind {
+pub enum TokenKind {
     Word,
     /// A literal in double quotes, with what it says.
     Text(String),
+    /// Punctuation, any other literal, or the text of a `…` string up to or from the code within it.
     Mark,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: TokenKind,
     pub source: &'a str,
     pub at: Range<usize>,
@@ -38,8 +39,36 @@ fn end_of_quotes(code: &str, start: usize, quote: char) -> usize {
     code.len()
 }
 
-/// Leaves out comments, and the text of `…` strings but not the code within them.
-pub(super) fn tokenize(code: &str) -> Vec<Token<'_>> {
+/// Such comments nest.
+fn end_of_comment(code: &str, start: usize) -> usize {
+    let bytes = code.as_bytes();
+    let mut depth = 0;
+    let mut at = start;
+    while let Some(pair) = bytes.get(at..at + 2) {
+        match pair {
+            b"/*" => depth += 1,
+            b"*/" if depth == 1 => return at + 2,
+            b"*/" => depth -= 1,
+            _ => {
+                at += 1;
+                continue;
+            }
+        }
+        at += 2;
+    }
+    code.len()
+}
+
+/// The length of the `#"…"#` string that a text begins with, if it does.
+fn raw_string_length(text: &str) -> Option<usize> {
+    let hashes = text.bytes().take(256).take_while(|byte| *byte == b'#').count();
+    let within = text[hashes..].strip_prefix('"')?;
+    let end = within.find(&format!("\"{}", &text[..hashes]));
+    Some(end.map_or(text.len(), |at| at + 2 * (hashes + 1)))
+}
+
+/// Leaves out comments.
+pub fn tokenize(code: &str) -> Vec<Token<'_>> {
     let is_of_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let mut tokens = Vec::new();
     // For each brace that is open, whether it began within a `…` string.
@@ -51,12 +80,14 @@ pub(super) fn tokenize(code: &str) -> Vec<Token<'_>> {
         let after = |ending: &str| rest.find(ending).map_or(code.len(), |at| start + at + ending.len());
         let (end, kind) = match letter {
             _ if rest.starts_with("//") => (after("\n"), None),
-            _ if rest.starts_with("/*") => (after("*/"), None),
+            _ if rest.starts_with("/*") => (end_of_comment(code, start), None),
+            '#' => (start + raw_string_length(rest).unwrap_or(1), Some(TokenKind::Mark)),
             '"' => {
                 let end = end_of_quotes(code, start, letter);
-                (end, serde_json::from_str(&code[start..end]).ok().map(TokenKind::Text))
+                let text = serde_json::from_str(&code[start..end]);
+                (end, Some(text.map_or(TokenKind::Mark, TokenKind::Text)))
             }
-            '\'' => (end_of_quotes(code, start, letter), None),
+            '\'' => (end_of_quotes(code, start, letter), Some(TokenKind::Mark)),
             '`' | '}' if letter == '`' || braces.pop() == Some(true) => {
                 let (end, opens) = end_of_backticks(code, start + 1);
                 if opens {

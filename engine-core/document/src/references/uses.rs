@@ -2,11 +2,11 @@
 
 use super::visitor::{Reference, Visitor};
 use crate::assets::{Asset, Machine};
-use crate::base::{AssetKind, AssetPath};
+use crate::base::AssetPath;
 use crate::components::Agent;
 use crate::project::{Document, Patch};
 use crate::scene::FieldKind;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Calls `found` with each reference of the wanted kinds in an asset.
@@ -62,30 +62,6 @@ pub(crate) fn missing_assets(document: &Document) -> BTreeSet<AssetPath> {
     }
     wanted.retain(|path| document.locate(path).is_none() && document.damage_of(path).is_none());
     wanted
-}
-
-/// A project without the assets that no scene uses. Any text may name a table, and a script any asset.
-pub(crate) fn used_part(document: &Document) -> Document {
-    let roots = document.paths(AssetKind::Scene).chain(document.paths(AssetKind::Table));
-    let mut wanted: Vec<AssetPath> = roots.chain(&document.settings.icon).cloned().collect();
-    let mut assets = BTreeMap::new();
-    while let Some(path) = wanted.pop() {
-        let Some((path, asset)) = document.locate(&path) else {
-            continue;
-        };
-        if asset.kind() == AssetKind::Script {
-            assets.clone_from(&document.assets);
-            assets.retain(|_, asset| asset.kind() != AssetKind::Link);
-            break;
-        }
-        if assets.insert(path.clone(), asset.clone()).is_none() {
-            wanted.extend(referenced_assets(document, asset));
-        }
-    }
-    Document {
-        assets,
-        ..document.clone()
-    }
 }
 
 /// The names in use for a kind of field that has no list of its own: variables, parameters, messages, buses or slots.

@@ -467,6 +467,11 @@ impl<'a> Visitor<'a> {
                 self.path_in(kind, path, Scope::in_field("", field));
             }
         }
+        for mark in &mut settings.always_export {
+            if let Some((kind, _)) = AssetKind::of(mark.as_str()) {
+                self.path_in(kind, mark, Scope::in_field("", "always_export"));
+            }
+        }
         for stamp in &mut settings.stamps {
             self.tiles(stamp);
         }

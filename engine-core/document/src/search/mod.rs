@@ -1,8 +1,10 @@
 //! Finds things in a whole project: the uses of assets, the assets that have none, and any text.
 
+mod exported;
 mod text;
 mod uses;
 
+pub(crate) use exported::{needed_assets, used_part};
 pub(crate) use text::find_text;
 pub(crate) use uses::{unused_assets, uses_of};
 

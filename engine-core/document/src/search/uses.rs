@@ -9,7 +9,7 @@ use crate::scene::FieldKind;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// A script is a component too, and so may be named as one.
-fn may_name_an_asset(kind: &FieldKind) -> bool {
+pub(super) fn may_name_an_asset(kind: &FieldKind) -> bool {
     matches!(
         kind,
         FieldKind::Asset(_) | FieldKind::AssetName(_) | FieldKind::Component
@@ -17,13 +17,13 @@ fn may_name_an_asset(kind: &FieldKind) -> bool {
 }
 
 /// Tells which assets a reference means. It remembers names, since looking one up goes through the whole project.
-struct Resolver<'a> {
+pub(super) struct Resolver<'a> {
     document: &'a Document,
     by_name: BTreeMap<(AssetKind, String), Vec<AssetPath>>,
 }
 
 impl<'a> Resolver<'a> {
-    fn new(document: &'a Document) -> Self {
+    pub(super) fn new(document: &'a Document) -> Self {
         Self {
             document,
             by_name: BTreeMap::new(),
@@ -31,7 +31,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A path need not exist.
-    fn resolve(&mut self, reference: Reference) -> Vec<AssetPath> {
+    pub(super) fn resolve(&mut self, reference: Reference) -> Vec<AssetPath> {
         let document = self.document;
         let name = reference.name;
         match reference.kind {
@@ -127,19 +127,32 @@ pub(crate) fn uses_of(document: &Document, used: &BTreeSet<AssetPath>) -> Vec<Ma
     found
 }
 
-/// The texts in scripts and the cells of tables, by any of which a script may name an asset as it runs.
-fn loose_names(document: &Document) -> HashSet<String> {
-    let mut found = HashSet::new();
-    for (_, asset) in document.assets() {
-        let Asset::Blob(blob) = asset else { continue };
-        let texts = match blob.kind() {
-            AssetKind::Script => blob.texts(),
-            AssetKind::Table => blob.table().map(|table| table.rows.concat()).unwrap_or_default(),
-            _ => continue,
-        };
-        found.extend(texts.iter().map(|text| names::folded(text).collect::<String>()));
+/// The texts in a script or the cells of a table, folded. By any of them, a script may name an asset as it runs.
+pub(super) fn texts_in(asset: &Asset) -> Vec<String> {
+    let texts = match asset {
+        Asset::Blob(blob) if blob.kind() == AssetKind::Script => blob.texts(),
+        Asset::Blob(blob) if blob.kind() == AssetKind::Table => {
+            blob.table().map(|table| table.rows.concat()).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    };
+    texts.iter().map(|text| names::folded(text).collect()).collect()
+}
+
+/// The assets that have one of those for a name.
+pub(super) fn called_by(document: &Document, texts: &HashSet<String>) -> Vec<AssetPath> {
+    if texts.is_empty() {
+        return Vec::new();
     }
-    found
+    let is_a_text = |name: &str| texts.contains(&names::folded(name).collect::<String>());
+    let is_called = |(path, asset): &(&AssetPath, &Asset)| {
+        let forms = [path.as_str(), path.file_name(), path.stem(), asset.name(path)];
+        let as_component = || document.registry().get(path.as_str());
+        forms.into_iter().any(is_a_text)
+            || (asset.kind().is_code() && as_component().is_some_and(|known| is_a_text(&known.label)))
+    };
+    let assets = document.assets().filter(|(_, asset)| asset.kind() != AssetKind::Link);
+    assets.filter(is_called).map(|(path, _)| path.clone()).collect()
 }
 
 /// The assets that neither the settings nor any level leads to. One whose name is a text in a script or a cell of a table
@@ -153,12 +166,11 @@ pub(crate) fn unused_assets(document: &Document) -> BTreeSet<AssetPath> {
     };
     Visitor::new(document.registry(), &may_name_an_asset, &mut in_settings).settings(&mut document.settings().clone());
 
-    let loose = loose_names(document);
-    let is_loose = |name: &&str| loose.contains(&names::folded(name).collect::<String>());
+    let texts = document.assets().flat_map(|(_, asset)| texts_in(asset));
+    reached.extend(called_by(document, &texts.collect()));
     for (path, asset) in document.assets() {
         let is_level = matches!(asset, Asset::Scene(scene) if scene.properties.root.is_none());
-        let forms = [path.as_str(), path.file_name(), path.stem(), asset.name(path)];
-        if is_level || forms.iter().any(is_loose) {
+        if is_level || document.settings().export_mark_of(path).is_some() {
             reached.push(path.clone());
         }
     }

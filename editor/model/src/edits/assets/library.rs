@@ -128,8 +128,10 @@ pub(super) fn deleting(document: &Document, paths: &BTreeSet<AssetPath>, folder:
         let level = others.min_by_key(|(_, scene)| scene.properties.root.is_some());
         settings.start_scene = level.map(|(other, _)| other.clone());
     }
+    settings.always_export.retain(|mark| !paths.contains(mark));
     if let Some(folder) = folder {
         settings.folders.retain(|made| !made.is_within(folder));
+        settings.always_export.retain(|mark| !mark.is_within(folder));
     }
     if settings != *document.settings() {
         patches.push(Patch::Settings(Arc::new(settings)));

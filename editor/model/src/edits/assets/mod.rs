@@ -1,6 +1,7 @@
 //! Changes to the project's assets.
 
 pub(crate) mod art_scale;
+pub mod exporting;
 pub mod library;
 pub mod materials;
 pub mod models;

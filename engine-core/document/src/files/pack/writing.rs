@@ -7,7 +7,7 @@ use crate::assets::{Asset, Blob, Image};
 use crate::base::{AssetKind, AssetPath, Cause, limits, owner};
 use crate::files::writing::to_files;
 use crate::project::{Document, Settings};
-use crate::references::used_part;
+use crate::search::used_part;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use rayon::prelude::*;

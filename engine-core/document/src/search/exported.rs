@@ -1,0 +1,59 @@
+//! Which assets an export holds.
+
+use super::uses::{Resolver, called_by, may_name_an_asset, texts_in};
+use crate::base::{AssetKind, AssetPath};
+use crate::project::Document;
+use crate::references::each_reference;
+use std::collections::{BTreeSet, HashSet};
+
+/// What the scenes, the tables and the assets that are marked lead to. A script leads to each asset whose name is one of its
+/// texts or a cell of a table, since it may pass those on in any way.
+pub(crate) fn needed_assets(document: &Document) -> BTreeSet<AssetPath> {
+    let settings = document.settings();
+    let is_root = |path: &AssetPath, kind: AssetKind| match kind {
+        // Any text may show a table's cell.
+        AssetKind::Scene | AssetKind::Table => true,
+        AssetKind::Link => false,
+        _ => settings.export_mark_of(path).is_some(),
+    };
+    let roots = document.assets().filter(|(path, asset)| is_root(path, asset.kind()));
+    let mut open: Vec<AssetPath> = roots.map(|(path, _)| path).chain(&settings.icon).cloned().collect();
+    let mut resolver = Resolver::new(document);
+    let mut needed = BTreeSet::new();
+    let mut has_script = false;
+    while !open.is_empty() {
+        let mut texts = HashSet::new();
+        while let Some(path) = open.pop() {
+            let Some((path, asset)) = document.locate(&path) else {
+                continue;
+            };
+            if !needed.insert(path.clone()) {
+                continue;
+            }
+            each_reference(document, asset, may_name_an_asset, |reference| {
+                open.extend(resolver.resolve(reference));
+            });
+            if asset.kind() == AssetKind::Script {
+                texts.extend(texts_in(asset));
+                if !std::mem::replace(&mut has_script, true) {
+                    let tables = document.assets().filter(|(_, asset)| asset.kind() == AssetKind::Table);
+                    texts.extend(tables.flat_map(|(_, table)| texts_in(table)));
+                }
+            }
+        }
+        open = called_by(document, &texts);
+    }
+    needed
+}
+
+/// A project without the assets that its game does not need.
+pub(crate) fn used_part(document: &Document) -> Document {
+    let mut game = document.clone();
+    if document.settings().export_all {
+        game.assets.retain(|_, asset| asset.kind() != AssetKind::Link);
+    } else {
+        let needed = needed_assets(document);
+        game.assets.retain(|path, _| needed.contains(path));
+    }
+    game
+}
