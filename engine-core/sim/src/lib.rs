@@ -28,6 +28,8 @@ pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way, navigation_o
 pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
 pub use runner::Runner;
+#[cfg(feature = "debugger")]
+pub use runner::debugger::{Debugger, Stride};
 pub use saves::SaveError;
 pub use session::players::{Request, owner_of};
 pub use session::storage::Saves;
@@ -36,5 +38,7 @@ pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
 pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
+#[cfg(feature = "debugger")]
+pub use systems::scripts::{Breakpoints, CallSite, Inspected, Stop};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

@@ -52,6 +52,7 @@ pub const AIDS: Section = Section::new("View", 6060);
 pub const WINDOW: Section = Section::new("View", 6070);
 pub const PLAYING: Section = Section::new("Project", 7010);
 pub const RUNS: Section = Section::new("Project", 7020);
+pub const CODE: Section = Section::new("Project/Code", 7025);
 pub const SETTINGS: Section = Section::new("Project", 7030);
 pub const HELP: Section = Section::new("Help", 8010);
 

@@ -12,7 +12,7 @@ pub(super) fn change_settings(document: &mut Document, edit: impl FnOnce(&mut Se
 }
 
 /// One undo step of a change to the settings.
-pub(super) fn edit_settings(editor: &Editor, label: impl Into<String>, edit: impl FnOnce(&mut Settings)) -> EditResult {
+pub(crate) fn edit_settings(editor: &Editor, label: impl Into<String>, edit: impl FnOnce(&mut Settings)) -> EditResult {
     let mut settings = editor.document().settings().clone();
     edit(&mut settings);
     Ok(Transaction::new(label, vec![Patch::Settings(Arc::new(settings))]))

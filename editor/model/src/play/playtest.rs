@@ -1,14 +1,14 @@
 //! Playing inside the editor. The game runs on a copy of the scene, and the stage shows a picture of that in place of the
 //! document's, so the tools and panels work on it as they are.
 
-use super::tweaks;
+use super::{debugging, tweaks};
 use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::refusal::Refusal;
 use crate::editor::{Editor, live, menus, posing};
 use crate::state::play::{self, Play};
 use crate::state::view::Eye;
 use crate::viewport::{framing, space, surfaces};
-use backlot_sim::{Game, Replay, Runner};
+use backlot_sim::{Game, Replay, Runner, Stride};
 use backlot_world::{Frame, World};
 use glam::{UVec2, Vec3};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -92,7 +92,7 @@ pub fn stop(editor: &mut Editor) {
     live::end_play(editor);
 }
 
-fn set_paused(editor: &mut Editor, paused: bool) {
+pub(super) fn set_paused(editor: &mut Editor, paused: bool) {
     switch_view(editor, |play| (play.paused, play.watching) = (paused, false));
 }
 
@@ -112,6 +112,9 @@ fn switch_view(editor: &mut Editor, change: impl FnOnce(&mut Play)) {
         play.followed = Some(here);
     }
     change(play);
+    if !play.paused {
+        play.runner.debugger.leave();
+    }
     play.runner.controls.release_all();
     live::restage(editor);
     follow_game(editor);
@@ -124,14 +127,29 @@ fn switch_view(editor: &mut Editor, change: impl FnOnce(&mut Play)) {
 /// Lets real time pass. It stands still during a gesture, so that what is dragged does not run off.
 pub fn advance(editor: &mut Editor, seconds: f32) {
     let busy = editor.is_busy();
+    debugging::pass_breakpoints(editor);
     if let Some(play) = editor.playing_mut().filter(|play| !play.paused && !busy) {
         play.reported = play.reported.min(play.runner.game().clock());
-        if !play.watching {
+        let mut goes_on = true;
+        if play.watching {
+            goes_on = play.runner.advance_recorded(seconds * play.speed);
+        } else {
             play.runner.advance(seconds * play.speed);
-        } else if !play.runner.advance_recorded(seconds * play.speed) {
+        }
+        if !goes_on || play.runner.debugger.stop().is_some() {
+            play.resumes_watching = play.watching && goes_on;
             return set_paused(editor, true);
         }
         live::restage(editor);
+    }
+}
+
+/// At a breakpoint, it goes on to the next.
+fn toggle_pause(editor: &mut Editor) {
+    if debugging::stop(editor).is_some() {
+        debugging::go(editor, Stride::Continue);
+    } else {
+        set_paused(editor, editor.is_running());
     }
 }
 
@@ -148,13 +166,19 @@ pub fn seek(editor: &mut Editor, tick: u64) {
     }
 }
 
-/// One tick on: along the run if that was rewound, and otherwise with the keys that are held.
+/// One tick on: along the run if that was rewound, and otherwise with the keys that are held. At a breakpoint, one line on.
 fn step_game(editor: &mut Editor) {
+    if debugging::stop(editor).is_some() {
+        return debugging::go(editor, Stride::Over);
+    }
     set_paused(editor, true);
+    debugging::pass_breakpoints(editor);
     let Some(play) = editor.playing_mut() else { return };
-    match play.runner.game().ticks() {
-        now if now < *play.runner.reach().end() => play.runner.seek(now + 1),
-        _ => play.runner.step(),
+    play.resumes_watching = false;
+    if play.runner.game().ticks() < *play.runner.reach().end() {
+        play.runner.step_recorded();
+    } else {
+        play.runner.step();
     }
     live::restage(editor);
     follow_game(editor);
@@ -252,7 +276,7 @@ fn declare(commands: &mut Commands) {
         .scope(Scope::Project)
         .when(Editor::is_playing)
         .checked(|editor| editor.playing().is_some_and(Play::is_paused))
-        .run(|editor| set_paused(editor, editor.is_running()));
+        .run(toggle_pause);
     commands
         .add("Watch", "Play on with the recorded input")
         .menu(menus::PLAYING, 60)

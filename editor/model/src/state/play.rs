@@ -7,7 +7,7 @@ use super::view::{Eye, ViewState};
 use backlot_document::components::{Body, BodyKind, Traits};
 use backlot_document::{AssetPath, Entity, Id, Scene};
 use backlot_sim::{Edit, Runner};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Play {
     pub runner: Runner,
@@ -16,6 +16,8 @@ pub struct Play {
     pub(crate) paused: bool,
     /// It runs on its recorded input, and pauses where that ends.
     pub(crate) watching: bool,
+    /// It was doing so as a breakpoint halted it.
+    pub(crate) resumes_watching: bool,
     /// The editor's own camera and tools show while it runs too.
     pub(crate) free_camera: bool,
     /// The stage of the document's scene, which goes on following the document.
@@ -66,6 +68,7 @@ impl Play {
             speed: 1.0,
             paused: false,
             watching: false,
+            resumes_watching: false,
             free_camera: false,
             parked,
             eyes_before: view.eyes.clone(),
@@ -112,6 +115,10 @@ pub struct Playtests {
     pub rewind_budget: usize,
     /// The changes of the last game that had any, until they are kept or dropped.
     pub tweaks: Option<Tweaks>,
+    /// By the paths that the scripts had as those were set.
+    pub(crate) breakpoints: backlot_sim::Breakpoints,
+    /// The assets that the games have asked for by name.
+    pub named_assets: BTreeSet<AssetPath>,
     /// What the games have saved.
     pub(crate) saves: backlot_sim::Saves,
 }
@@ -125,6 +132,8 @@ impl Default for Playtests {
         Self {
             rewind_budget: Self::USUAL_REWIND_BUDGET,
             tweaks: None,
+            breakpoints: BTreeMap::new(),
+            named_assets: BTreeSet::new(),
             saves: Default::default(),
         }
     }

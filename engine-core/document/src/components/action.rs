@@ -3,7 +3,7 @@
 use super::action_record::ActionRecord;
 use super::action_value::{ActionValue, KeptAs};
 use super::{Assignment, Effect, Subject, choice};
-use crate::{AssetPath, Color, Expressions, Id, Variable};
+use crate::{AnyValue, AssetPath, Color, Expressions, Id, Variable};
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -94,7 +94,8 @@ actions! {
     Effect { effect: Effect, color: Color, level: f32, seconds: f32 },
     SwitchCamera on subject {},
     Say { text: String, seconds: f32 },
-    SendMessage { message: String },
+    SendMessage { message: String, value: AnyValue },
+    SendMessageTo on subject { message: String, value: AnyValue },
     ChangeScene { scene: Option<AssetPath>, arrive_at: String, effect: Effect, color: Color, seconds: f32 },
     NewGame { effect: Effect, color: Color, seconds: f32 },
     Save { slot: String },

@@ -3,7 +3,7 @@
 //! A designer who changes an action's kind finds the values still there, and a prefab's overrides apply in any order.
 
 use super::{ActionKind, Effect, choice, component};
-use crate::{AssetPath, Color, Expressions, Id};
+use crate::{AnyValue, AssetPath, Color, Expressions, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -85,9 +85,12 @@ component! {
         /// The name of the entity there whose place the character takes.
         #[schemars(extend("x-kind" = "entity-name", "x-when" = { "do": ActionKind::taking("arrive_at") }))]
         arrive_at: String = String::new(),
-        /// Every rule of the scene that waits for it hears it.
+        /// The rules and scripts that wait for it hear it: all of the scene, or with Send message to, those of one entity.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ActionKind::taking("message") }))]
         message: String = String::new(),
+        /// What it carries, if anything. Those who hear it read that as message_value().
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("value") }))]
+        value: AnyValue = AnyValue::default(),
         /// The address and port to listen at. 0.0.0.0 lets every network in, and 127.0.0.1 only this machine.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("listen_at") }))]
         listen_at: String = "0.0.0.0:7777".into(),

@@ -6,8 +6,6 @@ mod uses;
 mod visitor;
 
 pub use tokens::{Token, TokenKind, tokenize};
-pub(crate) use uses::{
-    each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite,
-};
+pub(crate) use uses::{each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite};
 pub(crate) use visitor::Visit;
 pub use visitor::{Reference, Scope, Visitor};

@@ -21,7 +21,7 @@ fn argument_of(function: &str) -> Option<FieldKind> {
         "all_with" | "has" | "add" | "remove" => FieldKind::Component,
         "find" => FieldKind::EntityName,
         "enter_state" => FieldKind::State,
-        "get" | "set" | "add_to" | "keep_highest" => FieldKind::Variable,
+        "get" | "set" | "add_to" | "toggle" | "keep_highest" => FieldKind::Variable,
         "send" => FieldKind::Message,
         "set_volume" => FieldKind::Bus,
         "save" | "load" => FieldKind::Slot,
@@ -134,7 +134,7 @@ impl Visitor<'_> {
         };
         // Rhai's own lists and maps have methods of these names.
         let is_foreign = match function {
-            "get" | "set" => is_a_method,
+            "get" | "set" | "add_to" | "toggle" | "keep_highest" => is_a_method,
             "remove" | "add" => self.registry.named(&first).is_none(),
             _ => false,
         };

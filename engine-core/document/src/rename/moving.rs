@@ -210,7 +210,10 @@ pub(crate) fn moved(before: &Document, moves: &[Move], ids: &mut IdSource) -> Re
     }
 
     let mut settings = after.settings().clone();
-    let marked_folders = settings.always_export.iter_mut().filter(|mark| mark.ending().is_empty());
+    let marked_folders = settings
+        .always_export
+        .iter_mut()
+        .filter(|mark| mark.ending().is_empty());
     for folder in settings.folders.iter_mut().chain(marked_folders) {
         if let Some(new) = moves.iter().find_map(|step| folder.moved(&step.from, &step.to)) {
             *folder = new;

@@ -164,6 +164,11 @@ impl Game {
         self.sim.notes.latest()
     }
 
+    /// The assets that scripts and expressions have asked for by name, since this was last asked.
+    pub fn take_named_assets(&self) -> std::collections::BTreeSet<backlot_document::AssetPath> {
+        self.sim.notes.take_named_assets()
+    }
+
     pub fn saves(&self) -> &Saves {
         self.sim.get()
     }

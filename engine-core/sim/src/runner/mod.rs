@@ -1,6 +1,8 @@
 //! Drives a game from the controls or a replay, and records it so that it can be rewound and edited. The editor's viewport
 //! and the player both play through it.
 
+#[cfg(feature = "debugger")]
+pub(crate) mod debugger;
 mod sharing;
 mod tape;
 mod touch;
@@ -33,6 +35,8 @@ pub struct Runner {
     pub by_touch: bool,
     /// Where several sides of a network game hear the same controls: which share of those is its own, and of how many.
     pub share: (usize, usize),
+    #[cfg(feature = "debugger")]
+    pub debugger: debugger::Debugger,
     fingers: Fingers,
     game: Game,
     replay: Box<dyn Iterator<Item = Turn> + Send>,
@@ -70,6 +74,8 @@ impl Runner {
             bindings: None,
             by_touch: false,
             share: (0, 1),
+            #[cfg(feature = "debugger")]
+            debugger: debugger::Debugger::default(),
             fingers: Fingers::default(),
             tape: Tape::beginning(&game, replay.start.clone()),
             game,
@@ -169,6 +175,8 @@ impl Runner {
         turn.lasting.append(&mut self.lasting);
         // What the recording of a network game asked of that is not to be done again.
         let may_ask = turn.online.is_none();
+        #[cfg(feature = "debugger")]
+        self.debugger.watch(&self.game, &turn);
         self.tape.push(turn);
         self.tape.play(&mut self.game);
         self.listen(may_ask);
@@ -250,15 +258,37 @@ impl Runner {
         while self.owed >= 1.0 && !self.has_stopped() {
             self.owed -= 1.0;
             self.step();
+            self.halt_at_breakpoint();
         }
     }
 
     /// The same along the recorded input, after a rewind. Returns whether there is more of that.
     pub fn advance_recorded(&mut self, seconds: f32) -> bool {
         self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
-        self.seek(self.game.ticks() + self.owed as u64);
-        self.owed = self.owed.fract();
+        while self.owed >= 1.0 {
+            self.owed -= 1.0;
+            self.step_recorded();
+            self.halt_at_breakpoint();
+        }
         self.game.ticks() < self.tape.end
+    }
+
+    /// Takes one step along the recorded input, if there is more of that.
+    pub fn step_recorded(&mut self) {
+        self.commit();
+        #[cfg(feature = "debugger")]
+        if let Some(turn) = self.tape.input(self.game.ticks()) {
+            self.debugger.watch(&self.game, turn);
+        }
+        self.go_to_tick(self.game.ticks() + 1);
+    }
+
+    /// No more steps are owed once one has come to a breakpoint.
+    fn halt_at_breakpoint(&mut self) {
+        #[cfg(feature = "debugger")]
+        if self.debugger.stop().is_some() {
+            self.owed = 0.0;
+        }
     }
 
     // Rewinding
@@ -282,6 +312,12 @@ impl Runner {
 
     /// Goes to a tick of the run, or as near to it as can be.
     pub fn seek(&mut self, tick: u64) {
+        #[cfg(feature = "debugger")]
+        self.debugger.leave();
+        self.go_to_tick(tick);
+    }
+
+    fn go_to_tick(&mut self, tick: u64) {
         self.commit();
         let tick = tick.clamp(*self.reach().start(), self.tape.end);
         let now = self.game.ticks();

@@ -73,7 +73,7 @@ impl Tape {
         self.end += 1;
     }
 
-    fn input(&self, tick: u64) -> Option<&Turn> {
+    pub(crate) fn input(&self, tick: u64) -> Option<&Turn> {
         if tick >= self.end {
             return None;
         }

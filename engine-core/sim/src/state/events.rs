@@ -55,6 +55,13 @@ impl Event {
         }
     }
 
+    pub(crate) fn message(name: &str, value: &Variable) -> Self {
+        Self {
+            value: value.clone(),
+            ..Self::named(Trigger::Message, name)
+        }
+    }
+
     pub(crate) fn to(self, id: Id) -> Self {
         Self { to: Some(id), ..self }
     }

@@ -2,7 +2,7 @@
 
 use backlot_document::AssetPath;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// Of each kind, in one step.
 const MOST_NOTES: usize = 100;
@@ -53,6 +53,8 @@ pub(crate) struct Notes {
     latest: Vec<Note>,
     /// The faults that have been told of in this scene, and are not told of again.
     complaints: Arc<BTreeSet<String>>,
+    /// The assets that have been asked for by name. All copies of a game share the list, and no step reads it.
+    named_assets: Arc<Mutex<BTreeSet<AssetPath>>>,
 }
 
 impl Notes {
@@ -62,6 +64,17 @@ impl Notes {
 
     pub(crate) fn clear(&mut self) {
         self.latest.clear();
+    }
+
+    pub(crate) fn note_asset(&self, path: &AssetPath) {
+        if let Ok(mut paths) = self.named_assets.lock() {
+            paths.insert(path.clone());
+        }
+    }
+
+    pub(crate) fn take_named_assets(&self) -> BTreeSet<AssetPath> {
+        let paths = self.named_assets.lock();
+        paths.map(|mut paths| std::mem::take(&mut *paths)).unwrap_or_default()
     }
 
     pub(crate) fn leave_scene(&mut self) {

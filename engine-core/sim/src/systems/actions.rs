@@ -9,7 +9,7 @@ use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Event, Sim};
 use crate::variable::numbered_text;
 use backlot_document::Id;
-use backlot_document::components::{Action, Trigger};
+use backlot_document::components::Action;
 use glam::Vec3;
 
 /// Does an action, on a subject if it is of a kind that needs one. Nothing is done on an entity that is gone.
@@ -21,7 +21,7 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
         Action::Toggle { variable } => variable_actions::toggle(sim, subject, variable)?,
         Action::KeepHighest { variable, of } => variable_actions::keep_highest(sim, subject, variable, of)?,
         Action::Say { text, seconds } => ui::say(sim, &numbered_text(text, || player), *seconds),
-        Action::SendMessage { message } => sim.state.events.push(Event::named(Trigger::Message, message)),
+        Action::SendMessage { message, value } => sim.state.events.push(Event::message(message, &value.value)),
         Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
         Action::SetVolume { bus, level } => sim.get_mut::<Audio>().set_volume(bus, *level),
         Action::Effect {
@@ -106,6 +106,7 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
                 entities::spawn(sim, prefab, position + by)?;
             }
         }
+        Action::SendMessageTo { message, value } => sim.state.events.push(Event::message(message, &value.value).to(id)),
         Action::Destroy {} => entities::destroy(sim, id),
         Action::Move { by } => {
             if let Some(by) = usable(by) {

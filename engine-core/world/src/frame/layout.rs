@@ -3,7 +3,7 @@
 use super::camera::{bars, fitted};
 use crate::world::World;
 use backlot_document::components::Widget;
-use backlot_document::{Bounds, Entity, Id};
+use backlot_document::{Bounds, Entity, Id, Settings};
 use glam::{UVec2, Vec2};
 
 /// A screen box. Its lengths are those of the UI.
@@ -37,12 +37,16 @@ impl Layout {
     }
 }
 
+/// The pixel at which the UI begins in a picture, and the picture's pixels for each one of the UI.
+pub fn ui_origin_and_scale(settings: &Settings, size: UVec2) -> (Vec2, f32) {
+    let scale = fitted(settings, size).y / settings.ui_height.clamp(32.0, 8192.0);
+    (bars(settings, size).as_vec2(), scale)
+}
+
 /// The boxes that are not hidden, and that `shows`, with all that they lie in.
 pub fn layout(world: &World, size: UVec2, shows: impl Fn(&Entity, &Widget) -> bool) -> Layout {
     let scene = world.scene();
-    let settings = world.assets().settings();
-    let origin = bars(settings, size).as_vec2();
-    let scale = fitted(settings, size).y / settings.ui_height.clamp(32.0, 8192.0);
+    let (origin, scale) = ui_origin_and_scale(world.assets().settings(), size);
     let screen = Bounds {
         min: Vec2::ZERO,
         max: (size.as_vec2() - 2.0 * origin) / scale,

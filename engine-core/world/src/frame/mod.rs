@@ -16,7 +16,7 @@ pub use contents::{
     TilesItem, TrianglesItem, View,
 };
 pub use flat::{Focus, editor_frame, tiles_frame};
-pub use layout::{Layout, Placed, layout};
+pub use layout::{Layout, Placed, layout, ui_origin_and_scale};
 pub use particles::{Puff, has_live_looks, particles_of, preview_particles};
 pub use screen_ui::{AsDesigned, UiState, add_boxes, add_screen_ui, cover, text_piece};
 pub use spatial::frame_from;

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::error::Cause;
 use crate::state::Sim;
-use crate::systems::scripts::{call_function, new_engine, script_reference};
+use crate::systems::scripts::{call_function, new_engine, script_reference, translate_conditions};
 use crate::variable::Variable;
 use backlot_document::{Expression, Id};
 use rhai::{AST, ASTNode, Dynamic, Engine, EvalAltResult, Expr, OptimizationLevel, ParseErrorType, Stmt};
@@ -78,6 +78,7 @@ impl Compiler {
         if text.len() > LONGEST {
             return Err(Cause::TooLong(LONGEST));
         }
+        let text = translate_conditions(text);
         let ast = self
             .engine
             .compile(format!("fn {FUNCTION}() {{ (\n{text}\n) }}"))

@@ -132,7 +132,7 @@ fn run_rules(sim: &mut Sim) {
         for call in std::mem::take(&mut due) {
             react(sim, &call);
         }
-        scripts::run(sim, &events, round == 0 && !sim.is_paused);
+        scripts::run(sim, &events, round == 0);
         if is_flooded(sim) {
             sim.state.events.clear();
             sim.notes.complain_once(format!(

@@ -40,7 +40,9 @@ thread_local! {
 
 impl Functions {
     pub(super) fn new(ast: &AST, constants: &BTreeMap<String, Dynamic>) -> Self {
-        let public = ast.iter_functions().filter(|function| function.access == FnAccess::Public);
+        let public = ast
+            .iter_functions()
+            .filter(|function| function.access == FnAccess::Public);
         let constants = constants.iter().map(|(name, value)| (name.into(), value.clone()));
         Self {
             library: ast.shared_lib().clone(),
@@ -99,7 +101,13 @@ impl Functions {
         has_this: bool,
     ) -> RhaiResult<Dynamic> {
         at_its_level(caller, |caller| {
-            self.run(caller.engine(), caller.global_runtime_state_mut(), name, arguments, has_this)
+            self.run(
+                caller.engine(),
+                caller.global_runtime_state_mut(),
+                name,
+                arguments,
+                has_this,
+            )
         })
     }
 
@@ -117,8 +125,8 @@ impl Functions {
         let constants = state.constants.replace(self.constants.clone());
         let idle = self.idle.borrow_mut().pop();
         let (mut caches, mut scope) = idle.unwrap_or_else(|| (Caches::new(), Scope::new()));
-        let outcome =
-            EvalContext::new(engine, state, &mut caches, &mut scope, None).call_fn_raw(name, has_this, has_this, arguments);
+        let outcome = EvalContext::new(engine, state, &mut caches, &mut scope, None)
+            .call_fn_raw(name, has_this, has_this, arguments);
         scope.clear();
         self.idle.borrow_mut().push((caches, scope));
         state.lib = libraries;
@@ -211,7 +219,11 @@ fn call_entity(
     arguments: &mut [&mut Dynamic],
 ) -> RhaiResult<Option<Dynamic>> {
     let scripts = scripts_on(id);
-    let programs = || scripts.iter().filter_map(|(_, compiled)| compiled.as_ref().as_ref().ok());
+    let programs = || {
+        scripts
+            .iter()
+            .filter_map(|(_, compiled)| compiled.as_ref().as_ref().ok())
+    };
     let Some(program) = programs().find(|program| program.functions.offers(name, arguments.len() - 1)) else {
         // The function may be in one that does not compile.
         for (source, compiled) in &scripts {

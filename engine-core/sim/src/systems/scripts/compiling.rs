@@ -136,7 +136,9 @@ impl Compiler {
         if let Err(error) = host::without_game(|| engine.run_ast_with_scope(&mut scope, &ast)) {
             let fault = Fault::from(*error);
             let is_elsewhere = fault.file.as_ref().is_some_and(|file| *file != source.path);
-            let named = modules.iter().find(|module| fault.file.as_ref() == Some(&module.source.path));
+            let named = modules
+                .iter()
+                .find(|module| fault.file.as_ref() == Some(&module.source.path));
             return Err(match named.or(modules.first()) {
                 Some(module) if is_elsewhere => module.blamed_for(&fault),
                 _ => fault,
@@ -230,7 +232,10 @@ fn handlers_of(source: &Blob, ast: &AST) -> Result<Handlers, Fault> {
         let fault = |cause: String| Fault::at(line_of(source, &format!("fn {name}")), cause);
         let Some(index) = HANDLERS.iter().position(|handler| handler.name == name) else {
             let names: Vec<&str> = HANDLERS.iter().map(|handler| handler.name).collect();
-            return Err(fault(format!("there is no event {name}; there are {}", names.join(", "))));
+            return Err(fault(format!(
+                "there is no event {name}; there are {}",
+                names.join(", ")
+            )));
         };
         let parameters = HANDLERS[index].parameter;
         if function.params.len() > parameters.split_terminator(',').count() {

@@ -2,7 +2,7 @@
 
 use super::api;
 use super::error::{Fault, RhaiResult, ScriptError};
-use super::host::with_host;
+use super::host::{asset_named, with_host};
 use super::running::with_engine;
 use super::values::{self, entity_or_unit, from_variable, to_variable};
 use crate::session::players::owner;
@@ -66,13 +66,6 @@ pub(crate) fn call_function(
 
 /// A value as a field of a kind holds it. A text names an asset as it does in a script.
 pub(crate) fn field_value(sim: &Sim, kind: &FieldKind, value: Variable) -> Result<Value, Failure> {
-    let find_asset = |kind: AssetKind, name: &str| {
-        let project = sim.setup.project.as_deref().filter(|_| kind == AssetKind::Scene);
-        let found = project.unwrap_or(sim.world.assets()).named(kind, name).cloned();
-        found.ok_or_else(|| ScriptError::NoAsset {
-            kind,
-            name: name.into(),
-        })
-    };
+    let find_asset = |kind: AssetKind, name: &str| asset_named(sim, kind, name);
     Ok(values::to_field(kind, value, &find_asset)?)
 }

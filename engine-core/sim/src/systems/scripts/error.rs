@@ -10,6 +10,7 @@ pub(super) type Result<T> = std::result::Result<T, ScriptError>;
 pub(super) type RhaiResult<T> = std::result::Result<T, Box<EvalAltResult>>;
 
 pub(super) const DEEPEST_VALUE: usize = 16;
+pub(super) const DEEPEST_IMPORT: usize = 24;
 pub(super) const ENDLESS: &str = "it ran for too long, as in a loop without end";
 pub(super) const READ_ONLY: &str = "cannot be set this way";
 
@@ -46,6 +47,10 @@ pub(super) enum ScriptError {
     NotWhole(String),
     #[error("{0} is a component, and cannot be set as a whole; set its fields")]
     WholeComponent(String),
+    #[error("there is no entity here to set that on; nothing was found")]
+    SetOnNothing,
+    #[error("{0} is a copy, and changing it would do nothing; put it in a variable first")]
+    SetOnCopy(String),
     #[error("every entity has its own {0}; call this something else")]
     ReservedName(String),
 
@@ -55,7 +60,10 @@ pub(super) enum ScriptError {
     NoField { component: String, field: String },
     #[error("{entity} has no {wanted}")]
     Lacks { entity: String, wanted: String },
-    #[error("there is no {} \"{name}\"", kind.noun())]
+    #[error(
+        "there is no {} \"{name}\". If the project has one and its export does not, mark it Always export in Assets",
+        kind.noun()
+    )]
     NoAsset { kind: AssetKind, name: String },
     #[error("there is no {noun} \"{name}\"; there are {choices}")]
     NoChoice {
@@ -69,6 +77,29 @@ pub(super) enum ScriptError {
     NoRow { table: AssetPath, name: String },
 }
 
+/// Why a script cannot use another.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ImportError {
+    #[error("an import is written import \"script\" as name;")]
+    Malformed,
+    #[error("there is no script \"{0}\" to import")]
+    Missing(String),
+    #[error("the imports go in a circle: {0}")]
+    Circle(String),
+    #[error("imports may lie {DEEPEST_IMPORT} deep")]
+    TooDeep,
+    #[error("in {file}, line {line}: {cause}")]
+    Faulty {
+        file: AssetPath,
+        line: usize,
+        cause: String,
+    },
+    #[error("{alias} has no function {name} with {count} parameter{}", if *count == 1 { "" } else { "s" })]
+    NoFunction { alias: String, name: String, count: usize },
+    #[error("{alias} has no constant {name}")]
+    NoConstant { alias: String, name: String },
+}
+
 impl From<ScriptError> for Box<EvalAltResult> {
     fn from(error: ScriptError) -> Self {
         error.to_string().into()
@@ -78,21 +109,41 @@ impl From<ScriptError> for Box<EvalAltResult> {
 /// Where and why a script has failed.
 #[derive(Clone)]
 pub(super) struct Fault {
+    /// The script that has the function which failed.
+    pub file: Option<AssetPath>,
     /// Rhai gives none for a limit that was passed.
     pub line: Option<usize>,
     pub cause: String,
+}
+
+impl Fault {
+    pub(super) fn at(line: usize, cause: impl ToString) -> Self {
+        Self {
+            file: None,
+            line: Some(line),
+            cause: cause.to_string(),
+        }
+    }
 }
 
 impl From<EvalAltResult> for Fault {
     fn from(mut error: EvalAltResult) -> Self {
         let line = error.take_position().line();
         let cause = match error {
-            EvalAltResult::ErrorInFunctionCall(.., inner, _) => {
-                let inner = Self::from(*inner);
-                return Self {
-                    line: inner.line.or(line),
-                    ..inner
-                };
+            EvalAltResult::ErrorInFunctionCall(_, file, inner, _) => {
+                let mut inner = Self::from(*inner);
+                if inner.line.is_none() {
+                    inner.line = line;
+                } else if inner.file.is_none() {
+                    inner.file = AssetPath::try_from(file).ok();
+                }
+                return inner;
+            }
+            EvalAltResult::ErrorUnboundThis(_) => {
+                "this function has no this; call it as this.name(), or give it the entity as an argument".into()
+            }
+            EvalAltResult::ErrorFunctionNotFound(call, _) if call.contains(" (entity") => {
+                format!("there is no function {call}, neither in the engine nor in a script of that entity")
             }
             EvalAltResult::ErrorTooManyOperations(_) => ENDLESS.into(),
             EvalAltResult::ErrorVariableNotFound(name, _) => {
@@ -103,6 +154,10 @@ impl From<EvalAltResult> for Fault {
             EvalAltResult::ErrorParsing(cause, _) => cause.to_string(),
             error => error.to_string(),
         };
-        Self { line, cause }
+        Self {
+            file: None,
+            line,
+            cause,
+        }
     }
 }

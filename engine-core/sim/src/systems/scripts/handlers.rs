@@ -3,7 +3,7 @@
 use backlot_document::components::Trigger;
 
 pub(super) struct Handler {
-    /// `None` is each tick.
+    /// `None` for those of a tick.
     pub trigger: Option<Trigger>,
     pub name: &'static str,
     /// What it may be given, if anything.
@@ -20,7 +20,10 @@ const fn on(trigger: Trigger, name: &'static str, parameter: &'static str, doc: 
     }
 }
 
-pub(super) const HANDLERS: [Handler; 20] = [
+pub(super) const TICK: &str = "on_tick";
+pub(super) const PAUSED_TICK: &str = "on_paused_tick";
+
+pub(super) const HANDLERS: &[Handler] = &[
     on(
         Trigger::Start,
         "on_start",
@@ -29,9 +32,15 @@ pub(super) const HANDLERS: [Handler; 20] = [
     ),
     Handler {
         trigger: None,
-        name: "on_tick",
+        name: TICK,
         parameter: "seconds",
         doc: "Each step, unless the world stands still",
+    },
+    Handler {
+        trigger: None,
+        name: PAUSED_TICK,
+        parameter: "seconds",
+        doc: "Each step while the world stands still, as it does behind a pause menu",
     },
     on(
         Trigger::Timer,
@@ -79,7 +88,7 @@ pub(super) const HANDLERS: [Handler; 20] = [
     on(
         Trigger::Message,
         "on_message",
-        "name",
+        "name, value",
         "A rule or a script sent a message",
     ),
     on(

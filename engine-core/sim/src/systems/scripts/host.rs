@@ -26,14 +26,20 @@ pub(super) struct Host {
     pub owner: Option<u8>,
     /// Those of each script of the game. With none, it is a script's top level that runs, and there is no game.
     first_values: Option<Vec<FirstValues>>,
+    /// The same for each entity whose functions have been called before its scripts are in the index.
+    pub newcomers: BTreeMap<Id, Vec<FirstValues>>,
 }
 
 thread_local! {
-    static HOST: RefCell<Host> = {
-        static NO_SYSTEMS: Registry = Registry::EMPTY;
-        let world = World::of(&Document::new(""), &AssetPath::for_name("", "idle", ""), &Scene::default());
-        RefCell::new(Host { sim: Sim::new(world, &NO_SYSTEMS), owner: None, first_values: None })
-    };
+    static HOST: RefCell<Host> = RefCell::new(Host::idle());
+}
+
+/// For a script's top level, which must come to the same whenever it runs. What it prints is dropped.
+pub(super) fn without_game<T>(work: impl FnOnce() -> T) -> T {
+    let host = HOST.replace(Host::idle());
+    let outcome = work();
+    HOST.set(host);
+    outcome
 }
 
 /// Has a game be the host's for the time of some work.
@@ -43,6 +49,7 @@ pub(super) fn lend<T>(sim: &mut Sim, first_values: Vec<FirstValues>, work: impl 
             std::mem::swap(&mut host.sim, sim);
             host.owner = None;
             host.first_values = first_values;
+            host.newcomers.clear();
         });
     };
     swap(Some(first_values));
@@ -58,7 +65,7 @@ pub(super) fn with_host<T>(work: impl FnOnce(&mut Host) -> T) -> T {
 
 pub(super) fn in_game<T>(work: impl FnOnce(&mut Host) -> Result<T>) -> RhaiResult<T> {
     Ok(with_host(|host| {
-        if host.first_values.is_some() {
+        if host.has_game() {
             work(host)
         } else {
             Err(ScriptError::NoGame)
@@ -66,9 +73,16 @@ pub(super) fn in_game<T>(work: impl FnOnce(&mut Host) -> Result<T>) -> RhaiResul
     })?)
 }
 
-/// Drops what a script's top level has printed.
-pub(super) fn forget_printed() {
-    with_host(|host| host.sim.notes.clear());
+/// An asset by a name that may have been put together as the game runs. The editor checks that an export would have it.
+pub(super) fn asset_named(sim: &Sim, kind: AssetKind, name: &str) -> Result<AssetPath> {
+    let project = sim.setup.project.as_deref().filter(|_| kind == AssetKind::Scene);
+    let found = project.unwrap_or(sim.world.assets()).named(kind, name);
+    let path = found.ok_or_else(|| ScriptError::NoAsset {
+        kind,
+        name: name.into(),
+    })?;
+    sim.notes.note_asset(path);
+    Ok(path.clone())
 }
 
 /// For people to read.
@@ -77,6 +91,31 @@ pub(super) fn describe(value: &Dynamic) -> String {
 }
 
 impl Host {
+    fn idle() -> Self {
+        static NO_SYSTEMS: Registry = Registry::EMPTY;
+        let world = World::of(
+            &Document::new(""),
+            &AssetPath::for_name("", "idle", ""),
+            &Scene::default(),
+        );
+        Self {
+            sim: Sim::new(world, &NO_SYSTEMS),
+            owner: None,
+            first_values: None,
+            newcomers: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn has_game(&self) -> bool {
+        self.first_values.is_some()
+    }
+
+    /// Those of each of an entity's scripts.
+    pub(super) fn first_values_of(&self, id: Id) -> impl Iterator<Item = &FirstValues> {
+        let indices = self.sim.get::<Scripts>().index().scripts_of(id).iter();
+        let known = indices.filter_map(|index| self.first_values.as_ref()?.get(*index));
+        known.chain(self.newcomers.get(&id).into_iter().flatten())
+    }
     pub(super) fn describe(&self, value: &Dynamic) -> String {
         values::describe(value, &|id| Some(self.sim.world.scene().get(id)?.name.clone()))
     }
@@ -116,14 +155,7 @@ impl Host {
     }
 
     pub(super) fn asset(&self, kind: AssetKind, name: &str) -> Result<AssetPath> {
-        let found = match &self.sim.setup.project {
-            Some(project) if kind == AssetKind::Scene => project.named(kind, name),
-            _ => self.sim.world.assets().named(kind, name),
-        };
-        found.cloned().ok_or_else(|| ScriptError::NoAsset {
-            kind,
-            name: name.into(),
-        })
+        asset_named(&self.sim, kind, name)
     }
 
     // The fields of components
@@ -182,8 +214,7 @@ impl Host {
                 .and_then(|script| script.untyped_fields()?.get(name));
             return Ok(from_field(&field.kind, value.unwrap_or(&field.default)));
         }
-        let first_value = |index: &usize| self.first_values.as_ref()?.get(*index)?.get(name);
-        let first_value = || scripts.index().scripts_of(entity.id).iter().find_map(first_value);
+        let first_value = || self.first_values_of(entity.id).find_map(|values| values.get(name));
         if let Some(value) = self
             .sim
             .state

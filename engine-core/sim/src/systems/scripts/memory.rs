@@ -1,8 +1,9 @@
 //! What a game keeps for its scripts.
 
 use super::error::{Result, ScriptError};
+use super::sources::Source;
 use crate::state::{Changed, Scope, Sim, System};
-use backlot_document::{AssetKind, AssetPath, Blob, Field, Id};
+use backlot_document::{AssetKind, AssetPath, Field, Id};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +13,7 @@ const MOST_TIMERS: usize = 100_000;
 
 #[derive(Clone)]
 pub(super) struct Script {
-    pub path: AssetPath,
-    pub source: Blob,
+    pub source: Arc<Source>,
     pub fields: Vec<Field>,
 }
 
@@ -39,14 +39,13 @@ impl ScriptIndex {
     }
 
     fn index_of(&mut self, world: &World, path: AssetPath) -> Option<usize> {
-        if let Some(index) = self.scripts.iter().position(|script| script.path == path) {
+        if let Some(index) = self.scripts.iter().position(|script| script.source.path == path) {
             return Some(index);
         }
-        let source = world.assets().blob(&path)?.clone();
+        let text = world.assets().blob(&path)?;
         self.scripts.push(Script {
-            path,
-            fields: source.fields(),
-            source,
+            source: Source::new(world.assets(), &path, text),
+            fields: text.fields(),
         });
         Some(self.scripts.len() - 1)
     }
@@ -64,11 +63,16 @@ impl ScriptIndex {
     /// A field of one of an entity's scripts.
     pub(super) fn field(&self, id: Id, name: &str) -> Option<(&AssetPath, &Field)> {
         let mut scripts = self.scripts_of(id).iter().map(|index| &self.scripts[*index]);
-        scripts.find_map(|script| Some((&script.path, script.fields.iter().find(|field| field.name == name)?)))
+        scripts.find_map(|script| {
+            Some((
+                &script.source.path,
+                script.fields.iter().find(|field| field.name == name)?,
+            ))
+        })
     }
 
     pub(super) fn mentions(&self, words: &str) -> bool {
-        self.scripts.iter().any(|script| script.source.text().contains(words))
+        self.scripts.iter().any(|script| script.source.mentions(words))
     }
 }
 
@@ -158,7 +162,12 @@ impl Scripts {
 /// The scripts that have failed, by the keys of their texts, each on one entity or on all.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct StoppedScripts(BTreeSet<(u64, Option<Id>)>);
+pub(crate) struct StoppedScripts {
+    stopped: BTreeSet<(u64, Option<Id>)>,
+    /// The keys of the project's scripts.
+    #[serde(skip)]
+    texts: Option<Arc<[u64]>>,
+}
 
 impl System for StoppedScripts {
     const NAME: &str = "stopped_scripts";
@@ -166,8 +175,22 @@ impl System for StoppedScripts {
     /// A text's key depends on its line endings.
     const IS_HASHED: bool = false;
 
+    /// What has stopped one script may lie in any other that it has called.
+    fn enrol(sim: &mut Sim, changed: &Changed) {
+        if !changed.is_everything() {
+            return;
+        }
+        let assets = sim.world.assets();
+        let scripts = assets.paths(AssetKind::Script).filter_map(|path| assets.blob(path));
+        let texts: Arc<[u64]> = scripts.map(|script| script.key()).collect();
+        let state = sim.get_mut::<Self>();
+        if state.texts.replace(texts.clone()).is_some_and(|old| old != texts) {
+            state.stopped.clear();
+        }
+    }
+
     fn leave_scene(&mut self) {
-        self.0.clear();
+        self.stopped.clear();
     }
 }
 
@@ -175,10 +198,10 @@ impl StoppedScripts {
     pub(super) fn has(&self, script: &Script, id: Id) -> bool {
         [None, Some(id)]
             .iter()
-            .any(|on| self.0.contains(&(script.source.key(), *on)))
+            .any(|on| self.stopped.contains(&(script.source.text.key(), *on)))
     }
 
     pub(super) fn stop(&mut self, script: &Script, on: Option<Id>) {
-        self.0.insert((script.source.key(), on));
+        self.stopped.insert((script.source.text.key(), on));
     }
 }

@@ -1,26 +1,23 @@
 //! Calls the scripts of a game for its events.
 
-use super::compiling::{Compiled, Compiler, Program, line_of};
+use super::compiling::{Compiled, Program, line_of, with_compiler};
 use super::error::{ENDLESS, Fault};
-use super::handlers::HANDLERS;
+use super::handlers::{HANDLERS, PAUSED_TICK, TICK};
 use super::host::{self, with_host};
 use super::memory::{Script, Scripts, StoppedScripts};
-use super::values::{EntityRef, entity_or_unit};
+use super::sources::Source;
+use super::values::{EntityRef, entity_or_unit, from_variable};
 use crate::session::players::{self, owner};
 use crate::state::{Event, Note, Sim, Stage};
 use crate::systems::hearing::{concerned_player, is_flooded, is_for, other_of};
 use backlot_document::components::Trigger;
-use backlot_document::{Blob, Id};
-use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
-use std::cell::RefCell;
-
-thread_local! {
-    static COMPILER: RefCell<Compiler> = RefCell::new(Compiler::new());
-}
+use backlot_document::{AssetKind, AssetPath, Blob, Document, Id};
+use rhai::{Dynamic, Engine};
 
 /// The line and the cause of the first fault that shows without running the game.
-pub fn check_script(source: &Blob) -> Option<(usize, String)> {
-    let compiled = COMPILER.with_borrow_mut(|compiler| compiler.compile(source));
+pub fn check_script(project: &Document, path: &AssetPath) -> Option<(usize, String)> {
+    let source = Source::new(project, path, project.blob(path)?);
+    let compiled = with_compiler(|compiler| compiler.compile(&source));
     let fault = compiled.as_ref().as_ref().err()?;
     Some((fault.line.unwrap_or(1), fault.cause.clone()))
 }
@@ -46,18 +43,17 @@ pub(crate) fn poll(sim: &mut Sim) {
         .extend(due.map(|(id, name)| Event::named(Trigger::Timer, &name).to(id)));
 }
 
-/// Lends the game to the engine. The work is given what each script of the script_index has compiled to.
+/// Lends the game to the engine. The work is given what each script of the index has compiled to.
 pub(super) fn with_engine<T>(sim: &mut Sim, work: impl FnOnce(&Engine, &[Compiled]) -> T) -> T {
-    let scripts = &sim.get::<Scripts>().index().scripts;
-    let compiled: Vec<Compiled> =
-        COMPILER.with_borrow_mut(|compiler| scripts.iter().map(|script| compiler.compile(&script.source)).collect());
-    let first_values = |compiled: &Compiled| match &**compiled {
-        Ok(program) => program.first_values.clone(),
-        Err(_) => Default::default(),
-    };
-    let first_values = compiled.iter().map(first_values).collect();
-    host::lend(sim, first_values, || {
-        COMPILER.with_borrow(|compiler| work(&compiler.engine, &compiled))
+    with_compiler(|compiler| {
+        let scripts = sim.get::<Scripts>().index().scripts.iter();
+        let compiled: Vec<Compiled> = scripts.map(|script| compiler.compile(&script.source)).collect();
+        let first_values = |compiled: &Compiled| match &**compiled {
+            Ok(program) => program.first_values.clone(),
+            Err(_) => Default::default(),
+        };
+        let first_values = compiled.iter().map(first_values).collect();
+        host::lend(sim, first_values, || work(&compiler.engine.borrow(), &compiled))
     })
 }
 
@@ -71,9 +67,11 @@ struct Call<'a> {
 
 impl<'a> Call<'a> {
     fn new(sim: &Sim, event: Option<&'a Event>) -> Option<Self> {
-        let handler = HANDLERS
-            .iter()
-            .position(|handler| handler.trigger == event.map(|event| event.trigger))?;
+        let tick = if sim.is_paused { PAUSED_TICK } else { TICK };
+        let handler = HANDLERS.iter().position(|handler| match event {
+            Some(event) => handler.trigger == Some(event.trigger),
+            None => handler.name == tick,
+        })?;
         let argument = match event {
             None => f64::from(sim.world.tick()).into(),
             // Scripts hear of a variable by its whole name.
@@ -111,16 +109,19 @@ impl<'a> Call<'a> {
         })
     }
 
-    fn make(&self, engine: &Engine, scope: &mut Scope, program: &Program, id: Id) -> Result<(), Fault> {
-        let mut this = Dynamic::from(EntityRef(id));
-        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
-        let arguments = if program.handlers[self.handler] == Some(true) {
-            vec![self.argument.clone()]
-        } else {
-            vec![]
+    fn make(&self, engine: &Engine, program: &Program, id: Id) -> Result<(), Fault> {
+        let count = program.handlers[self.handler].unwrap_or(0);
+        let mut value = match self.event {
+            Some(event) if count > 1 => from_variable(&event.value),
+            _ => Dynamic::UNIT,
         };
-        let name = HANDLERS[self.handler].name;
-        match engine.call_fn_with_options::<Dynamic>(options, scope, &program.ast, name, arguments) {
+        let mut all = [
+            &mut Dynamic::from(EntityRef(id)),
+            &mut self.argument.clone(),
+            &mut value,
+        ];
+        let arguments = all.get_mut(..=count).unwrap_or_default();
+        match program.functions.call(engine, HANDLERS[self.handler].name, arguments) {
             Ok(_) => Ok(()),
             Err(error) => Err((*error).into()),
         }
@@ -128,9 +129,18 @@ impl<'a> Call<'a> {
 
     /// Stops a script on one entity, or with `None` on all.
     fn fail(&self, script: &Script, on: Option<Id>, fault: &Fault) {
-        let handler = || line_of(&script.source, &format!("fn {}", HANDLERS[self.handler].name));
-        let place = Some((script.path.clone(), fault.line.unwrap_or_else(handler)));
-        let text = format!("{}. The script is stopped until it is changed", fault.cause);
+        let Source { path, text, .. } = &*script.source;
+        let handler = || line_of(text, &format!("fn {}", HANDLERS[self.handler].name));
+        let file = fault.file.as_ref().unwrap_or(path);
+        let place = Some((file.clone(), fault.line.unwrap_or_else(handler)));
+        let text = if file == path {
+            format!("{}. The script is stopped until it is changed", fault.cause)
+        } else {
+            format!(
+                "{}. It was called by {path}, which is stopped until a script is changed",
+                fault.cause
+            )
+        };
         with_host(|host| {
             host.sim.get_mut::<StoppedScripts>().stop(script, on);
             host.sim.notes.add(Note {
@@ -141,7 +151,7 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Calls the handlers of some events, and then if the world `ticks` those of the tick.
+/// Calls the handlers of some events, and then if it `ticks` those of the tick, or of a paused one.
 pub(crate) fn run(sim: &mut Sim, events: &[Event], ticks: bool) {
     if sim.get::<Scripts>().is_empty() || (events.is_empty() && !ticks) {
         return;
@@ -150,7 +160,6 @@ pub(crate) fn run(sim: &mut Sim, events: &[Event], ticks: bool) {
     let events = events.iter().map(Some).chain(ticks.then_some(None));
     let calls: Vec<Call> = events.filter_map(|event| Call::new(sim, event)).collect();
     with_engine(sim, |engine, compiled| {
-        let mut scope = Scope::new();
         for call in calls {
             if call.event.is_some() && with_host(|host| is_flooded(&host.sim)) {
                 continue;
@@ -162,6 +171,7 @@ pub(crate) fn run(sim: &mut Sim, events: &[Event], ticks: bool) {
                 None if (0..compiled.len()).all(is_deaf) => continue,
                 None => script_index.all().collect(),
             };
+            with_host(|host| host.sim.pending.event = call.event.cloned());
             for (id, index) in hearers {
                 let script = &script_index.scripts[index];
                 if is_deaf(index) || !call.begin(id, script) {
@@ -170,7 +180,7 @@ pub(crate) fn run(sim: &mut Sim, events: &[Event], ticks: bool) {
                 match &*compiled[index] {
                     Err(fault) => call.fail(script, None, fault),
                     Ok(program) => {
-                        if let Err(fault) = call.make(engine, &mut scope, program, id) {
+                        if let Err(fault) = call.make(engine, program, id) {
                             call.fail(script, (fault.cause != ENDLESS).then_some(id), &fault);
                         }
                     }
@@ -178,20 +188,19 @@ pub(crate) fn run(sim: &mut Sim, events: &[Event], ticks: bool) {
             }
         }
     });
+    sim.pending.event = None;
 }
 
 /// A line from the Console. Its value, or its fault, is among the notes after it.
 pub(crate) fn run_line(sim: &mut Sim, code: &str, this: Option<Id>) {
     sim.notes.clear();
+    let text = Blob::new(AssetKind::Script, format!("fn line() {{ {code}\n}}").into_bytes());
+    let source = Source::new(sim.world.assets(), &AssetPath::for_name("", "prompt", ""), &text);
+    let compiled = with_compiler(|compiler| compiler.compile(&source));
     let outcome = with_engine(sim, |engine, _| -> Result<Option<String>, Fault> {
-        let ast = engine
-            .compile(format!("fn line() {{ {code}\n}}"))
-            .map_err(EvalAltResult::from)?;
-        let mut this = entity_or_unit(this);
-        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
-        let value: Dynamic = engine
-            .call_fn_with_options(options, &mut Scope::new(), &ast, "line", ())
-            .map_err(|error| *error)?;
+        let program = compiled.as_ref().as_ref().map_err(Fault::clone)?;
+        let value = program.functions.call(engine, "line", &mut [&mut entity_or_unit(this)]);
+        let value = value.map_err(|error| *error)?;
         Ok((!value.is_unit()).then(|| host::describe(&value)))
     });
     match outcome {

@@ -1,13 +1,11 @@
 //! A script together with those that it imports, as a project has them.
 
 use super::dialect::{self, imports_in};
-use super::error::ImportError;
+use super::error::{DEEPEST_IMPORT, ImportError};
 use backlot_document::{AssetKind, AssetPath, Blob, Document};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
-
-pub(super) const DEEPEST_IMPORT: usize = 24;
 
 pub(super) struct Source {
     pub path: AssetPath,
@@ -31,6 +29,24 @@ impl Source {
             importers: Vec::new(),
         };
         finder.source(path, text)
+    }
+
+    /// Whether its text has some words, or that of any script that it imports.
+    pub(super) fn mentions(&self, words: &str) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut open = vec![self];
+        while let Some(source) = open.pop() {
+            if source.text.text().contains(words) {
+                return true;
+            }
+            let modules = source.imports.iter().filter_map(|import| import.module.as_ref().ok());
+            open.extend(
+                modules
+                    .map(|(_, module)| &**module)
+                    .filter(|module| seen.insert(module.key)),
+            );
+        }
+        false
     }
 }
 
@@ -79,7 +95,11 @@ impl Finder<'_> {
             .and_then(|path| Some((path, project.blob(path)?)))
             .ok_or(ImportError::Missing(name))?;
         if let Some(first) = self.importers.iter().position(|importer| importer == path) {
-            let circle: Vec<&str> = self.importers[first..].iter().chain([path]).map(AssetPath::stem).collect();
+            let circle: Vec<&str> = self.importers[first..]
+                .iter()
+                .chain([path])
+                .map(AssetPath::stem)
+                .collect();
             return Err(ImportError::Circle(circle.join(" imports ")));
         }
         if self.importers.len() >= DEEPEST_IMPORT {

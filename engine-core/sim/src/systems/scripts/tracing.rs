@@ -7,6 +7,7 @@ use super::dialect::HIDDEN;
 use super::host::{Host, with_host};
 use super::memory::Scripts;
 use super::values::{ComponentRef, EntityRef};
+use backlot_document::components::Variables;
 use backlot_document::{AssetPath, Id};
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{ASTNode, Dynamic, Engine, EvalContext, Expr, OptimizationLevel, Stmt};
@@ -134,13 +135,20 @@ impl Recorder {
                 beginnings: BTreeMap::new(),
             });
         }
-        if self.running.last_mut().is_some_and(|running| running.begins(line, node)) {
+        if self
+            .running
+            .last_mut()
+            .is_some_and(|running| running.begins(line, node))
+        {
             self.record(context, line);
         }
     }
 
     fn record(&mut self, context: &EvalContext, line: usize) {
-        let lines = self.running.last().and_then(|running| self.breakpoints.get(&running.site.file));
+        let lines = self
+            .running
+            .last()
+            .and_then(|running| self.breakpoints.get(&running.site.file));
         let is_breakpoint = lines.is_some_and(|lines| lines.contains(&line));
         self.lines_left = if is_breakpoint {
             LINES_AFTER
@@ -243,11 +251,19 @@ fn members_of(host: &Host, id: Id) -> Vec<(String, Dynamic)> {
     let index = host.sim.get::<Scripts>().index();
     let fields = index.scripts_of(id).iter().flat_map(|at| &index.scripts[*at].fields);
     let mut names: BTreeSet<&str> = fields.map(|field| field.name.as_str()).collect();
-    names.extend(host.first_values_of(id).flat_map(|values| values.keys().map(String::as_str)));
-    names.extend(host.sim.state.entity_variables.names_of(id));
+    names.extend(
+        host.first_values_of(id)
+            .flat_map(|values| values.keys().map(String::as_str)),
+    );
+    names.extend(host.sim.state.entity_variables.of(id).map(|(name, _)| name.as_str()));
+    let declared = host.sim.world.component::<Variables>(id).into_iter();
+    names.extend(declared.flat_map(|all| &all.variables).map(|one| one.name.as_str()));
     let position = host.sim.position(id).map(|at| ("position".into(), Dynamic::from(at)));
     let value = |name: &str| Some((name.to_owned(), host.get(EntityRef(id), name).ok()?));
-    position.into_iter().chain(names.into_iter().filter_map(value)).collect()
+    position
+        .into_iter()
+        .chain(names.into_iter().filter_map(value))
+        .collect()
 }
 
 fn fields_of(host: &Host, component: &ComponentRef) -> Vec<(String, Dynamic)> {

@@ -3,11 +3,13 @@
 mod menus;
 mod panes;
 mod pointing;
+mod projection;
 mod speech;
 
 pub(crate) use menus::{Menus, fields_typed_in, has_menu};
 pub(crate) use panes::{Pane, is_turned_on, panes, window_layout};
-pub(crate) use pointing::pointed_at;
+pub(crate) use pointing::{met_by, pointed_at};
+pub(crate) use projection::Screen;
 pub(crate) use speech::{Speech, say};
 
 use crate::session::players::owner;

@@ -1,46 +1,27 @@
 //! What the pointer is over in the scene, behind the screen UI.
 
 use super::panes::in_pane;
+use super::projection::Projection;
 use crate::input::Pointer;
 use crate::physics::{Hit, Surface, collider_lines};
 use crate::state::Sim;
-use crate::systems::cameras::{camera_of, heading_for};
+use crate::systems::cameras::heading_for;
 use backlot_document::components::{Rules, Trigger};
 use backlot_document::{Aabb, AssetKind, Bounds, Id, Ray};
-use backlot_world::frame;
 use glam::Vec3;
 
 /// How far the pointer reaches into a 3D scene, in metres.
 const REACH: f32 = 200.0;
 
-/// In 2D it starts at the point of the scene that shows there.
-fn ray_through(sim: &Sim, pointer: Pointer, player: Option<u8>) -> Option<Ray> {
-    let (pointer, player) = in_pane(sim, pointer, player);
-    let camera = camera_of(sim, player);
-    let mut world = sim.world.clone();
-    world.live = true;
-    if let Some(id) = camera {
-        world.set_stance(id, sim.stance(id));
-    }
-    if world.scene().is_spatial() {
-        return Some(frame::viewpoint_of(&world, camera?, pointer.screen.as_vec2())?.ray(pointer.at.as_vec2()));
-    }
-    let view = camera.and_then(|id| frame::flat_view(&world, id, pointer.screen));
-    let view = view.unwrap_or_else(|| frame::overview(&world, pointer.screen));
-    let origin = view
-        .matrix()
-        .inverse()
-        .transform_point2(pointer.at.as_vec2())
-        .extend(0.0);
-    Some(Ray {
-        origin,
-        direction: Vec3::ZERO,
-    })
-}
-
 /// The point of the scene under the pointer; in 3D, with the collider that it is on.
 pub(crate) fn pointed_at(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<(Vec3, Option<Id>)> {
-    let Ray { origin, direction } = ray_through(sim, pointer, player)?;
+    let (pointer, player) = in_pane(sim, pointer, player);
+    let ray = Projection::of(sim, player, pointer.screen)?.ray(pointer.at.as_vec2());
+    met_by(sim, ray)
+}
+
+/// The same for a ray of a [`Projection`].
+pub(crate) fn met_by(sim: &mut Sim, Ray { origin, direction }: Ray) -> Option<(Vec3, Option<Id>)> {
     if !sim.world.scene().is_spatial() {
         return Some((origin, None));
     }

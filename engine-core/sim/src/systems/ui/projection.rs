@@ -4,8 +4,7 @@ use super::panes::panes;
 use crate::state::Sim;
 use crate::systems::cameras::camera_of;
 use backlot_document::Ray;
-use backlot_world::space::Viewpoint;
-use backlot_world::{View, frame};
+use backlot_world::{View, Viewpoint, frame};
 use glam::{UVec2, Vec2, Vec3};
 
 /// How a player's camera shows the scene, in the pixels of a picture.

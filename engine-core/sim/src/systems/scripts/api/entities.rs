@@ -32,6 +32,8 @@ pub(super) fn register(api: &mut Builder) {
         "entity.destroy()" "Removes it and all under it, once the step's scripts have run" => destroy;
         "entity.move(by)" "Shifts it along the scene's axes" =>
             |entity: EntityRef, by: Vec3| in_game(|host| shift(host, entity, by));
+        "entity.teleport(to)" "Puts it where another entity is. A body comes to rest there" =>
+            |entity: EntityRef, to: EntityRef| act_on(entity, &Action::Teleport { to: Some(to.0) });
         "entity.push(speed)" "Adds a speed to a dynamic body, or throws a character or an agent" => push;
         "entity.launch(way)" "Sends a Projectile off that way" => launch;
         "entity.hurt(amount)" "Takes from its Health; a negative amount heals" => hurt;
@@ -84,6 +86,10 @@ fn add(entity: EntityRef, component: Text) -> RhaiResult<()> {
         let descriptor = host.descriptor(&component)?;
         if new.component(&descriptor.name).is_none() {
             new.insert(descriptor.default.clone());
+            let code = &descriptor.default;
+            if let Some(path) = code.code(AssetKind::Script).or_else(|| code.code(AssetKind::Shader)) {
+                host.sim.notes.note_asset(&path);
+            }
             entities::write_entity(&mut host.sim, new);
         }
         Ok(())

@@ -13,13 +13,16 @@ use backlot_world::chance;
 use rhai::{Dynamic, ImmutableString as Text};
 
 const LONGEST_PRINT: usize = 2000;
+const BLACK: &str = "#000000";
 
 pub(super) fn register(api: &mut Builder) {
     functions! { api, "The game":
         "get(name)" "A variable's value; 0 if it has none" => get;
         "set(name, value)" "Sets a variable" => set;
-        "send(message)" "Tells every rule and script of the scene" =>
-            |message: Text| act(&Action::SendMessage { message: message.into() });
+        "add_to(name, amount)" "Adds to a variable, or puts something at the end of its text or list" => add_to;
+        "toggle(name)" "Turns a variable on if it is off, and off if it is on" =>
+            |name: Text| act(&Action::Toggle { variable: name.into() });
+        "keep_highest(name, value)" "Raises a variable to a value, if that is higher" => keep_highest;
         "say(text, seconds)" "As the rule's action: with 0, each page waits for the use action" => say;
         "held(action)"
             "Whether an input action is held: by the player that the script's entity belongs to, or else by any" =>
@@ -28,30 +31,43 @@ pub(super) fn register(api: &mut Builder) {
             |name: Text| in_game(|host| Ok(f64::from(input_for(host, &name).axis(&name))));
         "pointer()" "The point of the scene under the mouse, or `()`. In 3D it is on a collider" => pointer;
         "time()" "The seconds for which the scene has run" => || with_host(|host| host.sim.seconds());
+        "paused()" "Whether the world stands still, as it does behind a pause menu" =>
+            || in_game(|host| Ok(host.sim.is_paused));
         "random(from, to)"
             "A number between two, or with two whole numbers one of those from the first to the last" =>
             random_whole, random;
         "play_sound(sound, volume, pitch)" "Plays a sound. The last two may be left out" =>
             |name: Text| play_sound(None, &name, 1.0.into(), 1.0.into()),
             |name: Text, volume: Dynamic, pitch: Dynamic| play_sound(None, &name, volume, pitch);
-        "entity.play_sound(sound)"
-            "The same from an entity, with the range of its Sound. Without a name, that Sound itself" =>
+        "entity.play_sound(sound, volume, pitch)"
+            "Plays a sound from an entity, with the range of its Sound. The last two may be left out; with no name \
+             either, that Sound itself plays" =>
+            |entity: EntityRef, name: Text, volume: Dynamic, pitch: Dynamic| play_sound(Some(entity), &name, volume, pitch),
             |entity: EntityRef, name: Text| play_sound(Some(entity), &name, 1.0.into(), 1.0.into()),
             |entity: EntityRef| act_on(entity, &Action::of_kind(ActionKind::PlaySound));
         "entity.stop_sound()" "Stops all that sounds from it" => |entity: EntityRef| act_on(entity, &Action::StopSound {});
-        "play_music(sound, seconds)" "Cross-fades to other music, or with `\"\"` to none" => play_music;
+        "play_music(sound, seconds, volume)"
+            "Cross-fades to other music, or with `\"\"` to none. The volume may be left out" =>
+            |name: Text, seconds: Dynamic| play_music(name, seconds, 1.0.into()),
+            play_music;
         "set_volume(bus, volume)" "Sets the volume of a bus" =>
             |bus: Text, volume: Dynamic| act(&Action::SetVolume { bus: bus.into(), level: float(&volume)? });
         "effect(name, level, seconds, colour)"
             "Takes `\"fade\"`, `\"grey\"`, `\"blur\"` or `\"shake\"` to a level from 0 to 1. The colour may be left out" =>
-            |name: Text, level: Dynamic, seconds: Dynamic| effect(name, level, seconds, "#000000".into()),
+            |name: Text, level: Dynamic, seconds: Dynamic| effect(name, level, seconds, BLACK.into()),
             effect;
-        "change_scene(scene, arrive_at, effect, seconds)" "Goes to a scene. All but the first may be left out" =>
-            |scene: Text| change_scene(scene, "".into(), "fade".into(), 0.5.into()),
-            |scene: Text, arrive_at: Text| change_scene(scene, arrive_at, "fade".into(), 0.5.into()),
+        "change_scene(scene, arrive_at, effect, seconds, colour)"
+            "Goes to a scene, or with `\"\"` begins this one again. All but the first may be left out" =>
+            |scene: Text| change_scene(scene, "".into(), "fade".into(), 0.5.into(), BLACK.into()),
+            |scene: Text, arrive_at: Text| change_scene(scene, arrive_at, "fade".into(), 0.5.into(), BLACK.into()),
+            |scene: Text, arrive_at: Text, effect: Text, seconds: Dynamic|
+                change_scene(scene, arrive_at, effect, seconds, BLACK.into()),
             change_scene;
-        "new_game()" "Goes to the start scene, with only the lasting values" =>
-            || act(&Action::of_kind(ActionKind::NewGame));
+        "new_game(effect, seconds, colour)"
+            "Goes to the start scene, with only the lasting values. The colour may be left out, or all three" =>
+            || act(&Action::of_kind(ActionKind::NewGame)),
+            |effect: Text, seconds: Dynamic| new_game(effect, seconds, BLACK.into()),
+            new_game;
         "save(slot)" "Saves the game as the step ends. The message `save_failed` follows if it could not be written" =>
             |slot: Dynamic| act(&Action::Save { slot: slot.to_string() });
         "load(slot)" "Loads one as the step ends, or else sends the message `load_failed`" =>
@@ -91,6 +107,21 @@ fn set(name: Text, value: Dynamic) -> RhaiResult<()> {
         host.sim.state.variables.set(name, to_variable(value)?);
         Ok(())
     })
+}
+
+fn add_to(name: Text, amount: Dynamic) -> RhaiResult<()> {
+    act(&Action::AddToVariable {
+        variable: name.into(),
+        amount: to_variable(amount)?,
+    })
+}
+
+fn keep_highest(name: Text, value: Dynamic) -> RhaiResult<()> {
+    let old = to_variable(get(name.clone())?)?;
+    if number(&value)? > old.amount() {
+        set(name, value)?;
+    }
+    Ok(())
 }
 
 fn say(text: Text, seconds: Dynamic) -> RhaiResult<()> {
@@ -156,14 +187,14 @@ fn play_sound(source: Option<EntityRef>, name: &str, volume: Dynamic, pitch: Dyn
     })
 }
 
-fn play_music(name: Text, seconds: Dynamic) -> RhaiResult<()> {
+fn play_music(name: Text, seconds: Dynamic, volume: Dynamic) -> RhaiResult<()> {
     in_game(|host| {
         let file = if name.is_empty() {
             None
         } else {
             Some(host.asset(AssetKind::Sound, &name)?)
         };
-        audio::play_music(&mut host.sim, file.as_ref(), 1.0, float(&seconds)?);
+        audio::play_music(&mut host.sim, file.as_ref(), float(&volume)?, float(&seconds)?);
         Ok(())
     })
 }
@@ -177,16 +208,33 @@ fn effect(name: Text, level: Dynamic, seconds: Dynamic, color: Text) -> RhaiResu
         effect: effect_named(&name)?,
         level: float(&level)?,
         seconds: float(&seconds)?,
-        color: Color::try_from(color.to_string()).map_err(|error| ScriptError::NotAColor(error.to_string()))?,
+        color: color_named(&color)?,
     })
 }
 
-fn change_scene(scene: Text, arrive_at: Text, effect: Text, seconds: Dynamic) -> RhaiResult<()> {
+fn color_named(text: &str) -> Result<Color> {
+    Color::try_from(text.to_owned()).map_err(|error| ScriptError::NotAColor(error.to_string()))
+}
+
+fn new_game(effect: Text, seconds: Dynamic, color: Text) -> RhaiResult<()> {
+    act(&Action::NewGame {
+        effect: effect_named(&effect)?,
+        color: color_named(&color)?,
+        seconds: float(&seconds)?,
+    })
+}
+
+fn change_scene(scene: Text, arrive_at: Text, effect: Text, seconds: Dynamic, color: Text) -> RhaiResult<()> {
+    let scene = if scene.is_empty() {
+        None
+    } else {
+        Some(in_game(|host| host.asset(AssetKind::Scene, &scene))?)
+    };
     act(&Action::ChangeScene {
-        scene: Some(in_game(|host| host.asset(AssetKind::Scene, &scene))?),
+        scene,
         arrive_at: arrive_at.into(),
         effect: effect_named(&effect)?,
-        color: Color::BLACK,
+        color: color_named(&color)?,
         seconds: float(&seconds)?,
     })
 }

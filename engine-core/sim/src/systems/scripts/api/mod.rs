@@ -4,13 +4,16 @@ mod agents;
 mod builder;
 mod entities;
 mod game;
+mod language;
 mod maths;
+mod messages;
 mod players;
 mod properties;
+mod screen;
 mod tables;
 
 pub use builder::ScriptEntry;
-pub(super) use properties::know_field;
+pub(super) use properties::{check_field, know_field};
 
 use super::error::{RhaiResult, ScriptError};
 use super::handlers::HANDLERS;
@@ -26,7 +29,7 @@ fn limited_engine() -> Engine {
     let mut engine = Engine::new();
     engine
         .set_max_operations(MOST_OPERATIONS)
-        .set_max_call_levels(24)
+        .set_max_call_levels(24 + super::calling::ENTRY_LEVELS)
         .set_max_expr_depths(64, 64)
         .set_max_string_size(MOST_TEXT)
         .set_max_array_size(MOST_ITEMS)
@@ -51,12 +54,15 @@ fn build() -> Builder {
         engine: limited_engine(),
         entries: events.collect(),
     };
+    language::register(&mut api);
     properties::register(&mut api);
     entities::register(&mut api);
     agents::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    messages::register(&mut api);
+    screen::register(&mut api);
     players::register(&mut api);
     maths::register(&mut api);
     api

@@ -60,11 +60,16 @@ pub(super) fn register(api: &mut Builder) {
     }
 }
 
-/// Makes `entity.name` quick to reach. Any other name is found too, by a slower way.
-pub(in crate::systems::scripts) fn know_field(engine: &mut Engine, name: &str) -> Result<()> {
+/// Whether a script may have a variable of this name.
+pub(in crate::systems::scripts) fn check_field(name: &str) -> Result<()> {
     if PROPERTIES.contains(&name) {
         return Err(ScriptError::ReservedName(name.into()));
     }
+    Ok(())
+}
+
+/// Makes `entity.name` quick to reach. Any other name is found too, by a slower way.
+pub(in crate::systems::scripts) fn know_field(engine: &mut Engine, name: &str) {
     let read = name.to_owned();
     let written = name.to_owned();
     engine.register_get(name, move |entity: &mut EntityRef| {
@@ -73,7 +78,6 @@ pub(in crate::systems::scripts) fn know_field(engine: &mut Engine, name: &str) -
     engine.register_set(name, move |entity: &mut EntityRef, value: Dynamic| {
         in_game(|host| host.set(*entity, &written, value))
     });
-    Ok(())
 }
 
 /// Rhai writes a property back after any change to what is in it, as in `this.children[0].hidden = true`. It passes over this

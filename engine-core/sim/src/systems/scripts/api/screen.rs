@@ -46,6 +46,8 @@ fn to_world_at(point: Vec3, distance: Dynamic) -> RhaiResult<Dynamic> {
     in_game(|host| {
         let distance = float(&distance)?;
         let ray = screen(host).ray(&host.sim, host.vector(point)?.truncate());
-        Ok(ray.map_or(Dynamic::UNIT, |ray| Dynamic::from(ray.origin + ray.direction * distance)))
+        Ok(ray.map_or(Dynamic::UNIT, |ray| {
+            Dynamic::from(ray.origin + ray.direction * distance)
+        }))
     })
 }

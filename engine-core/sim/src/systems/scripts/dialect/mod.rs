@@ -34,7 +34,8 @@ pub(super) struct NotExported {
     pub line: usize,
     pub alias: String,
     pub name: String,
-    pub is_call: bool,
+    /// How many a function is given; `None` for a constant.
+    pub arguments: Option<usize>,
 }
 
 /// Changes to a text. Those at one place are made in their order.
@@ -79,6 +80,15 @@ pub(super) fn translate(code: &str, modules: &[(&str, &Exports)]) -> Result<Stri
         names::translate_modules(nodes, modules, &mut edits)?;
     }
     Ok(edits.applied_to(code))
+}
+
+/// The part of that which an expression needs.
+pub(crate) fn translate_conditions(code: &str) -> String {
+    let mut edits = Edits::default();
+    for nodes in tree::sequences(&tree::parse(code)) {
+        conditions::translate(nodes, &mut edits);
+    }
+    edits.applied_to(code)
 }
 
 /// What some nodes span.

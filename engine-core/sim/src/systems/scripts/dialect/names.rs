@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 /// The names that a module offers.
 #[derive(Default)]
 pub(in crate::systems::scripts) struct Exports {
-    pub functions: BTreeSet<String>,
+    /// Each with its number of parameters.
+    pub functions: BTreeSet<(String, usize)>,
     pub constants: BTreeSet<String>,
 }
 
@@ -69,7 +70,9 @@ pub(super) fn functions_in<'n, 'a>(top: &'n [Node<'a>]) -> Vec<Function<'n, 'a>>
     };
     let starts = top.iter().enumerate().filter(|(_, node)| node.is("fn"));
     let at = |start: usize| function(top.get(start..start + 4)?);
-    starts.filter_map(|(start, _)| at(start).or_else(|| at(start + 2))).collect()
+    starts
+        .filter_map(|(start, _)| at(start).or_else(|| at(start + 2)))
+        .collect()
 }
 
 /// Rhai's functions reach a constant only as `global::NAME`, so each begins with a copy of those that it mentions.
@@ -134,17 +137,16 @@ pub(super) fn translate_modules(
             continue;
         };
         let arguments = after.first().filter(|next| next.kind == Kind::Round);
-        let offered = if arguments.is_some() {
-            &exports.functions
-        } else {
-            &exports.constants
+        let is_offered = match arguments {
+            Some(arguments) => exports.functions.contains(&(name.source.into(), arguments.count())),
+            None => exports.constants.contains(name.source),
         };
-        if !offered.contains(name.source) {
+        if !is_offered {
             return Err(NotExported {
                 line: name.line,
                 alias: (*alias).into(),
                 name: name.source.into(),
-                is_call: arguments.is_some(),
+                arguments: arguments.map(Node::count),
             });
         }
         match arguments {

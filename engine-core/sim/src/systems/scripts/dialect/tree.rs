@@ -174,7 +174,12 @@ pub(super) fn sequences<'n, 'a>(nodes: &'n [Node<'a>]) -> Vec<&'n [Node<'a>]> {
     let mut all = vec![nodes];
     let mut next = 0;
     while let Some(&nodes) = all.get(next) {
-        all.extend(nodes.iter().map(|node| &node.inside[..]).filter(|inside| !inside.is_empty()));
+        all.extend(
+            nodes
+                .iter()
+                .map(|node| &node.inside[..])
+                .filter(|inside| !inside.is_empty()),
+        );
         next += 1;
     }
     all
