@@ -85,7 +85,8 @@ impl App {
             importing::take_dropped(workspace, dropped);
         }
         if let Some(project) = &mut workspace.project {
-            let escape = ctx.input(|input| input.key_pressed(Key::Escape));
+            let is_for_code = project.shared.shows_code && self.shell.dock.viewport.code.takes_escape();
+            let escape = ctx.input(|input| input.key_pressed(Key::Escape)) && !is_for_code;
             if escape && (project.editor.can_cancel() || ctx.dragged_id().is_some()) {
                 project.open_edit = None;
                 project.editor.cancel();

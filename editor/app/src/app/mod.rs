@@ -17,6 +17,7 @@ use crate::workspace::{
 use crate::{commands, panels, theme};
 use backlot_document::{AssetPath, Id, Problem, Remedy};
 use backlot_model::edits::animation::playback;
+use backlot_model::edits::assets::exporting;
 use backlot_model::edits::entities::tree;
 use backlot_model::edits::project::versions;
 use backlot_model::edits::tiles::layers;
@@ -161,6 +162,12 @@ impl App {
             }
             workspace.log.add_note(note);
         }
+        if let Some(project) = &mut workspace.project {
+            if viewport.code.follow_halt(&project.editor) {
+                ctx.request_repaint();
+            }
+            project.shared.shows_code = viewport.code.open.is_some() && project.shared.page.is_none();
+        }
         if playing::has_fresh_changes(workspace) {
             playing::ask_to_keep(workspace, None);
         }
@@ -203,6 +210,10 @@ impl App {
             Request::Reveal(panel) => workspace.reveal(panel),
             Request::Note(note) => workspace.log.add_note(note),
             Request::Locate(path) => importing::ask_to_locate(workspace, path),
+            Request::Remedy(Remedy::AlwaysExport, file) => self.with_project(|project| {
+                let paths = AssetPath::try_from(file).into_iter().collect();
+                project.editor.submit(exporting::mark_always_export(&project.editor, &paths, true));
+            }),
             Request::Remedy(Remedy::ChooseEncoding, file) => importing::ask_for_encoding(workspace, file),
             Request::Remedy(Remedy::KeepDropped, file) => {
                 if let Some(project) = &mut workspace.project {

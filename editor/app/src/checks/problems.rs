@@ -1,15 +1,16 @@
 //! All that is wrong with a project: what the document finds, and what compiling its scripts and shaders and
 //! decoding its fonts and sounds does.
 
-use backlot_document::{Asset, AssetKind, Blob, Document, Fit, Problem};
+use backlot_document::{Asset, AssetKind, AssetPath, Blob, Document, Fit, Problem};
 
 /// The line and the cause of the first fault in a script, a shader or a table.
-pub fn fault(text: &Blob) -> Option<(usize, String)> {
+pub fn fault(document: &Document, path: &AssetPath) -> Option<(usize, String)> {
+    let text = document.blob(path)?;
     if let Some(error) = text.encoding_error() {
         return Some((error.line, error.to_string()));
     }
     match text.kind() {
-        AssetKind::Script => backlot_sim::check_script(text),
+        AssetKind::Script => backlot_sim::check_script(document, path),
         AssetKind::Shader => backlot_render::check_shader(text)
             .err()
             .map(|error| (error.line, error.to_string())),
@@ -33,7 +34,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
             Some(Problem::at(path, None, blob.decoding_fault(decoding_fault)?.to_owned()))
         }
         Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_error().is_none() => {
-            fault(blob).map(|(line, cause)| Problem::at(path, Some(line), cause))
+            fault(document, path).map(|(line, cause)| Problem::at(path, Some(line), cause))
         }
         _ => None,
     });

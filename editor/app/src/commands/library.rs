@@ -7,9 +7,11 @@ use crate::panels::outliner::{self, Outliner};
 use crate::workspace::Workspace;
 use crate::workspace::jobs::JobKind;
 use crate::workspace::project::Project;
+use backlot_document::AssetPath;
 use backlot_model::Editor;
 use backlot_model::editor::menus;
-use backlot_model::edits::assets::organising;
+use backlot_model::edits::assets::{exporting, organising};
+use std::collections::BTreeSet;
 
 fn has_asset(project: &Project) -> bool {
     project.shared.selected_asset.is_some()
@@ -127,6 +129,28 @@ fn delete_folder(workspace: &mut Workspace) {
     ask_to_delete(workspace, dialog);
 }
 
+/// The selected assets, or else the folder that is shown.
+fn selected_or_folder(project: &Project) -> BTreeSet<AssetPath> {
+    let assets = project.shared.selected_assets();
+    if assets.is_empty() {
+        project.shared.library.folder.iter().cloned().collect()
+    } else {
+        assets
+    }
+}
+
+fn is_always_exported(project: &Project) -> bool {
+    let marks = &project.editor.document().settings().always_export;
+    let paths = selected_or_folder(project);
+    !paths.is_empty() && paths.iter().all(|path| marks.contains(path))
+}
+
+fn toggle_always_export(project: &mut Project) {
+    let paths = selected_or_folder(project);
+    let edit = exporting::mark_always_export(&project.editor, &paths, !is_always_exported(project));
+    project.editor.submit(edit);
+}
+
 fn toggle_unused(workspace: &mut Workspace) {
     let Some(project) = &mut workspace.project else { return };
     project.shared.library.only_unused ^= true;
@@ -168,6 +192,14 @@ pub fn register(commands: &mut WindowCommands) {
         .add("MoveAssets", "Move to folder…", handler(move_assets, means_an_asset))
         .menu(menus::ASSETS, 30)
         .keywords("asset")
+        .when(never);
+    let mark = Handler::in_project(toggle_always_export)
+        .also_when(|project| !selected_or_folder(project).is_empty())
+        .checked(|workspace| workspace.project.as_ref().is_some_and(is_always_exported));
+    commands
+        .add("AlwaysExport", "Always export", mark)
+        .menu(menus::ASSETS, 35)
+        .keywords("asset folder include keep script")
         .when(never);
     commands
         .add("NewFolder", "New folder…", Handler::in_workspace(new_folder))

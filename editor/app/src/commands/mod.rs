@@ -1,6 +1,7 @@
 //! The commands that need more than the editor's model: a dialog, a page, a file or the window.
 
 mod assets;
+mod code;
 mod editing;
 mod files;
 mod help;
@@ -17,6 +18,7 @@ pub fn all() -> WindowCommands {
     let mut commands = WindowCommands::new(backlot_model::builtin_commands());
     for register in [
         assets::register,
+        code::register,
         editing::register,
         files::register,
         help::register,

@@ -82,6 +82,8 @@ pub struct SharedView {
     pub library: LibraryView,
     /// What the middle shows instead of the scene.
     pub page: Option<Box<dyn Page>>,
+    /// Whether the code panel is in view.
+    pub shows_code: bool,
     /// When the mouse or a key was last used, by egui's clock.
     pub last_input: f64,
 }

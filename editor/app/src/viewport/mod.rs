@@ -17,6 +17,8 @@ mod overlay;
 mod screen;
 mod spatial;
 
+pub use code::CodeCommand;
+
 use crate::canvas::{Lens, PanZoom};
 use crate::context::{Cx, Page, PanelHost};
 use crate::theme;

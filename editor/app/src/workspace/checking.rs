@@ -4,9 +4,10 @@ use super::Workspace;
 use super::jobs::JobKind;
 use super::project::Checked;
 use crate::checks::problems::check;
-use crate::context::Findings;
+use crate::context::{Findings, Level};
 use crate::panels;
 use backlot_document::{Document, Fit, Problem, Profile, Remedy};
+use backlot_model::edits::assets::exporting;
 use backlot_model::viewport::screen;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -33,6 +34,12 @@ pub fn follow(workspace: &mut Workspace) {
             project.checked = None;
         }
     }
+    let named = project.editor.playing().map(|play| play.runner.game().take_named_assets());
+    for path in named.into_iter().flatten() {
+        if project.editor.playtests_mut().named_assets.insert(path) {
+            project.checked = None;
+        }
+    }
     let device = screen::device(&project.editor);
     let wanted = Some(Checked {
         revision: project.editor.revision(),
@@ -45,8 +52,10 @@ pub fn follow(workspace: &mut Workspace) {
     let document = project.editor.document().clone();
     let root = project.root().map(Path::to_owned);
     let unreadable = project.unreadable.clone();
+    let named = project.editor.playtests().named_assets.clone();
     workspace.jobs.spawn(JobKind::Quiet, "Checking the project", move || {
-        let outcome = examine(&document, device, root, unreadable);
+        let mut outcome = examine(&document, device, root, unreadable);
+        outcome.findings.problems.extend(exporting::left_out(&document, &named));
         move |workspace: &mut Workspace| take_in(workspace, outcome)
     });
 }
@@ -83,6 +92,13 @@ fn take_in(workspace: &mut Workspace, outcome: Outcome) {
     let Some(project) = &mut workspace.project else { return };
     let is_news = outcome.findings.problems.first() != project.findings.problems.first();
     project.check_again_at = outcome.waits_for_git.then(|| Instant::now() + GIT_POLL);
+    let is_newly_left_out = |problem: &&Problem| {
+        problem.remedy == Some(Remedy::AlwaysExport) && !project.findings.problems.contains(problem)
+    };
+    for problem in outcome.findings.problems.iter().filter(is_newly_left_out) {
+        let warning = format!("{problem}. Click Always export in Problems");
+        workspace.log.say(Level::Warning, warning);
+    }
     project.findings = outcome.findings;
     if outcome.would_lose_work && is_news {
         workspace.reveal(panels::problems::ID);

@@ -41,7 +41,11 @@ pub fn ask_to_export(workspace: &mut Workspace) {
             }
         },
     );
-    workspace.show(Export::new(last, workspace.startup.player.clone(), reply));
+    let mut dialog = Export::new(last, workspace.startup.player.clone(), reply);
+    let problems = workspace.project.iter().flat_map(|project| &project.findings.problems);
+    let left_out = problems.filter(|problem| problem.remedy == Some(backlot_document::Remedy::AlwaysExport));
+    dialog.left_out = left_out.filter_map(|problem| problem.asset.clone()).collect();
+    workspace.show(dialog);
 }
 
 fn export(workspace: &mut Workspace, kind: ExportKind, target: Target, folder: PathBuf) {

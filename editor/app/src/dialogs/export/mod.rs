@@ -1,5 +1,6 @@
 //! Exporting: what to make, and where.
 
+mod marks;
 mod outcome;
 
 pub use outcome::{Done, Running, Stopped};
@@ -69,6 +70,8 @@ pub struct Export {
     /// What this project was last exported as, and where.
     last: Option<(ExportKind, PathBuf)>,
     player: Option<PathBuf>,
+    /// The assets that the game has asked for in the editor, and that an export would lack.
+    pub left_out: Vec<AssetPath>,
     reply: Reply<Order>,
 }
 
@@ -86,6 +89,7 @@ impl Export {
             folder,
             last,
             player,
+            left_out: Vec::new(),
             reply,
         }
     }
@@ -187,6 +191,9 @@ impl Dialog for Export {
         }
         if kind != ExportKind::Tmx {
             settings(ui, cx, editor.document());
+        }
+        if !matches!(kind, ExportKind::Tmx | ExportKind::Mod) {
+            marks::show(ui, cx, editor, &self.left_out);
         }
         if let Some(last) = self.folder.clone() {
             let elsewhere = row(ui, "Folder", "", |ui| {

@@ -58,6 +58,14 @@ pub fn commands(
     if !are_several {
         for_its_kind(cx, ctx, kind, path, &mut button);
     }
+    // Every export has all scenes and tables.
+    if are_several || !matches!(kind, AssetKind::Scene | AssetKind::Table) {
+        let marks = &cx.editor.document().settings().always_export;
+        let is_marked = cx.shared.selected_assets().iter().all(|path| marks.contains(path));
+        if button(if is_marked { "Do not always export" } else { "Always export" }) {
+            cx.request("AlwaysExport");
+        }
+    }
     for id in if are_several { FOR_SEVERAL } else { FOR_ONE } {
         if button(cx.label(id)) {
             cx.request(id);

@@ -125,7 +125,14 @@ impl Row {
         };
         let ink = if is_shown { colors.accent_text } else { colors.dim };
         paint_icon(ui.painter(), at, icon, theme::ICON, ink);
-        let room = rect.with_min_x(at.x + 13.0);
+        let mut room = rect.with_min_x(at.x + 13.0);
+        let marks = &cx.editor.document().settings().always_export;
+        let is_marked = self.folder.as_ref().is_some_and(|folder| marks.contains(folder));
+        if is_marked {
+            room.max.x -= theme::ROW;
+            let spot = room.right_center() + vec2(theme::ROW / 2.0, 0.0);
+            paint_icon(ui.painter(), spot, icons::ICON_KEEP, theme::TEXT, colors.accent_text);
+        }
         paint_text(
             ui,
             room,
@@ -167,6 +174,9 @@ impl Row {
                 if widgets::menu_item(ui, cx.label(id), "", None, !cx.editor.is_playing()).clicked() {
                     cx.request(id);
                 }
+            }
+            if self.folder.is_some() && widgets::menu_item(ui, "Always export", "", Some(is_marked), true).clicked() {
+                cx.request("AlwaysExport");
             }
         });
         is_toggled

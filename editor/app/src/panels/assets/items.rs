@@ -249,7 +249,7 @@ fn advise(ui: &mut Ui, cx: &mut Cx, listing: &Listing) {
     }
 }
 
-/// The icon that tells a thumbnail's kind, where the picture does not.
+/// The icon that tells what is special about an asset, or else its kind where the picture does not.
 fn mark(ui: &Ui, cx: &Cx, entry: &CatalogEntry) -> Option<(Icon, Color32)> {
     let colors = colors(ui);
     let kind = entry.category.kind;
@@ -257,6 +257,8 @@ fn mark(ui: &Ui, cx: &Cx, entry: &CatalogEntry) -> Option<(Icon, Color32)> {
         Some((icons::ICON_PLAY_ARROW, colors.accent_text))
     } else if entry.category.is_prefab {
         Some((icons::ICON_DEPLOYED_CODE, colors.prefab))
+    } else if cx.editor.document().settings().export_mark_of(&entry.path).is_some() {
+        Some((icons::ICON_KEEP, colors.accent_text))
     } else if matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) || kind.is_blob() {
         None
     } else {

@@ -76,6 +76,7 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
     }
     if let Some(remedy) = problem.remedy {
         let label = match remedy {
+            Remedy::AlwaysExport => "Always export",
             Remedy::ChooseEncoding => "Choose its encoding…",
             Remedy::KeepDropped => "Keep it",
             Remedy::MergeAgain => "Merge it now",
