@@ -3,6 +3,7 @@
 mod animation;
 mod automatic;
 mod custom;
+mod debugging;
 mod handles;
 mod library;
 mod objects;

@@ -11,6 +11,7 @@ mod physics;
 mod pinned;
 mod rules;
 mod screens;
+mod script_language;
 mod script_writes;
 mod scripts;
 pub mod sounds;

@@ -5,7 +5,7 @@ use crate::support::making::*;
 use crate::support::rigs::assert_close;
 use crate::support::spatial::SpatialGestures;
 use crate::support::*;
-use backlot_document::{AssetKind, Blob, Document, Store};
+use backlot_document::{AssetKind, Document, Store};
 use backlot_model::edits::animation::{keying, playback};
 use backlot_model::edits::assets::library;
 use backlot_model::edits::components::code;
@@ -322,7 +322,7 @@ fn a_script_reaches_no_file_and_cannot_take_all_time_or_memory() {
 
 #[test]
 fn faults_are_found_at_their_lines_in_any_encoding() {
-    let fault = |text: &str| check_script(&Blob::new(AssetKind::Script, text.as_bytes()));
+    let fault = |text: &str| check_script(&scripted(text).document, &path("s.rhai"));
     assert_eq!(fault("\u{feff}let title = \"é\";\r\nfn on_tick(seconds) {}\r\n"), None);
     for (text, line, words) in [
         ("let a = 1;\r\nlet b = ;", 2, "Unexpected"),

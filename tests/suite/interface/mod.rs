@@ -3,6 +3,7 @@
 mod access;
 mod animation_journeys;
 mod assets;
+mod code_journeys;
 mod help;
 mod journeys;
 mod monkey;

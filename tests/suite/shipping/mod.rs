@@ -6,3 +6,4 @@ mod network;
 pub mod players;
 mod replays;
 mod saved_games;
+pub mod script_assets;

@@ -788,7 +788,7 @@ fn rhai() {
         for _ in 0..3 {
             game.step(&Input::holding(&["fire"]));
         }
-        backlot_sim::check_script(script).is_none()
+        backlot_sim::check_script(&document, &path("s.rhai")).is_none()
     });
 }
 

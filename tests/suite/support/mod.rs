@@ -47,7 +47,11 @@ pub fn tile(column: u32, row: u32) -> TileId {
 }
 
 pub fn editor() -> Editor {
-    Editor::new(sample(), ViewState::default(), IdSource::seeded(7), builtin_commands())
+    editor_of(sample())
+}
+
+pub fn editor_of(document: Document) -> Editor {
+    Editor::new(document, ViewState::default(), IdSource::seeded(7), builtin_commands())
 }
 
 /// The sample with a hero that is one sprite, and without the lift.

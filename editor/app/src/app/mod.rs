@@ -212,7 +212,9 @@ impl App {
             Request::Locate(path) => importing::ask_to_locate(workspace, path),
             Request::Remedy(Remedy::AlwaysExport, file) => self.with_project(|project| {
                 let paths = AssetPath::try_from(file).into_iter().collect();
-                project.editor.submit(exporting::mark_always_export(&project.editor, &paths, true));
+                project
+                    .editor
+                    .submit(exporting::mark_always_export(&project.editor, &paths, true));
             }),
             Request::Remedy(Remedy::ChooseEncoding, file) => importing::ask_for_encoding(workspace, file),
             Request::Remedy(Remedy::KeepDropped, file) => {

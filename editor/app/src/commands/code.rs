@@ -8,8 +8,18 @@ use backlot_model::editor::menus;
 pub fn register(commands: &mut WindowCommands) {
     let all: [(_, _, &[&str], _); 3] = [
         ("FindInCode", "Find in the code", &["Ctrl+F"], CodeCommand::Find),
-        ("ReplaceInCode", "Replace in the code", &["Ctrl+H"], CodeCommand::Replace),
-        ("ToggleBreakpoint", "Set or remove a breakpoint", &["Shift+F9"], CodeCommand::Breakpoint),
+        (
+            "ReplaceInCode",
+            "Replace in the code",
+            &["Ctrl+H"],
+            CodeCommand::Replace,
+        ),
+        (
+            "ToggleBreakpoint",
+            "Set or remove a breakpoint",
+            &["Shift+F9"],
+            CodeCommand::Breakpoint,
+        ),
     ];
     for (position, (id, label, keys, command)) in (10..).zip(all) {
         let handler = Handler::new(move |window| window.shell.dock.viewport.code.command = Some(command));

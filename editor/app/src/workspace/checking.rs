@@ -34,7 +34,10 @@ pub fn follow(workspace: &mut Workspace) {
             project.checked = None;
         }
     }
-    let named = project.editor.playing().map(|play| play.runner.game().take_named_assets());
+    let named = project
+        .editor
+        .playing()
+        .map(|play| play.runner.game().take_named_assets());
     for path in named.into_iter().flatten() {
         if project.editor.playtests_mut().named_assets.insert(path) {
             project.checked = None;

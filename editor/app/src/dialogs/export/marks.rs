@@ -23,7 +23,9 @@ pub fn show(ui: &mut Ui, cx: &mut DialogCx, editor: &Editor, left_out: &[AssetPa
     let tip = "The game needs what its scenes use, and what its scripts name.";
     let current = CHOICES[usize::from(settings.export_all)].1;
     let choices = || CHOICES.map(|(all, name)| (all, name.to_owned())).into();
-    if let Some(all) = row(ui, "Assets", tip, |ui| widgets::choice(ui, "Assets to export", current, choices)) {
+    if let Some(all) = row(ui, "Assets", tip, |ui| {
+        widgets::choice(ui, "Assets to export", current, choices)
+    }) {
         cx.edit(move |editor| editor.submit(exporting::set_export_all(editor, all)));
     }
     if settings.export_all {
@@ -34,23 +36,32 @@ pub fn show(ui: &mut Ui, cx: &mut DialogCx, editor: &Editor, left_out: &[AssetPa
         let assets = document.assets().map(|(path, _)| path);
         let listed = assets.filter(|path| editor.catalog().entry(path).is_some());
         let all = editor.catalog().folders().iter().chain(listed);
-        all.filter(is_unmarked).map(|path| (path.clone(), path.to_string())).collect()
+        all.filter(is_unmarked)
+            .map(|path| (path.clone(), path.to_string()))
+            .collect()
     };
     let tip = "For assets whose names a script puts together as it runs.";
     let add = "Add an asset or a folder";
-    if let Some(path) = row(ui, "Always export", tip, |ui| widgets::choice(ui, "Always export", add, unmarked)) {
+    if let Some(path) = row(ui, "Always export", tip, |ui| {
+        widgets::choice(ui, "Always export", add, unmarked)
+    }) {
         mark(cx, [path].into(), true);
     }
-    egui::ScrollArea::vertical().max_height(4.5 * theme::ROW).show(ui, |ui| {
-        for path in &settings.always_export {
-            row(ui, "", "", |ui| {
-                if ui.add(IconButton::new(ICON_CLOSE, &format!("Do not always export {path}"))).clicked() {
-                    mark(cx, [path.clone()].into(), false);
-                }
-                dim(ui, path.as_str());
-            });
-        }
-    });
+    egui::ScrollArea::vertical()
+        .max_height(4.5 * theme::ROW)
+        .show(ui, |ui| {
+            for path in &settings.always_export {
+                row(ui, "", "", |ui| {
+                    if ui
+                        .add(IconButton::new(ICON_CLOSE, &format!("Do not always export {path}")))
+                        .clicked()
+                    {
+                        mark(cx, [path.clone()].into(), false);
+                    }
+                    dim(ui, path.as_str());
+                });
+            }
+        });
     let lacking: BTreeSet<AssetPath> = left_out.iter().filter(is_unmarked).cloned().collect();
     if !lacking.is_empty() {
         let what = backlot_model::edits::assets::organising::describe(&lacking);

@@ -62,7 +62,11 @@ pub fn commands(
     if are_several || !matches!(kind, AssetKind::Scene | AssetKind::Table) {
         let marks = &cx.editor.document().settings().always_export;
         let is_marked = cx.shared.selected_assets().iter().all(|path| marks.contains(path));
-        if button(if is_marked { "Do not always export" } else { "Always export" }) {
+        if button(if is_marked {
+            "Do not always export"
+        } else {
+            "Always export"
+        }) {
             cx.request("AlwaysExport");
         }
     }
