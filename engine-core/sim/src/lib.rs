@@ -16,7 +16,7 @@ mod variable;
 
 /// The components of the ready behaviours.
 pub mod components {
-    pub use crate::systems::behaviours::health::{Fate, Health};
+    pub use crate::systems::behaviours::health::{Fate, Health, LEFT as HEALTH_LEFT};
     pub use crate::systems::behaviours::{
         Checkpoint, Damage, Door, Patrol, Pickup, Projectile, SceneExit, Spawner, Switch, SwitchKind,
     };
@@ -40,5 +40,6 @@ pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
 #[cfg(feature = "debugger")]
 pub use systems::scripts::{Breakpoints, CallSite, Inspected, Stop};
+pub use systems::expressions::{ExpressionError, calculate, check_expression};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

@@ -17,8 +17,7 @@ mod tracing;
 mod values;
 
 pub use api::{ScriptEntry, script_reference};
-pub(crate) use dialect::translate_conditions;
-pub(crate) use embedding::{Failure, call_function, field_value, new_engine};
+pub(crate) use embedding::{Failure, call_function, field_value, for_rhai, new_engine};
 pub(crate) use memory::{Scripts, StoppedScripts};
 pub use running::check_script;
 pub(crate) use running::{poll, run, run_line};

@@ -7,6 +7,7 @@ mod game;
 mod language;
 mod maths;
 mod messages;
+mod numbers;
 mod players;
 mod properties;
 mod screen;
@@ -64,6 +65,7 @@ fn build() -> Builder {
     messages::register(&mut api);
     screen::register(&mut api);
     players::register(&mut api);
+    numbers::register(&mut api);
     maths::register(&mut api);
     api
 }

@@ -83,7 +83,7 @@ pub(super) fn translate(code: &str, modules: &[(&str, &Exports)]) -> Result<Stri
 }
 
 /// The part of that which an expression needs.
-pub(crate) fn translate_conditions(code: &str) -> String {
+pub(super) fn translate_conditions(code: &str) -> String {
     let mut edits = Edits::default();
     for nodes in tree::sequences(&tree::parse(code)) {
         conditions::translate(nodes, &mut edits);
