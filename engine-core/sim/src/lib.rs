@@ -38,8 +38,8 @@ pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
 pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
+pub use systems::expressions::{ExpressionError, calculate, check_expression};
 #[cfg(feature = "debugger")]
 pub use systems::scripts::{Breakpoints, CallSite, Inspected, Stop};
-pub use systems::expressions::{ExpressionError, calculate, check_expression};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

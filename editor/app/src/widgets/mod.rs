@@ -13,7 +13,7 @@ mod sums;
 mod uses;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab, template_cards};
-pub use expression::{expression, set_variable_names, variable_names};
+pub use expression::{expression, set_variable_names, suggestion_list, variable_names};
 pub use fields::{checkbox, choice, name, name_with_focus, number, search, text, vector};
 pub use focus::{focus_all, focus_on, hold_game_keys, hold_keyboard, is_covered, ring_focus};
 pub use form::value_or_expression;

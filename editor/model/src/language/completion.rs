@@ -32,7 +32,7 @@ pub struct Suggestion {
 }
 
 impl Suggestion {
-    fn new(group: Group, label: &str, help: impl Into<String>) -> Self {
+    pub(super) fn new(group: Group, label: &str, help: impl Into<String>) -> Self {
         Self {
             group,
             label: label.into(),
@@ -42,7 +42,7 @@ impl Suggestion {
         }
     }
 
-    fn written(self, before: String) -> Self {
+    pub(super) fn written(self, before: String) -> Self {
         Self { before, ..self }
     }
 }
@@ -76,16 +76,16 @@ impl Completion {
     }
 }
 
-fn is_of_a_word(letter: char) -> bool {
+pub(super) fn is_of_a_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-fn last_word(text: &str) -> &str {
+pub(super) fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_of_a_word).len()..]
 }
 
 /// Where the text begins whose quotes are still open, if one does.
-fn open_quote(line: &str) -> Option<usize> {
+pub(super) fn open_quote(line: &str) -> Option<usize> {
     let mut open = None;
     let mut letters = line.char_indices();
     while let Some((at, letter)) = letters.next() {

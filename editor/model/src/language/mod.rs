@@ -2,9 +2,12 @@
 
 mod completion;
 mod faults;
+mod outline;
+mod scripts;
 
 pub use completion::{Completion, Group, Suggestion, complete};
 pub use faults::{expression_problems, fault_in};
+pub use scripts::{Help, complete_in_script, help_at};
 
 use backlot_document::{Document, VariableNames, VariableReader};
 use backlot_sim::ScriptEntry;

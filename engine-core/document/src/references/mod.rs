@@ -10,8 +10,6 @@ pub use expression::{is_bare_name, spelled};
 pub use script::argument_of;
 pub use tokens::{Token, TokenKind, tokenize};
 pub(crate) use uses::engine_variables;
-pub(crate) use uses::{
-    each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite,
-};
+pub(crate) use uses::{each_reference, hides_action, missing_assets, names_in_use, referenced_assets, rewrite};
 pub(crate) use visitor::Visit;
 pub use visitor::{Reference, Scope, Visitor};

@@ -1,7 +1,9 @@
 //! The bar that finds and replaces in the open text.
 
 use crate::theme;
-use crate::theme::icons::{ICON_CLOSE, ICON_FIND_REPLACE, ICON_KEYBOARD_ARROW_DOWN, ICON_KEYBOARD_ARROW_UP, ICON_MATCH_CASE};
+use crate::theme::icons::{
+    ICON_CLOSE, ICON_FIND_REPLACE, ICON_KEYBOARD_ARROW_DOWN, ICON_KEYBOARD_ARROW_UP, ICON_MATCH_CASE,
+};
 use crate::widgets::{self, IconButton};
 use egui::{Key, Ui};
 use std::ops::Range;
@@ -103,14 +105,21 @@ impl Find {
             .clicked();
         let case = ui.add(IconButton::new(ICON_MATCH_CASE, "Match the letter case").on(self.matches_case));
         self.matches_case ^= case.clicked();
-        let mut goes_on = ui.add(IconButton::new(ICON_KEYBOARD_ARROW_DOWN, "Next match")).clicked();
-        let mut goes_back = ui.add(IconButton::new(ICON_KEYBOARD_ARROW_UP, "Previous match")).clicked();
+        let mut goes_on = ui
+            .add(IconButton::new(ICON_KEYBOARD_ARROW_DOWN, "Next match"))
+            .clicked();
+        let mut goes_back = ui
+            .add(IconButton::new(ICON_KEYBOARD_ARROW_UP, "Previous match"))
+            .clicked();
         let count = match found.matches.len() {
             0 if self.wanted.is_empty() => String::new(),
             0 => "No match".into(),
             count => format!("{} of {count}", self.index_in(&found.matches) + 1),
         };
-        ui.add_sized([72.0, theme::ROW], egui::Label::new(egui::RichText::new(count).weak()).truncate());
+        ui.add_sized(
+            [72.0, theme::ROW],
+            egui::Label::new(egui::RichText::new(count).weak()).truncate(),
+        );
 
         let field = widgets::text(ui, &mut self.wanted, "Find", "Find");
         if std::mem::take(&mut self.takes_keyboard) {
@@ -139,7 +148,10 @@ impl Find {
     }
 
     fn replace_row(&mut self, ui: &mut Ui, text: &str, found: &mut Found) {
-        let mut button = |label| ui.add_enabled(found.current.is_some(), egui::Button::new(label)).clicked();
+        let mut button = |label| {
+            ui.add_enabled(found.current.is_some(), egui::Button::new(label))
+                .clicked()
+        };
         let replaces_all = button("Replace all");
         let mut replaces_one = button("Replace");
         let field = widgets::text(ui, &mut self.replacement, "Replace with", "Replace with");

@@ -78,7 +78,11 @@ impl HaltView {
             widgets::paint_text(ui, room, Align2::LEFT_CENTER, text, theme::code_font(), color);
         }
         let label = format!("{name} = {value}");
-        if widgets::named(response, Role::ListItem, &label).on_hover_text(label).clicked() && !self.0.remove(key) {
+        if widgets::named(response, Role::ListItem, &label)
+            .on_hover_text(label)
+            .clicked()
+            && !self.0.remove(key)
+        {
             self.0.insert(key.into());
         }
         if is_open {

@@ -3,7 +3,7 @@
 use crate::theme::{self, Syntax};
 use egui::text::{LayoutJob, TextFormat};
 
-const KEYWORDS: &str = "break case catch const continue default do else false fn for if in let loop private return struct switch this throw true try until var while discard";
+const KEYWORDS: &str = "as break case catch const continue default do else false fn for if import in let loop private return struct switch this throw true try until var while discard";
 
 /// The length and the kind of the word that a text begins with.
 fn word(text: &str) -> (usize, Syntax) {

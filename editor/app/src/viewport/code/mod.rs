@@ -1,82 +1,114 @@
 //! The code panel, beside the viewport: the text of a script, a shader or a table, with its first fault at its line.
 //! What is typed is an edit like any other, so a running game takes it up.
 
+mod find;
+mod halt;
 mod highlight;
+mod suggestions;
+mod text;
 
 use crate::context::Cx;
-use crate::theme::icons::{ICON_CLOSE, ICON_HELP};
+use crate::theme::icons::{ICON_CLOSE, ICON_HELP, ICON_SEARCH};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton};
-use backlot_document::{AssetKind, AssetPath};
+use backlot_document::{AssetKind, AssetPath, Blob};
+use backlot_model::Editor;
 use backlot_model::edits::components::code;
-use egui::text::{CCursor, CCursorRange};
-use egui::{Align2, Rect, TextEdit, Ui, pos2, vec2};
+use backlot_model::language::{self, Help};
+use backlot_model::play::debugging;
+use egui::{RichText, Ui};
+use find::{Find, Found};
+use halt::HaltView;
+use text::{Marks, TextView};
 
 /// The seconds without a key after which what has been typed becomes one undo step.
 const PAUSE: f64 = 0.7;
-const GUTTER: f32 = 40.0;
 
 type Fault = Option<(usize, String)>;
+
+#[derive(Clone, Copy)]
+pub enum CodeCommand {
+    Find,
+    Replace,
+    /// Sets or removes one on the cursor's line.
+    Breakpoint,
+}
 
 #[derive(Default)]
 pub struct CodePanel {
     pub open: Option<AssetPath>,
-    /// The line to put the cursor on.
-    jump: Option<usize>,
-    /// The key of the text that was last checked, and what was found.
-    checked: (u64, Fault),
+    /// What it is to do as it is next shown.
+    pub command: Option<CodeCommand>,
+    /// The line to put the cursor on, and whether the text then takes the keyboard.
+    jump: Option<(usize, bool)>,
+    /// The text as it was last shown.
+    shown: Option<(AssetPath, Blob)>,
+    /// The editor's revision as that was checked, and what was found. A change of another script may mend an import.
+    checked: Option<(u64, Fault)>,
     /// What the game last said of a text.
     failed: Option<(u64, Fault)>,
+    /// The byte that help was looked up for, and that.
+    help: Option<(usize, Option<Help>)>,
     typed_at: Option<f64>,
     /// While the reference shows, what that is searched for.
     looking_up: Option<String>,
+    /// The debugger's count of moves as its line was last gone to.
+    halted: Option<u64>,
+    find: Find,
+    halt: HaltView,
+    view: TextView,
 }
 
 impl CodePanel {
     pub fn go_to(&mut self, path: AssetPath, line: Option<usize>) {
         self.open = Some(path);
-        self.jump = line;
+        self.jump = line.map(|line| (line, true));
     }
 
     pub fn note_failure(&mut self, key: u64, line: usize, cause: &str) {
         self.failed = Some((key, Some((line, cause.into()))));
     }
 
+    /// Whether Escape closes a part of it, and so is not to take back what has been typed.
+    pub fn takes_escape(&self) -> bool {
+        self.find.has_focus || self.view.is_suggesting()
+    }
+
+    /// Goes to each line that the debugger comes to. Returns whether it has.
+    pub fn follow_halt(&mut self, editor: &Editor) -> bool {
+        let site = debugging::stop(editor).and_then(|stop| stop.calls.last());
+        let moves = site.and(editor.playing()).map(|play| play.runner.debugger.moves());
+        let has_moved = std::mem::replace(&mut self.halted, moves) != moves;
+        if let Some(site) = site
+            && has_moved
+        {
+            self.open = Some(site.file.clone());
+            // The keys that were held for the game must not type.
+            self.jump = Some((site.line, false));
+        }
+        has_moved
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some((path, blob)) = self
-            .open
-            .take()
-            .and_then(|path| Some((path.clone(), cx.editor.document().blob(&path)?.clone())))
-        else {
+        let Some(path) = self.open.clone() else { return };
+        let Some(blob) = cx.editor.document().blob(&path).cloned() else {
+            self.open = None;
             return;
         };
-        if self.checked.0 != blob.key() {
-            self.checked = (blob.key(), crate::checks::problems::fault(&blob));
-        }
-        let failed = self
-            .failed
-            .clone()
-            .filter(|(key, _)| *key == blob.key())
-            .and_then(|(_, fault)| fault);
-        let fault = self.checked.1.clone().or(failed);
-        let mut stays = true;
+        self.follow_text(cx, &path, &blob);
+        let fault = self.fault(cx, &path, &blob);
         ui.spacing_mut().item_spacing.y = 0.0;
-        widgets::strip(ui, |ui| {
-            ui.add_space(theme::GAP);
-            widgets::strong(ui, path.file_name());
-            widgets::from_right(ui, theme::ROW, |ui| {
-                stays = !ui.add(IconButton::new(ICON_CLOSE, "Close the code")).clicked();
-                if blob.kind() == AssetKind::Script
-                    && ui
-                        .add(IconButton::new(ICON_HELP, "Show the reference").on(self.looking_up.is_some()))
-                        .clicked()
-                {
-                    self.looking_up = self.looking_up.is_none().then(String::new);
-                }
-            });
-        });
-        widgets::rule(ui);
-        if let Some(wanted) = self.looking_up.as_mut()
+        self.title(ui, cx, &path, blob.kind());
+        self.obey(cx, &path, &blob);
+        let mut found = self.find.show(ui, blob.text());
+        let stop = debugging::stop(cx.editor);
+        if let Some(stop) = stop {
+            egui::Panel::bottom("halt")
+                .frame(egui::Frame::NONE.fill(colors(ui).panel))
+                .default_size(ui.available_height() * 0.45)
+                .resizable(true)
+                .show(ui, |ui| self.halt.show(ui, cx, stop));
+        } else if let Some(wanted) = self.looking_up.as_mut()
             && blob.kind() == AssetKind::Script
         {
             egui::Panel::bottom("reference")
@@ -87,45 +119,156 @@ impl CodePanel {
                     widgets::script_reference(ui, wanted);
                 });
         }
-        egui::Panel::bottom("fault")
-            .frame(egui::Frame::NONE.inner_margin(theme::GAP + 2.0))
-            .resizable(false)
-            .show(ui, |ui| match &fault {
-                Some((line, cause)) => {
-                    let text = egui::RichText::new(format!("Line {line}: {cause}")).color(colors(ui).error);
-                    if ui
-                        .add(egui::Label::new(text).wrap().sense(egui::Sense::click()))
-                        .clicked()
-                    {
-                        self.jump = Some(*line);
-                    }
+        if stop.is_none() || fault.is_some() {
+            egui::Panel::bottom("fault")
+                .frame(egui::Frame::NONE.inner_margin(theme::GAP + 2.0))
+                .resizable(false)
+                .show(ui, |ui| self.notes(ui, cx, &blob, &fault));
+        }
+        if let Some(text) = found.new_text.take() {
+            let edited = path.clone();
+            cx.finish_editing();
+            cx.edit(move |editor| code::preview_text(editor, &edited, &text));
+            cx.editing(ui, format!("Replace in {}", path.file_name()));
+            cx.finish_editing();
+        }
+        self.move_cursor(blob.text(), &found);
+        let site = stop.and_then(|stop| stop.calls.iter().rfind(|site| site.file == path));
+        let marks = Marks {
+            path: &path,
+            kind: blob.kind(),
+            faulty: fault.map(|(line, _)| line),
+            halted: site.map(|site| site.line),
+            found: &found,
+        };
+        self.edit(ui, cx, blob.text().to_owned(), &marks);
+    }
+
+    /// Whatever has changed the text, its breakpoints stay on their lines.
+    fn follow_text(&mut self, cx: &mut Cx, path: &AssetPath, blob: &Blob) {
+        let last = self.shown.replace((path.clone(), blob.clone()));
+        if last == self.shown {
+            return;
+        }
+        self.checked = None;
+        self.help = None;
+        match last {
+            Some((script, old)) if script == *path => {
+                let new = blob.clone();
+                cx.edit(move |editor| debugging::follow_text(editor, &script, old.text(), new.text()));
+            }
+            _ => self.view = TextView::default(),
+        }
+    }
+
+    fn fault(&mut self, cx: &Cx, path: &AssetPath, blob: &Blob) -> Fault {
+        let revision = cx.editor.revision();
+        self.checked
+            .take_if(|(checked, _)| *checked != revision && blob.kind() == AssetKind::Script);
+        let check = || (revision, crate::checks::problems::fault(cx.editor.document(), path));
+        let (_, found) = self.checked.get_or_insert_with(check);
+        let failed = self.failed.as_ref().filter(|(key, _)| *key == blob.key());
+        found.clone().or(failed.and_then(|(_, fault)| fault.clone()))
+    }
+
+    fn title(&mut self, ui: &mut Ui, cx: &Cx, path: &AssetPath, kind: AssetKind) {
+        widgets::strip(ui, |ui| {
+            ui.add_space(theme::GAP);
+            widgets::strong(ui, path.file_name());
+            widgets::from_right(ui, theme::ROW, |ui| {
+                if ui.add(IconButton::new(ICON_CLOSE, "Close the code")).clicked() {
+                    self.open = None;
                 }
-                None if blob.kind() == AssetKind::Shader => {
-                    widgets::dim(
-                        ui,
-                        "A Pixel has color, uv, position, normal and time; picture(uv) reads the image.",
-                    );
+                let reference = IconButton::new(ICON_HELP, "Show the reference").on(self.looking_up.is_some());
+                if kind == AssetKind::Script && ui.add(reference).clicked() {
+                    self.looking_up = self.looking_up.is_none().then(String::new);
                 }
-                None => {
-                    widgets::dim(ui, "No faults. A running game takes up changes as you type.");
+                let find = IconButton::new(ICON_SEARCH, "Find and replace").tip(cx.keys.tip("FindInCode"));
+                if ui.add(find.on(self.find.is_open)).clicked() && !std::mem::take(&mut self.find.is_open) {
+                    self.command = Some(CodeCommand::Find);
                 }
             });
-        let mut text = blob.text().to_owned();
+        });
+        widgets::rule(ui);
+    }
+
+    fn obey(&mut self, cx: &mut Cx, path: &AssetPath, blob: &Blob) {
+        let text = blob.text();
+        match self.command.take() {
+            Some(CodeCommand::Find) => self.find.open(false, text, self.view.selection(text)),
+            Some(CodeCommand::Replace) => self.find.open(true, text, self.view.selection(text)),
+            Some(CodeCommand::Breakpoint) if blob.kind() == AssetKind::Script => {
+                let script = path.clone();
+                let line = self.view.line(text);
+                cx.edit(move |editor| debugging::toggle_breakpoint(editor, &script, line));
+            }
+            Some(CodeCommand::Breakpoint) | None => {}
+        }
+    }
+
+    /// The fault, and help for what the cursor is on.
+    fn notes(&mut self, ui: &mut Ui, cx: &Cx, blob: &Blob, fault: &Fault) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let cursor = self.view.selection(blob.text()).start;
+        if blob.kind() == AssetKind::Script && self.help.as_ref().is_none_or(|(at, _)| *at != cursor) {
+            self.help = Some((cursor, language::help_at(blob.text(), cursor, cx.editor.document())));
+        }
+        let help = self.help.as_ref().and_then(|(_, help)| help.as_ref());
+        if let Some(help) = help {
+            let ink = theme::syntax(ui, theme::Syntax::Call);
+            ui.label(RichText::new(&help.usage).font(theme::code_font()).color(ink));
+            if !help.doc.is_empty() {
+                widgets::dim(ui, &help.doc);
+            }
+        }
+        match fault {
+            Some((line, cause)) => {
+                let text = RichText::new(format!("Line {line}: {cause}")).color(colors(ui).error);
+                if ui
+                    .add(egui::Label::new(text).wrap().sense(egui::Sense::click()))
+                    .clicked()
+                {
+                    self.jump = Some((*line, true));
+                }
+            }
+            None if blob.kind() == AssetKind::Shader => {
+                widgets::dim(
+                    ui,
+                    "A Pixel has color, uv, position, normal and time; picture(uv) reads the image.",
+                );
+            }
+            None if help.is_none() => {
+                widgets::dim(ui, "No faults. A running game takes up changes as you type.");
+            }
+            None => {}
+        }
+    }
+
+    fn move_cursor(&mut self, text: &str, found: &Found) {
+        if let Some((line, takes_keyboard)) = self.jump.take() {
+            let above = text.split_inclusive('\n').take(line.saturating_sub(1));
+            let start = above.map(str::len).sum();
+            self.view.go_to(start..start, takes_keyboard);
+        } else if found.has_closed {
+            self.view
+                .go_to(found.current.clone().unwrap_or(self.view.selection(text)), true);
+        } else if let Some(current) = &found.current
+            && found.has_moved
+        {
+            self.view.go_to(current.clone(), false);
+        }
+    }
+
+    fn edit(&mut self, ui: &mut Ui, cx: &mut Cx, mut text: String, marks: &Marks) {
         let now = ui.input(|input| input.time);
         let room = ui.available_size();
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
-        let area = egui::ScrollArea::both().id_salt(&path).auto_shrink(false);
-        if area
-            .show(ui, |ui| {
-                self.text(ui, &mut text, blob.kind().is_code(), fault.map(|(line, _)| line), room)
-            })
-            .inner
-        {
-            let edited = path.clone();
-
+        let area = egui::ScrollArea::both().id_salt(marks.path).auto_shrink(false);
+        if area.show(ui, |ui| self.view.show(ui, cx, &mut text, marks, room)).inner {
+            let edited = marks.path.clone();
             cx.edit(move |editor| code::preview_text(editor, &edited, &text));
-            cx.editing(ui, format!("Edit {}", path.file_name()));
+            cx.editing(ui, format!("Edit {}", marks.path.file_name()));
             self.typed_at = Some(now);
         }
         if self.typed_at.take_if(|last| now - *last > PAUSE).is_some() {
@@ -134,108 +277,5 @@ impl CodePanel {
         if self.typed_at.is_some() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
-        if stays {
-            self.open = Some(path);
-        }
     }
-
-    /// Returns whether the text was changed.
-    fn text(&mut self, ui: &mut Ui, text: &mut String, is_code: bool, faulty: Option<usize>, room: egui::Vec2) -> bool {
-        let id = ui.scope_id().with("code");
-        let behind = ui.painter().add(egui::Shape::Noop);
-        if ui.memory(|memory| memory.has_focus(id)) && is_code {
-            indent(ui, id, text);
-        }
-        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
-            ui.painter().layout_job(highlight::job(ui, text.as_str(), is_code))
-        };
-        let margin = egui::Margin {
-            left: GUTTER as i8,
-            top: 6,
-            right: 12,
-            bottom: 6,
-        };
-        let edit = TextEdit::multiline(text)
-            .id(id)
-            .code_editor()
-            .frame(egui::Frame::NONE.inner_margin(margin))
-            .layouter(&mut layouter);
-        let mut output = edit.desired_width(f32::INFINITY).min_size(room).show(ui);
-        widgets::relabel(&output.response, "Code");
-        let rows = output
-            .galley
-            .rows
-            .iter()
-            .map(|row| row.rect().translate(output.galley_pos.to_vec2()));
-        for (line, row) in (1..).zip(rows) {
-            let whole = Rect::from_x_y_ranges(ui.clip_rect().x_range(), row.y_range());
-            if Some(line) == faulty {
-                ui.painter().set(
-                    behind,
-                    egui::Shape::rect_filled(whole, 0, colors(ui).error.gamma_multiply(0.22)),
-                );
-            }
-            if ui.is_rect_visible(whole) {
-                let color = if Some(line) == faulty {
-                    colors(ui).error
-                } else {
-                    colors(ui).dim.gamma_multiply(0.6)
-                };
-                ui.painter().text(
-                    pos2(output.galley_pos.x - 10.0, row.top()),
-                    Align2::RIGHT_TOP,
-                    line.to_string(),
-                    theme::code_font(),
-                    color,
-                );
-            }
-            if self.jump.take_if(|wanted| *wanted == line).is_some() {
-                let start: usize = text
-                    .split('\n')
-                    .take(line - 1)
-                    .map(|earlier_line| earlier_line.chars().count() + 1)
-                    .sum();
-                output
-                    .state
-                    .cursor
-                    .set_char_range(Some(CCursorRange::one(CCursor::new(start))));
-                output.state.clone().store(ui.ctx(), id);
-                output.response.request_focus();
-                ui.scroll_to_rect(
-                    Rect::from_min_size(row.min - vec2(GUTTER, 0.0), vec2(1.0, row.height())),
-                    Some(egui::Align::Center),
-                );
-            }
-        }
-        output.response.changed()
-    }
-}
-
-/// Makes Tab four spaces, and Enter keep the indent of its line, with more after an opening brace.
-fn indent(ui: &Ui, id: egui::Id, text: &str) {
-    let cursor = TextEdit::load_state(ui.ctx(), id).and_then(|state| state.cursor.char_range());
-    let before: String = text
-        .chars()
-        .take(cursor.map_or(0, |range| range.primary.index.into()))
-        .collect();
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    let depth = line.len() - line.trim_start_matches(' ').len() + if line.trim_end().ends_with('{') { 4 } else { 0 };
-    ui.input_mut(|input| {
-        for event in std::mem::take(&mut input.events) {
-            match event {
-                egui::Event::Key {
-                    key: egui::Key::Tab,
-                    pressed: true,
-                    modifiers,
-                    ..
-                } if modifiers.is_none() => input.events.push(egui::Event::Text("    ".into())),
-                egui::Event::Key {
-                    key: egui::Key::Enter,
-                    pressed: true,
-                    ..
-                } if depth > 0 => input.events.extend([event, egui::Event::Text(" ".repeat(depth))]),
-                event => input.events.push(event),
-            }
-        }
-    });
 }

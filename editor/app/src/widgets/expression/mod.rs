@@ -2,6 +2,8 @@
 
 mod picker;
 
+pub use picker::suggestion_list;
+
 use super::{FormCx, focus_on, relabel};
 use crate::theme::{self, colors};
 use backlot_document::{VariableNames, VariableReader};

@@ -107,9 +107,28 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
         }
     });
     crate::widgets::rule(ui);
+    suggestion_list(ui, completion, chosen, true)
+        .map(Picked::Suggestion)
+        .or(picked)
+}
+
+/// The suggestions, over the help for one. Unless it `keeps_height`, a short list takes less room. Returns the one that was clicked.
+pub fn suggestion_list(
+    ui: &mut Ui,
+    completion: &Completion,
+    chosen: Option<usize>,
+    keeps_height: bool,
+) -> Option<usize> {
+    ui.set_width(WIDTH);
+    let rows = if keeps_height {
+        ROWS
+    } else {
+        ROWS.min(completion.suggestions.len() as f32)
+    };
+    let mut picked = None;
     let mut explained = chosen;
-    ui.allocate_ui(vec2(WIDTH, ROWS * theme::ROW), |ui| {
-        ui.set_min_height(ROWS * theme::ROW);
+    ui.allocate_ui(vec2(WIDTH, rows * theme::ROW), |ui| {
+        ui.set_min_height(rows * theme::ROW);
         ui.spacing_mut().item_spacing.y = 0.0;
         if completion.suggestions.is_empty() {
             dim(ui, "No name fits here.");
@@ -119,7 +138,8 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
         let first = completion.suggestions.first().map(|first| &first.label);
         let mut area = egui::ScrollArea::vertical()
             .id_salt((first, completion.suggestions.len()))
-            .max_height(ROWS * theme::ROW)
+            .max_height(rows * theme::ROW)
+            .min_scrolled_height(0.0)
             .auto_shrink(false);
         let id = ui.scope_id().with("chosen");
         if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), chosen)) != chosen {
@@ -141,7 +161,7 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
                     explained = Some(index);
                 }
                 if row.clicked() {
-                    picked = Some(Picked::Suggestion(index));
+                    picked = Some(index);
                 }
             }
         });
