@@ -381,7 +381,8 @@ fn points_go_between_the_screen_and_the_scene() {
         );
         let mut game = making.file("it.rhai", code).add("It", json!({ "it.rhai": {} })).game();
         game.point([100, 40], false);
-        let result: Vec<f32> = serde_json::from_value(game.value("result")).expect(&format!("{:?}", game.notes())[..]);
+        assert_eq!(game.notes(), []);
+        let result: Vec<f32> = serde_json::from_value(game.value("result")).unwrap();
         for (found, wanted) in result.into_iter().zip([shown[0], shown[1], 0.0, 320.0, 50.0, 20.0]) {
             assert_close(found, wanted, 0.05);
         }

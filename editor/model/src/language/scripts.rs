@@ -56,14 +56,14 @@ fn names(before: &str, lead: &str, is_closed: bool, around: Surroundings) -> Vec
     found
 }
 
-fn members(before: &str, holder: &str, own: &[Declaration], around: Surroundings) -> Vec<Suggestion> {
+fn members(before: &str, holder: &str, outlined: &[Declaration], around: Surroundings) -> Vec<Suggestion> {
     let general = complete(before, around).suggestions;
     if last_word(holder) == "this" {
         let is_a_member = |declared: &&Declaration| match declared.kind {
             Declared::Function { .. } => !declared.name.starts_with("on_"),
             _ => declared.kind == Declared::Variable,
         };
-        return own
+        return outlined
             .iter()
             .filter(is_a_member)
             .map(suggestion_for)
@@ -85,12 +85,12 @@ fn members(before: &str, holder: &str, own: &[Declaration], around: Surroundings
     found
 }
 
-fn bare_names(before: &str, lead: &str, own: &[Declaration], around: Surroundings) -> Vec<Suggestion> {
+fn bare_names(before: &str, lead: &str, outlined: &[Declaration], around: Surroundings) -> Vec<Suggestion> {
     let variable = |name| Suggestion::new(Group::Variable, name, "A variable of this function");
     let mut found: Vec<Suggestion> = locals(lead).into_iter().map(variable).collect();
     found.extend(KEYWORDS.map(|word| Suggestion::new(Group::Field, word, "A word of the language")));
     let is_bare = |declared: &&Declaration| declared.kind != Declared::Variable && !declared.name.starts_with("on_");
-    found.extend(own.iter().filter(is_bare).map(suggestion_for));
+    found.extend(outlined.iter().filter(is_bare).map(suggestion_for));
     let general = complete(before, around).suggestions.into_iter();
     found.extend(general.filter(|general| general.group != Group::Entity || general.label == "this"));
     found
@@ -108,7 +108,7 @@ pub fn complete_in_script(text: &str, cursor: usize, around: Surroundings) -> Co
         .match_indices("//")
         .any(|(at, _)| open_quote(&line[..at]).is_none());
     let last = lead.strip_suffix(' ').map_or("", last_word);
-    let own = outline(text, around.document);
+    let outlined = outline(text, around.document);
     let mut suggestions = if is_a_comment {
         Vec::new()
     } else if quote.is_some() {
@@ -119,14 +119,14 @@ pub fn complete_in_script(text: &str, cursor: usize, around: Surroundings) -> Co
     } else if last == "fn" {
         events()
     } else if let Some(alias) = lead.strip_suffix("::").map(last_word) {
-        exports(around.document, &own, alias)
+        exports(around.document, &outlined, alias)
             .iter()
             .map(suggestion_for)
             .collect()
     } else if let Some(holder) = lead.strip_suffix('.').filter(|holder| !holder.ends_with('.')) {
-        members(before, holder, &own, around)
+        members(before, holder, &outlined, around)
     } else {
-        bare_names(before, lead, &own, around)
+        bare_names(before, lead, &outlined, around)
     };
     let wanted = typed.to_lowercase();
     let mut seen = HashSet::new();
@@ -152,10 +152,10 @@ pub fn help_at(text: &str, cursor: usize, document: &Document) -> Option<Help> {
         .find(|letter| !is_of_a_word(letter))
         .map_or(text.len(), |at| cursor + at);
     let tokens = tokenize(&text[..end]);
-    let own = outline(text, document);
+    let outlined = outline(text, document);
     let is_called = text[end..].starts_with('(');
     if tokens.last().is_some_and(|last| last.at.end == end)
-        && let Some(help) = help_for(&tokens, is_called, &own, document)
+        && let Some(help) = help_for(&tokens, is_called, &outlined, document)
     {
         return Some(help);
     }
@@ -170,11 +170,11 @@ pub fn help_at(text: &str, cursor: usize, document: &Document) -> Option<Help> {
     }
     open.iter()
         .rev()
-        .find_map(|at| help_for(&tokens[..*at], true, &own, document))
+        .find_map(|at| help_for(&tokens[..*at], true, &outlined, document))
 }
 
 /// For the last of some tokens.
-fn help_for(tokens: &[Token], is_called: bool, own: &[Declaration], document: &Document) -> Option<Help> {
+fn help_for(tokens: &[Token], is_called: bool, outlined: &[Declaration], document: &Document) -> Option<Help> {
     let name = tokens.last().filter(|last| last.kind == TokenKind::Word)?.source;
     let before = |by: usize| tokens.len().checked_sub(by + 1).map_or("", |at| tokens[at].source);
     let of_declared = |declared: &Declaration| {
@@ -185,7 +185,7 @@ fn help_for(tokens: &[Token], is_called: bool, own: &[Declaration], document: &D
         })
     };
     if [before(2), before(1)] == [":", ":"] {
-        return exports(document, own, before(3)).iter().find_map(of_declared);
+        return exports(document, outlined, before(3)).iter().find_map(of_declared);
     }
     let is_a_member = before(1) == ".";
     let of_engine = || {
@@ -200,7 +200,7 @@ fn help_for(tokens: &[Token], is_called: bool, own: &[Declaration], document: &D
             doc: entry.doc.replace('`', ""),
         })
     };
-    let of_script = || own.iter().find_map(of_declared);
+    let of_script = || outlined.iter().find_map(of_declared);
     if !is_a_member {
         return if before(1) == "fn" {
             of_engine().or_else(of_script)

@@ -44,8 +44,8 @@ impl HaltView {
 
     fn lists(&mut self, ui: &mut Ui, cx: &mut Cx, stop: &Stop) {
         // The function's own come first, since `this` may fill the room.
-        let (this, own): (Vec<_>, Vec<_>) = stop.variables.iter().partition(|variable| variable.name == "this");
-        for variable in own.into_iter().chain(this) {
+        let (this, locals): (Vec<_>, Vec<_>) = stop.variables.iter().partition(|variable| variable.name == "this");
+        for variable in locals.into_iter().chain(this) {
             self.row(ui, variable, &variable.name, 0);
         }
         ui.add_space(theme::GAP);

@@ -13,7 +13,7 @@ fn comes_before_a_statement(node: &Node) -> bool {
 }
 
 /// The last node of what gives the entity: the last call, with any indices between that and a field.
-fn end_of_holder(target: &[Node]) -> Option<&Node> {
+fn end_of_holder<'n, 'a>(target: &'n [Node<'a>]) -> Option<&'n Node<'a>> {
     let call = target.iter().rposition(|node| node.kind == Kind::Round)?;
     let after = &target[call + 1..];
     if after.is_empty() {

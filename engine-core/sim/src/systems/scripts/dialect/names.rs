@@ -111,7 +111,7 @@ pub(super) fn translate_methods(nodes: &[Node], functions: &[Function], edits: &
             continue;
         }
         let is_a_definition = index > 0 && nodes[index - 1].is("fn");
-        let is_meant = |own: &Function| name.is(own.name) && own.parameters.count() == arguments.count();
+        let is_meant = |function: &Function| name.is(function.name) && function.parameters.count() == arguments.count();
         if !is_a_definition && functions.iter().any(is_meant) {
             edits.insert(name.at.start, THEIRS);
         }
