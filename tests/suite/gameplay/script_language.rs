@@ -404,6 +404,8 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("show", "hidden"),
     ("hide", "hidden"),
     ("spawn", "spawn_at"),
+    ("step_on_grid", "step"),
+    ("walk_to_cell", "walk_to"),
     ("send_message_to", "send"),
     ("send_message", "send"),
 ];

@@ -201,7 +201,7 @@ fn components<'a>(around: Surroundings<'a>) -> impl Iterator<Item = &'a Descript
 }
 
 /// Those of the reference whose usage begins with `entity.` or `vector.`, or with `""` those that stand alone.
-fn functions(holder: &str, around: Surroundings) -> Vec<Suggestion> {
+pub(super) fn functions(holder: &str, around: Surroundings) -> Vec<Suggestion> {
     let mut found = Vec::new();
     for entry in REFERENCE.iter().filter(|entry| around.is_a_script || !entry.acts) {
         let usage = entry.usage.strip_prefix(holder).unwrap_or_default();

@@ -1,8 +1,9 @@
 //! What a script may have at the cursor besides what an expression may, and help for what is there.
 
-use super::completion::{Completion, Group, Suggestion, complete, is_of_a_word, last_word, open_quote};
+use super::completion::{Completion, Group, Suggestion, complete, functions, is_of_a_word, last_word, open_quote};
 use super::outline::{Declaration, Declared, entity_functions, exports, locals, outline};
 use super::{REFERENCE, Surroundings};
+use backlot_document::components::TileLayer;
 use backlot_document::{AssetKind, Document, FieldKind, Token, TokenKind, tokenize};
 use std::collections::HashSet;
 
@@ -77,6 +78,9 @@ fn members(before: &str, holder: &str, outlined: &[Declaration], around: Surroun
     let named = holder.strip_suffix("\")").and_then(|call| call.rsplit_once("find(\""));
     let entity = named.and_then(|(_, name)| around.reader.scene?.find(name));
     let mut found = general;
+    if !is_no_entity && entity.is_none_or(|entity| entity.has::<TileLayer>()) {
+        found.extend(functions("layer.", around));
+    }
     for (script, declared) in entity_functions(around.document) {
         if !is_no_entity && entity.is_none_or(|entity| entity.component(script.as_str()).is_some()) {
             found.push(suggestion_for(&declared));

@@ -2,7 +2,7 @@
 
 use super::action_record::ActionRecord;
 use super::action_value::{ActionValue, KeptAs};
-use super::{Assignment, Effect, Subject, choice};
+use super::{Assignment, CellOrigin, Effect, Subject, choice};
 use crate::{AnyValue, AssetPath, Color, Expressions, Id, Variable};
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -85,6 +85,10 @@ actions! {
     Push on subject { by: Vec3 },
     Hurt on subject { amount: f32 },
     Burst on subject { amount: i32 },
+    SetTile on subject { tile: String, tile_layer: Option<Id>, counted_from: CellOrigin, cell: Vec3 },
+    FillTiles on subject { tile: String, tile_layer: Option<Id>, counted_from: CellOrigin, cell: Vec3, cells: Vec3 },
+    StepOnGrid on subject { grid_way: Vec3 },
+    WalkToCell on subject { walk_to: Option<Id>, cell: Vec3 },
     PlayClip on subject { clip: Option<AssetPath> },
     EnterState on subject { state: String },
     PlaySound on subject { sound: Option<AssetPath>, level: f32, pitch: f32 },

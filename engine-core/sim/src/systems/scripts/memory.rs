@@ -6,6 +6,7 @@ use crate::state::{Changed, Scope, Sim, System};
 use backlot_document::{AssetKind, AssetPath, Field, Id};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -120,6 +121,21 @@ impl System for Scripts {
         for id in ids {
             Arc::make_mut(index).push(world, id);
         }
+    }
+
+    /// The ticks that each of its timers has left.
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        let timers = sim.get::<Self>().timers.iter().filter(|timer| timer.entity == id);
+        let left: Vec<Value> = timers
+            .map(|timer| json!([timer.due.saturating_sub(sim.state.age), timer.name]))
+            .collect();
+        (!left.is_empty()).then(|| left.into())
+    }
+
+    fn recall(sim: &mut Sim, entity: Id, state: &Value) {
+        let timers = Vec::<(u64, String)>::deserialize(state).unwrap_or_default().into_iter();
+        let timers = timers.map(|(due, name)| Timer { due, entity, name });
+        sim.get_mut::<Self>().timers.extend(timers);
     }
 
     fn forget(&mut self, id: Id) {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use std::any::TypeId;
 
 /// How the names of the functions begin that give a value, and change the game too.
-const ACTING: [&str; 2] = ["spawn", "call"];
+const ACTING: [&str; 3] = ["spawn", "call", "step"];
 
 /// A line of the scripts' reference.
 #[derive(Clone, Debug)]

@@ -12,6 +12,7 @@ mod players;
 mod properties;
 mod screen;
 mod tables;
+mod tiles;
 
 pub use builder::ScriptEntry;
 pub(super) use properties::{check_field, know_field};
@@ -59,6 +60,7 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     agents::register(&mut api);
+    tiles::register(&mut api);
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
