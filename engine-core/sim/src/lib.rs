@@ -39,6 +39,7 @@ pub use systems::audio::Heard;
 pub use systems::behaviours::Shot;
 pub use systems::characters::jump_arc;
 pub use systems::expressions::{ExpressionError, calculate, check_expression};
+pub use systems::rules::RuleActivity;
 #[cfg(feature = "debugger")]
 pub use systems::scripts::{Breakpoints, CallSite, Inspected, Stop};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};

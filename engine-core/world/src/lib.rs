@@ -4,6 +4,7 @@
 pub mod animation;
 pub mod cameras;
 pub mod chance;
+pub mod drawing;
 mod extent;
 pub mod frame;
 mod space;
@@ -14,8 +15,8 @@ mod world;
 pub use animation::Rig;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{
-    Corner, Facet, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, Piece, Placed, Shading, Spatial,
-    SpriteItem, Text, TilesItem, TrianglesItem, View,
+    Corner, Drawing, Facet, Figure, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, ParticlesItem,
+    Piece, Placed, Shading, Spatial, SpriteItem, Text, TextItem, TilesItem, TrianglesItem, View,
 };
 pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,

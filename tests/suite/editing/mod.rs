@@ -4,6 +4,7 @@ mod animation;
 mod automatic;
 mod custom;
 mod debugging;
+mod drawings;
 mod handles;
 mod library;
 mod objects;

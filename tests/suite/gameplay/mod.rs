@@ -11,6 +11,8 @@ mod memory;
 mod navmesh;
 mod physics;
 mod pinned;
+pub mod rule_flow;
+pub mod rule_groups;
 mod rules;
 mod screens;
 mod script_language;

@@ -404,6 +404,8 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("show", "hidden"),
     ("hide", "hidden"),
     ("spawn", "spawn_at"),
+    ("wait", "after"),
+    ("wait_until", "on_tick"),
     ("step_on_grid", "step"),
     ("walk_to_cell", "walk_to"),
     ("send_message_to", "send"),
@@ -411,7 +413,7 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 ];
 
 /// Those that the language has by itself.
-const BUILT_IN: &[&str] = &["set_field"];
+const BUILT_IN: &[&str] = &["set_field", "if", "repeat", "while", "for_each", "end_rule"];
 
 #[test]
 fn every_action_and_event_of_rules_has_its_counterpart_in_scripts() {

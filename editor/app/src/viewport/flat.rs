@@ -11,7 +11,7 @@ use backlot_model::edits::create::adding;
 use backlot_model::edits::dropping as drops;
 use backlot_model::viewport::{framing, onion_skin, screen};
 use backlot_model::{Landing, Pointer, overlays};
-use backlot_world::{Item, SpriteItem, TilesItem, View, frame};
+use backlot_world::{Item, TilesItem, View, frame};
 use egui::emath::GuiRounding;
 use egui::{Rect, Role, Sense, Ui};
 use glam::{Affine2, Vec2, Vec4, vec2};
@@ -66,6 +66,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
                 matrix: ghost.matrix,
                 tint: GHOST,
                 values,
+                blend: Default::default(),
             })
         })
     }));
@@ -78,12 +79,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
             };
             let mut items = frame::editor_frame(prefab, view, Default::default()).items;
             for item in &mut items {
-                if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
-                    item
-                {
-                    matrix.translation += shift;
-                    *tint *= GHOST;
-                }
+                item.make_ghost(shift, GHOST);
             }
             frame.items.append(&mut items);
         }

@@ -5,7 +5,7 @@ use crate::input::Players;
 use crate::state::{Changed, Edit, Event, Scope, Sim, Stage, Step, System};
 use crate::variable::Variable;
 use backlot_document::Id;
-use backlot_document::components::{ActionKind, Device, PlayerSlot, Rules, Traits, Trigger};
+use backlot_document::components::{ActionKind, Device, PlayerSlot, Rule, Traits, Trigger};
 use backlot_world::World;
 use backlot_world::cameras::Aim;
 use serde::{Deserialize, Serialize};
@@ -119,12 +119,9 @@ impl System for Seats {
             .filter(|id| Aim::of(world, *id).is_some());
         seats.cameras = cameras.filter_map(|id| Some((id, owner(id)?))).collect();
         if changed.is_everything() {
-            seats.is_lobby = world.all::<Rules>().any(|(_, rules)| is_about_players(rules));
+            seats.is_lobby = world.with_rules().any(|id| is_about_players(world, id));
         } else {
-            seats.is_lobby |= changed
-                .listed()
-                .filter_map(|id| world.component(id))
-                .any(is_about_players);
+            seats.is_lobby |= changed.listed().any(|id| is_about_players(world, id));
         }
     }
 
@@ -153,8 +150,8 @@ impl Seats {
     }
 }
 
-fn is_about_players(rules: &Rules) -> bool {
-    let mut actions = rules.rules.iter().flat_map(|rule| &rule.then);
+fn is_about_players(world: &World, id: Id) -> bool {
+    let mut actions = world.rules_of(id).flat_map(Rule::actions);
     actions.any(|listed| {
         matches!(
             listed.action.kind(),

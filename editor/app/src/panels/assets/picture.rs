@@ -28,7 +28,7 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
             return paint_symbol(ui, rect, icons::ICON_DIRECTIONS_WALK, colors.dim);
         }
         Asset::TileSet(set) if set.holds_values() => return paint_values(ui, set, rect),
-        Asset::Clip(_) | Asset::Machine(_) => Some(Thumbnail::None),
+        Asset::Clip(_) | Asset::Machine(_) | Asset::RuleGroup(_) => Some(Thumbnail::None),
         Asset::Blob(blob) if blob.kind() != AssetKind::Sound => Some(Thumbnail::None),
         _ => cx.pictures.thumbnail(cx.editor, path),
     };

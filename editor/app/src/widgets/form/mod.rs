@@ -76,8 +76,7 @@ pub struct FormCx<'a> {
     pub clip: Option<&'a Animation>,
     /// What each field's diamond shows, and where the name of one that is clicked goes.
     pub keys: Option<(&'a Marks<'a>, &'a RefCell<Option<String>>)>,
-    /// How brightly each card of a list is lit, from 0 to 1.
-    pub glow: Option<&'a dyn Fn(usize) -> f32>,
+
     /// How many cards the form is in.
     pub depth: usize,
     /// The model whose parts are offered.
@@ -98,7 +97,7 @@ impl<'a> FormCx<'a> {
             image: None,
             clip: None,
             keys: None,
-            glow: None,
+
             depth: 0,
             model: None,
             overridden: None,

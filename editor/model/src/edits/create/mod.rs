@@ -4,6 +4,7 @@ mod actors;
 pub mod adding;
 mod agents;
 mod behaviours;
+mod drawings;
 pub(crate) mod flat;
 mod grid;
 mod in_space;

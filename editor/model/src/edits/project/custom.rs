@@ -36,11 +36,21 @@ fn drop_overrides(document: &mut Document, is_void: impl Fn(&backlot_document::O
 /// Gives every value of a field the form that `new` asks for, or with `None` drops them.
 fn convert_values(document: &mut Document, component: &str, old: &CustomField, new: Option<&CustomField>) {
     let carried = |value: &Value| new.and_then(|new| carry(value, old, new));
+    convert_field(document, component, &old.name, &carried);
+}
+
+/// Passes every value of a field through a function, and drops those for which it has none.
+pub(crate) fn convert_field(
+    document: &mut Document,
+    component: &str,
+    field: &str,
+    carried: &dyn Fn(&Value) -> Option<Value>,
+) {
     drop_overrides(document, |change| {
-        change.component == component && change.field == old.name && carried(&change.value).is_none()
+        change.component == component && change.field == field && carried(&change.value).is_none()
     });
     let convert = |scope: Scope, value: &mut Value| {
-        if scope.component == component && scope.field == old.name {
+        if scope.component == component && scope.field == field {
             *value = carried(value).unwrap_or_default();
         }
     };

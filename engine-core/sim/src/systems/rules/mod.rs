@@ -1,41 +1,32 @@
 //! Finds the rules that each step sets off and carries them out, in turns with the scripts.
 
+mod arguments;
+mod conditions;
 mod listeners;
+mod memory;
+mod remembering;
+mod running;
+mod scope;
+mod steps;
 
-use super::actions::perform;
+pub use memory::RuleActivity;
+pub(crate) use memory::{RuleRunner, activity};
+
 use super::cameras::Cameras;
-use super::expressions::{self, Context};
-use super::hearing::{MOST_WAITING, concerned_player, is_flooded, is_for, other_of};
-use super::parameters::parameter;
+use super::hearing::{MOST_WAITING, is_flooded, is_for, other_of};
 use super::scripts::{self, Scripts};
+use super::tags::has_tag;
 use crate::entities;
 use crate::session::players::{self, owner};
 use crate::state::{Changed, Event, Sim, Stage, Step, System};
-use crate::variable::{Variable, numbered};
-use backlot_document::components::{ActionKind, Rule, Rules, Subject, Toucher, Trigger};
-use backlot_document::{ComponentType, Id, Machine};
-use listeners::{Listeners, RuleId, awaited_name, is_polled};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use backlot_document::components::{Rule, Rules, Toucher, Trigger};
+use backlot_document::{ComponentType, Id, Visitor};
+use listeners::{RuleId, RuleList, awaited_name, is_polled, key_of};
+use running::Call;
 use std::sync::Arc;
 
 /// Rules that set each other off get so many rounds in one step; what is left waits for the next.
 const ROUNDS: usize = 8;
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct RuleRunner {
-    /// For each entity, the tick at which each of its rules last did its actions, by the rule's id.
-    fired: BTreeMap<Id, BTreeMap<Id, u64>>,
-    /// The same as a saved game of format 1 has it: by the rule's index.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    fired_by_index: BTreeMap<Id, Vec<Option<u64>>>,
-    /// The variables and the camera as they were last told of.
-    told: BTreeMap<String, Variable>,
-    camera: Option<Id>,
-    #[serde(skip)]
-    listeners: Arc<Listeners>,
-}
 
 impl System for RuleRunner {
     const NAME: &str = "rules";
@@ -44,13 +35,13 @@ impl System for RuleRunner {
     fn enrol(sim: &mut Sim, changed: &Changed) {
         let world = &sim.world;
         let listeners = &mut sim.systems.get_mut::<Self>().listeners;
-        let has_rules = |id: Id| world.component::<Rules>(id).is_some();
+        let has_rules = |id: Id| world.scene().get(id).is_some_and(|entity| entity.has_rules());
         if !changed.is_everything() && !changed.listed().any(|id| has_rules(id) || listeners.has(id)) {
             return;
         }
         let ids = changed.to_append(world, &[Rules::NAME]).unwrap_or_else(|| {
             *listeners = Arc::default();
-            world.with::<Rules>().collect()
+            world.with_rules().collect()
         });
         for id in ids {
             Arc::make_mut(listeners).push(world, id);
@@ -58,10 +49,24 @@ impl System for RuleRunner {
     }
 
     fn forget(&mut self, id: Id) {
-        self.fired.remove(&id);
+        for (_, memory) in self.memories_mut() {
+            memory.forget(id);
+        }
         if self.listeners.has(id) {
             Arc::make_mut(&mut self.listeners).remove(id);
         }
+    }
+
+    fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<serde_json::Value> {
+        remembering::remember(sim, id)
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &serde_json::Value) {
+        remembering::recall(sim, id, state);
+    }
+
+    fn visit(&mut self, visitor: &mut Visitor) {
+        self.follow(visitor);
     }
 
     /// Makes the scene's first step its start, from the variables as they are.
@@ -85,35 +90,20 @@ impl System for RuleRunner {
             for (index, rule) in rules.enumerate() {
                 if let Some(tick) = rule.first_index.and_then(|first| *ticks.get(first as usize)?) {
                     runner
+                        .own
                         .fired
                         .entry(entity)
                         .or_default()
-                        .insert(key_of(rule, index), tick);
+                        .insert(key_of(rule.id, index), tick);
                 }
             }
         }
     }
 }
 
-/// A rule that a script has added has no id, and the same index for as long as it lasts.
-fn key_of(rule: &Rule, index: usize) -> Id {
-    rule.id.unwrap_or_else(|| Id::of(&index.to_string()))
-}
-
-/// The tick at which one of an entity's rules last did its actions.
-pub(crate) fn last_fired(sim: &Sim, entity: Id, index: usize) -> Option<u64> {
-    let key = key_of(RuleId { entity, index }.get(&sim.world)?, index);
-    sim.get::<RuleRunner>().fired.get(&entity)?.get(&key).copied()
-}
-
-/// A rule that is set off.
-struct Call {
-    rule: RuleId,
-    other: Option<Id>,
-    player: Option<u8>,
-}
-
 fn run_rules(sim: &mut Sim) {
+    running::resume_due(sim);
+    sim.pending.event = None;
     if sim.get::<RuleRunner>().listeners.is_empty() && sim.get::<Scripts>().is_empty() {
         // What is spawned later must not hear of these changes.
         note_changes(sim);
@@ -128,35 +118,53 @@ fn run_rules(sim: &mut Sim) {
         if events.is_empty() && round > 0 {
             break;
         }
-        deliver(sim, &events);
-        for call in std::mem::take(&mut due) {
-            react(sim, &call);
-        }
+        let flooder = deliver(sim, &events);
+        answer_polled(sim, std::mem::take(&mut due));
+        sim.pending.event = None;
         scripts::run(sim, &events, round == 0);
         if is_flooded(sim) {
             sim.state.events.clear();
+            let example = flooder.and_then(|id| {
+                let title = id.title(id.get(&sim.world)?);
+                Some(format!(", such as {}, {title}", sim.name_of(id.entity)))
+            });
             sim.notes.complain_once(format!(
-                "more than the limit of {MOST_WAITING} events were waiting, and they were dropped; look for rules or scripts that set each other off without end"
+                "more than the limit of {MOST_WAITING} events were waiting, and they were dropped; look for rules or scripts that set each other off without end{}",
+                example.unwrap_or_default()
             ));
         }
     }
 }
 
-/// The rules of timers and input actions that are due. While the world stands still, no timer runs.
-fn poll(sim: &Sim) -> Vec<Call> {
+/// The rules of timers and input actions that are due.
+#[derive(Default)]
+struct Polled {
+    /// Each with the index of its event.
+    calls: Vec<(Call, usize)>,
+    /// The first stands for all timers, though those of each entity are an event of their own.
+    events: Vec<Event>,
+}
+
+/// While the world stands still, no timer runs.
+fn poll(sim: &mut Sim) -> Polled {
     let present = players::present(sim);
-    let mut due = Vec::new();
-    for &id in sim.get::<RuleRunner>().listeners.polled() {
+    let mut due = Polled {
+        calls: Vec::new(),
+        events: vec![Event::new(Trigger::Timer)],
+    };
+    for id in sim.get::<RuleRunner>().listeners.clone().polled() {
         let Some(rule) = id.get(&sim.world) else {
             continue;
         };
         if rule.when == Trigger::Timer {
-            if !sim.is_paused && sim.age_of(id.entity).is_multiple_of(sim.ticks_in(rule.seconds).max(1)) {
-                due.push(Call {
-                    rule: id,
-                    other: None,
-                    player: None,
-                });
+            let call = Call::new(id.clone(), rule, None, None);
+            let is_due = match rule.expressions.get("seconds").cloned() {
+                _ if sim.is_paused => false,
+                Some(seconds) => call.is_due(sim, &seconds),
+                None => sim.age_of(id.entity).is_multiple_of(sim.ticks_in(rule.seconds).max(1)),
+            };
+            if is_due {
+                due.calls.push((call, 0));
             }
             continue;
         }
@@ -167,15 +175,48 @@ fn poll(sim: &Sim) -> Vec<Call> {
                 && is_held == (rule.when == Trigger::Pressed)
                 && owner(sim, id.entity).is_none_or(|owner| owner == player)
             {
-                due.push(Call {
-                    rule: id,
-                    other: players::character_of(sim, player),
-                    player: Some(player),
+                let other = players::character_of(sim, player);
+                let is_it = |event: &Event| event.player == Some(player) && event.name == rule.action;
+                let event = due.events.iter().position(is_it).unwrap_or_else(|| {
+                    due.events
+                        .push(Event::named(rule.when, &rule.action).by(other).of_player(Some(player)));
+                    due.events.len() - 1
                 });
+                due.calls
+                    .push((Call::new(id.clone(), rule, other, Some(player)), event));
             }
         }
     }
     due
+}
+
+/// They act in the Outliner's order. As the first of an event comes up, all of that event test their conditions.
+fn answer_polled(sim: &mut Sim, Polled { mut calls, events }: Polled) {
+    let mut is_tested = vec![false; events.len()];
+    let mut timed_entity = None;
+    let mut last_event = None;
+    for index in 0..calls.len() {
+        let (call, event) = &calls[index];
+        let (entity, event) = (call.rule.entity, *event);
+        if last_event.replace(event) != Some(event) {
+            sim.pending.event = Some(events[event].clone());
+        }
+        let rest = &mut calls[index..];
+        let reach = if event == 0 && timed_entity.replace(entity) != Some(entity) {
+            rest.iter().take_while(|(call, _)| call.rule.entity == entity).count()
+        } else if event != 0 && !std::mem::replace(&mut is_tested[event], true) {
+            rest.len()
+        } else {
+            0
+        };
+        // One that is alone tests as it acts.
+        if reach > 1 {
+            for (call, _) in rest[..reach].iter_mut().filter(|(_, other)| *other == event) {
+                call.test(sim);
+            }
+        }
+        rest[0].0.act(sim);
+    }
 }
 
 /// Makes events of the variables that have changed, and of a change of camera.
@@ -210,21 +251,65 @@ fn note_changes(sim: &mut Sim) {
     }
 }
 
-fn deliver(sim: &mut Sim, events: &[Event]) {
-    // A rule may destroy what touched another, so those who hear of that are found first. A message names no entity, and any
-    // number may hear each.
-    let found_first: Vec<Option<Vec<Call>>> = events
+/// Whether an event is the one before it, as that is told to an entity further up.
+fn is_passed_up(sim: &Sim, before: &Event, event: &Event) -> bool {
+    (before.trigger, before.other, &before.name) == (event.trigger, event.other, &event.name)
+        && before
+            .to
+            .zip(event.to)
+            .is_some_and(|(below, above)| below != above && sim.world.is_within(below, above))
+}
+
+/// Returns the last rule to have acted, if too many events then wait.
+fn deliver(sim: &mut Sim, events: &[Event]) -> Option<RuleId> {
+    // A rule may destroy what touched another, so those who hear of that are found first. A message names no entity,
+    // and any number may hear each.
+    let mut found_first = events
         .iter()
         .map(|event| (event.trigger != Trigger::Message).then(|| hearers(sim, event)))
+        .collect::<Vec<_>>()
+        .into_iter();
+    let happenings: Vec<&[Event]> = events
+        .chunk_by(|before, event| is_passed_up(sim, before, event))
         .collect();
-    for (event, calls) in events.iter().zip(found_first) {
+    let mut answers = Vec::new();
+    for happening in happenings {
         if is_flooded(sim) {
-            return;
+            return None;
         }
-        for call in calls.unwrap_or_else(|| hearers(sim, event)) {
-            react(sim, &call);
+        answers.clear();
+        for (event, calls) in happening.iter().zip(&mut found_first) {
+            let calls = calls.unwrap_or_else(|| hearers(sim, event));
+            if !calls.is_empty() {
+                answers.push((event, calls));
+            }
+        }
+        if answers.iter().map(|(_, calls)| calls.len()).sum::<usize>() > 1 {
+            for (event, calls) in &mut answers {
+                sim.pending.event = Some(Event::clone(event));
+                for call in calls {
+                    call.test(sim);
+                }
+            }
+        }
+        for (event, calls) in &answers {
+            sim.pending.event = Some(Event::clone(event));
+            for call in calls {
+                call.act(sim);
+            }
+        }
+        if is_flooded(sim) {
+            return Some(answers.last()?.1.last()?.rule.clone());
         }
     }
+    None
+}
+
+/// The entity that a rule waits to be touched by. In a group, that is a parameter.
+fn awaited_entity(sim: &Sim, id: &RuleId, rule: &Rule) -> Option<Id> {
+    let list = RuleList::of(&sim.world, id.entity, id.group.as_ref())?;
+    let arguments = sim.get::<RuleRunner>().listeners.arguments(id.entity, &list);
+    arguments.map_or(rule.entity, |arguments| arguments.entity(rule.entity))
 }
 
 /// The rules that wait for an event.
@@ -232,97 +317,36 @@ fn hearers(sim: &Sim, event: &Event) -> Vec<Call> {
     if is_polled(event.trigger) {
         return Vec::new();
     }
-    let candidates: Vec<RuleId> = match event.to {
-        Some(entity) => RuleId::all_of(&sim.world, entity).collect(),
-        None => sim
-            .get::<RuleRunner>()
-            .listeners
-            .waiting_for(event.trigger, &event.name)
-            .to_vec(),
-    };
     let other = other_of(sim, event);
-    let is_toucher = |rule: &Rule| match rule.by {
-        Toucher::Character => other.is_some_and(|other| sim.is_character(other)),
-        Toucher::Anything => true,
-        Toucher::Entity => event
-            .other
-            .zip(rule.entity)
-            .is_some_and(|(part, entity)| sim.world.is_within(part, entity)),
+    let is_toucher = |id: &RuleId, rule: &Rule| match (rule.by, event.other) {
+        (Toucher::Anything, _) => true,
+        (Toucher::Character, _) => other.is_some_and(|other| sim.is_character(other)),
+        (Toucher::Entity, Some(part)) => {
+            awaited_entity(sim, id, rule).is_some_and(|entity| sim.world.is_within(part, entity))
+        }
+        (Toucher::Tagged, Some(part)) => {
+            let mut lineage = sim.world.scene().lineage(part);
+            lineage.any(|above| has_tag(&sim.world, above.id, &rule.tag))
+        }
+        (Toucher::Entity | Toucher::Tagged, None) => false,
     };
     let is_touch = matches!(event.trigger, Trigger::Touched | Trigger::Untouched);
-    let hears = |rule: &Rule| {
+    let hears = |(id, rule): &(RuleId, &Rule)| {
         rule.when == event.trigger
             && awaited_name(rule) == event.name
-            && (!is_touch || (is_toucher(rule) && (event.sensor || !rule.sensors)))
+            && (!is_touch || (is_toucher(id, rule) && (event.sensor || !rule.sensors)))
+            && is_for(sim, id.entity, event)
     };
-    candidates
-        .into_iter()
-        .filter(|id| id.get(&sim.world).is_some_and(hears) && is_for(sim, id.entity, event))
-        .map(|rule| Call {
-            rule,
-            other,
-            player: event.player,
-        })
-        .collect()
-}
-
-fn conditions_hold(sim: &Sim, entity: Id, rule: &Rule) -> bool {
-    rule.only_if.iter().all(|condition| {
-        let name = numbered(&condition.parameter, || sim.pending.player);
-        let holder = if Machine::PARAMETERS.contains(&&*name) {
-            sim.holder(entity)
-        } else {
-            None
-        };
-        condition.holds(parameter(sim, entity, holder, &name))
-    })
-}
-
-fn react(sim: &mut Sim, call: &Call) {
-    let RuleId { entity, index } = call.rule;
-    sim.pending.player = concerned_player(sim, entity, call.other, call.player);
-    // An action may remove the entity, and the rest of its rule still follow. Holding the entity would make each change copy it.
-    let Some(component) = sim
-        .world
-        .scene()
-        .get(entity)
-        .and_then(|entity| entity.component(Rules::NAME))
-        .cloned()
-    else {
-        return;
-    };
-    let Some(rule) = component.get::<Rules>().and_then(|rules| rules.rules.get(index)) else {
-        return;
-    };
-    if (rule.once && last_fired(sim, entity, index).is_some()) || !conditions_hold(sim, entity, rule) {
-        return;
-    }
-    let fired = sim.systems.get_mut::<RuleRunner>().fired.entry(entity).or_default();
-    fired.insert(key_of(rule, index), sim.state.clock);
-
-    let context = Context {
-        other: call.other,
-        ..Context::of(entity)
-    };
-    for listed in &rule.then {
-        let listed = match expressions::work_out(sim, listed, &context) {
-            Ok(Some(listed)) => listed,
-            Ok(None) => continue,
-            Err(error) => {
-                expressions::report(sim, entity, &format!("rule {}", index + 1), &error);
-                continue;
-            }
-        };
-        let subject = match listed.who {
-            Subject::This => Some(entity),
-            Subject::Other => call.other,
-            Subject::Entity => listed.entity,
-        };
-        // Anything may be the Other, and a rule passes over what its action does not suit.
-        if let Err(error) = perform(sim, &listed.action, subject)
-            && (listed.who != Subject::Other || listed.action.kind() == ActionKind::Spawn)
-        {
-            entities::report(sim, entity, &error);
+    let call = |(id, rule): (RuleId, &Rule)| Call::new(id, rule, other, event.player);
+    match event.to {
+        Some(entity) => RuleId::all_of(&sim.world, entity).filter(hears).map(call).collect(),
+        None => {
+            let waiting = sim
+                .get::<RuleRunner>()
+                .listeners
+                .waiting_for(event.trigger, &event.name);
+            let found = waiting.iter().filter_map(|id| Some((id.clone(), id.get(&sim.world)?)));
+            found.filter(hears).map(call).collect()
         }
     }
 }

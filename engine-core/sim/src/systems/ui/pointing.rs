@@ -6,7 +6,7 @@ use crate::input::Pointer;
 use crate::physics::{Hit, Surface, collider_lines};
 use crate::state::Sim;
 use crate::systems::cameras::heading_for;
-use backlot_document::components::{Rules, Trigger};
+use backlot_document::components::Trigger;
 use backlot_document::{Aabb, AssetKind, Bounds, Id, Ray};
 use glam::Vec3;
 
@@ -37,14 +37,11 @@ pub(crate) fn met_by(sim: &mut Sim, Ray { origin, direction }: Ray) -> Option<(V
 
 /// What a click is on. In 2D, that is the frontmost sprite, shape or collider that listens, or that is under what does.
 pub(super) fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<Id> {
-    let with_rules = sim
-        .world
-        .all::<Rules>()
-        .filter(|(_, rules)| rules.rules.iter().any(|rule| rule.when == Trigger::Clicked));
-    let mut listening: Vec<Id> = with_rules
-        .map(|(entity, _)| entity.id)
-        .chain(sim.world.with_code(AssetKind::Script))
-        .collect();
+    let world = &sim.world;
+    let with_rules = world
+        .with_rules()
+        .filter(|id| world.rules_of(*id).any(|rule| rule.when == Trigger::Clicked));
+    let mut listening: Vec<Id> = with_rules.chain(sim.world.with_code(AssetKind::Script)).collect();
     if listening.is_empty() {
         return None;
     }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod builder;
+mod drawing;
 mod entities;
 mod game;
 mod language;
@@ -10,6 +11,7 @@ mod messages;
 mod numbers;
 mod players;
 mod properties;
+mod relations;
 mod screen;
 mod tables;
 mod tiles;
@@ -59,6 +61,7 @@ fn build() -> Builder {
     language::register(&mut api);
     properties::register(&mut api);
     entities::register(&mut api);
+    relations::register(&mut api);
     agents::register(&mut api);
     tiles::register(&mut api);
     game::register(&mut api);
@@ -66,6 +69,7 @@ fn build() -> Builder {
     game::register_printing(&mut api);
     messages::register(&mut api);
     screen::register(&mut api);
+    drawing::register(&mut api);
     players::register(&mut api);
     numbers::register(&mut api);
     maths::register(&mut api);

@@ -1,0 +1,89 @@
+//! Gives a game's picture what its entities do not hold: the words of texts in the world, trails, and what scripts draw.
+
+use super::{effects, trails};
+use crate::session::players::owner;
+use crate::state::{Showing, Sim, Stage, Step, System};
+use crate::variable::numbered_text;
+use backlot_document::Id;
+use backlot_document::components::WorldText;
+use backlot_world::drawing::{LiveDrawing, Sketch};
+use backlot_world::frame;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// What scripts may draw in one tick.
+pub(crate) const MOST_SKETCHES: usize = 20_000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Drawing {
+    #[serde(skip)]
+    sketches: Arc<Vec<Sketch>>,
+    /// How many the last tick that was not paused has drawn. Those stay while the world stands still.
+    #[serde(skip)]
+    kept: usize,
+}
+
+impl System for Drawing {
+    const NAME: &str = "drawing";
+    const STEPS: &[Step] = &[(Stage::Animate, wipe), (Stage::Present, keep)];
+    const IS_HASHED: bool = false;
+
+    fn bytes(&self) -> usize {
+        self.sketches.len() * size_of::<Sketch>()
+    }
+
+    fn show(sim: &Sim, showing: &mut Showing) {
+        let picture = &*showing.picture;
+        let mut drawing = LiveDrawing {
+            sketches: sim.get::<Self>().sketches.clone(),
+            ..LiveDrawing::default()
+        };
+        for (entity, text) in picture.all::<WorldText>() {
+            if text.text.contains('{') {
+                drawing.words.insert(entity.id, filled_in(sim, entity.id, &text.text));
+            }
+        }
+        trails::show(sim, effects::shown_time(sim, showing.blend), picture, &mut drawing);
+        effects::add_departed(sim, picture, &mut drawing);
+        showing.picture.drawing = Arc::new(drawing);
+    }
+}
+
+/// A name is that of a variable of the entity, of the nearest above it that has one, or else of the game.
+fn filled_in(sim: &Sim, id: Id, text: &str) -> String {
+    let text = numbered_text(text, || owner(sim, id));
+    frame::fill_in(&text, sim.world.assets(), |name| {
+        let mut lineage = sim.world.scene().lineage(id);
+        match lineage.find_map(|above| sim.entity_variable(above.id, name)) {
+            Some(value) => Some(value.to_string()),
+            None => Some(sim.state.variables.get(name)?.to_string()),
+        }
+    })
+}
+
+fn wipe(sim: &mut Sim) {
+    let is_paused = sim.is_paused;
+    let Drawing { sketches, kept } = sim.get_mut();
+    let left = if is_paused { *kept } else { 0 };
+    if sketches.len() > left {
+        *sketches = Arc::new(sketches[..left].to_vec());
+    }
+}
+
+fn keep(sim: &mut Sim) {
+    if !sim.is_paused {
+        let drawing = sim.get_mut::<Drawing>();
+        drawing.kept = drawing.sketches.len();
+    }
+}
+
+/// Draws something until the next tick. Returns whether there was room for it.
+pub(crate) fn add_sketch(sim: &mut Sim, sketch: Sketch) -> bool {
+    let sketches = &mut sim.get_mut::<Drawing>().sketches;
+    let has_room = sketches.len() < MOST_SKETCHES;
+    if has_room {
+        Arc::make_mut(sketches).push(sketch);
+    }
+    has_room
+}
