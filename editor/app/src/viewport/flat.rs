@@ -55,6 +55,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
     };
     let mut frame = frame::editor_frame(world, lens.view, framing::focus(editor));
     screen::add_time_and_particles(editor, &mut frame, live_time(ui, cx));
+    let first_preview = frame.items.len();
     frame.items.extend(onion_skin::onion_skin(editor));
     frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
         let id = IdSource::seeded(0).fresh();
@@ -67,6 +68,7 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
                 tint: GHOST,
                 values,
                 blend: Default::default(),
+                unlit: false,
             })
         })
     }));
@@ -93,6 +95,11 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
             )));
         }
         _ => {}
+    }
+
+    // A preview must show in the dark too.
+    for item in &mut frame.items[first_preview..] {
+        item.make_unlit();
     }
 
     let painter = ui.painter_at(rect);

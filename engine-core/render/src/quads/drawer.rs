@@ -47,8 +47,18 @@ impl Layer {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Finish {
     pub blend: BlendMode,
+    /// The lights of a 2D scene leave it as it is.
+    pub unlit: bool,
     /// Its texels are blended even among pixel art.
     pub smooth: bool,
+}
+
+/// What of a layer is drawn in its own colours. The rest is black.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Share {
+    All,
+    Lit,
+    Unlit,
 }
 
 struct Style {
@@ -230,7 +240,15 @@ impl QuadDrawer {
         self.style_of(id)?.shader.as_deref()
     }
 
-    fn pipeline_for(&self, call: &Call, mut stage: Stage) -> wgpu::RenderPipeline {
+    fn is_unlit(&self, id: StyleId) -> bool {
+        self.style_of(id).is_some_and(|style| style.finish.unlit)
+    }
+
+    pub(crate) fn has_unlit(&self) -> bool {
+        self.styles.iter().any(|style| style.finish.unlit)
+    }
+
+    fn pipeline_for(&self, call: &Call, mut stage: Stage, share: Share) -> wgpu::RenderPipeline {
         let shader = self.shader_of(call.key.style);
         let finish = self
             .style_of(call.key.style)
@@ -244,6 +262,7 @@ impl QuadDrawer {
                 stage,
                 primitive: call.primitive,
                 blend: finish.blend,
+                is_black: share == if finish.unlit { Share::Lit } else { Share::Unlit },
                 bends: shader.is_some_and(|shader| shader.moves),
             },
             // Only plain quads have a quicker way without a tint.
@@ -306,16 +325,28 @@ impl QuadDrawer {
     }
 
     pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, layer: &Layer, textures: &Textures, stage: Stage) -> Stats {
+        self.draw_share(pass, layer, textures, stage, Share::All)
+    }
+
+    pub(crate) fn draw_share(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        layer: &Layer,
+        textures: &Textures,
+        stage: Stage,
+        share: Share,
+    ) -> Stats {
         let mut stats = Stats::default();
         let mut bound = None;
-        for call in Self::calls(layer) {
+        let covers_nothing = |call: &Call| share == Share::Unlit && !self.is_unlit(call.key.style);
+        for call in Self::calls(layer).into_iter().skip_while(covers_nothing) {
             let Some(texture) = textures.get(call.key.texture) else {
                 continue;
             };
             let wanted = Some((call.key.style, call.primitive, call.is_tinted));
             if bound != wanted {
                 bound = wanted;
-                pass.set_pipeline(&self.pipeline_for(&call, stage));
+                pass.set_pipeline(&self.pipeline_for(&call, stage, share));
             }
             pass.set_bind_group(0, &texture.binding, &[]);
             self.placements.choose(pass, 1, call.placement);

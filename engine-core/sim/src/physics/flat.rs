@@ -42,6 +42,20 @@ pub(super) fn overlap(a: &Solid, b: &Solid) -> bool {
     found.is_ok_and(|found| found.intersecting)
 }
 
+/// The ways that the sides of a polygon or a line face in the scene.
+fn faces(collider: &rapier::prelude::Collider) -> Vec<Vec3> {
+    let shape = collider.shape();
+    let line = shape.as_segment().and_then(|segment| segment.normal());
+    let polygon = shape.as_convex_polygon().map_or(&[][..], |polygon| polygon.normals());
+    let normals = polygon
+        .iter()
+        .copied()
+        .chain(line.into_iter().flat_map(|normal| [normal, -normal]));
+    normals
+        .map(|normal| point(collider.position().rotation * normal))
+        .collect()
+}
+
 fn shape(form: &Form) -> Option<SharedShape> {
     match form {
         Form::Box(half) => Some(SharedShape::cuboid(half.x, half.y)),

@@ -1,6 +1,6 @@
 //! What rapier calls during a step: for contacts that are not to hold, and to tell of those that begin and end.
 
-use super::{point, rapier};
+use super::{faces, point, rapier, vector};
 use crate::physics::Surface;
 use backlot_document::Collision;
 use glam::Vec3;
@@ -36,6 +36,10 @@ impl PhysicsHooks for Hooks<'_> {
                 Collision::OneWay | Collision::Ladder => {
                     rise < 0.6 || contact.solver_contacts.iter().any(|touch| touch.dist < -4.0)
                 }
+                _ if surface.joined => {
+                    let other = colliders[usize::from(std::ptr::eq(collider, colliders[0]))];
+                    skims(collider, other, outwards)
+                }
                 _ => surface.tile && on_seam && is_broad(&a, &b, normal),
             }
         };
@@ -47,6 +51,20 @@ impl PhysicsHooks for Hooks<'_> {
             contact.solver_contacts.clear();
         }
     }
+}
+
+/// Whether something that a piece of a path would push `outwards` is only sliding on to another of its faces, from the piece
+/// beside it.
+fn skims(piece: &rapier::prelude::Collider, other: &rapier::prelude::Collider, outwards: Vec3) -> bool {
+    let (Some(ours), Some(theirs)) = (piece.shape().as_support_map(), other.shape().as_support_map()) else {
+        return false;
+    };
+    let is_skimmed = |face: Vec3| {
+        let top = ours.support_point(piece.position(), vector(face));
+        let bottom = theirs.support_point(other.position(), vector(-face));
+        face.dot(outwards).abs() < 0.7 && point(top - bottom).dot(face) < SEAM
+    };
+    faces(piece).into_iter().any(is_skimmed)
 }
 
 /// Whether both are thicker than a seam across the normal; a line is not, and must still hold.
