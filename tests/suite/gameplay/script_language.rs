@@ -404,6 +404,7 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("show", "hidden"),
     ("hide", "hidden"),
     ("spawn", "spawn_at"),
+    ("on_while_touching", "on_touching"),
     ("wait", "after"),
     ("wait_until", "on_tick"),
     ("step_on_grid", "step"),

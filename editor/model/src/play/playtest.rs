@@ -140,6 +140,9 @@ pub fn advance(editor: &mut Editor, seconds: f32) {
             play.resumes_watching = play.watching && goes_on;
             return set_paused(editor, true);
         }
+        if play.runner.has_quit() {
+            return stop(editor);
+        }
         live::restage(editor);
     }
 }

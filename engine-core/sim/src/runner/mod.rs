@@ -4,9 +4,12 @@
 #[cfg(feature = "debugger")]
 pub(crate) mod debugger;
 mod sharing;
+mod signals;
 mod tape;
 mod touch;
 mod trail;
+
+pub use signals::Rumble;
 
 use crate::game::Game;
 use crate::input::{Controls, Input, Turn, Unsaved};
@@ -53,6 +56,8 @@ pub struct Runner {
     open: Option<(Game, Vec<Edit>)>,
     notes: Vec<Note>,
     requests: Vec<Request>,
+    rumbles: Vec<Rumble>,
+    has_quit: bool,
     status: Option<String>,
     /// What storage has to tell the game in its next step.
     unsaved: Vec<Unsaved>,
@@ -88,6 +93,8 @@ impl Runner {
             open: None,
             notes,
             requests: Vec::new(),
+            rumbles: Vec::new(),
+            has_quit: false,
             status: None,
             unsaved: Vec::new(),
             lasting: BTreeMap::new(),
@@ -216,6 +223,7 @@ impl Runner {
         });
         self.requests.extend(Vec::from_iter(asked.cloned()));
         self.notes.extend(notes);
+        self.hear_signals();
     }
 
     /// What rules and scripts have wanted of the network since this was last asked.
@@ -255,7 +263,7 @@ impl Runner {
     /// Takes as many steps as fit in the time that has passed.
     pub fn advance(&mut self, seconds: f32) {
         self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
-        while self.owed >= 1.0 && !self.has_stopped() {
+        while self.owed >= 1.0 && !self.has_stopped() && !self.has_quit {
             self.owed -= 1.0;
             self.step();
             self.halt_at_breakpoint();
@@ -321,6 +329,7 @@ impl Runner {
         self.commit();
         let tick = tick.clamp(*self.reach().start(), self.tape.end);
         let now = self.game.ticks();
+        self.has_quit &= tick >= now;
         if let Some(kept) = self.tape.snapshot(tick).filter(|kept| tick < now || kept.ticks() > now) {
             self.game = kept.clone();
         }

@@ -2,6 +2,7 @@
 
 use super::edit::Edit;
 use super::events::Event;
+use super::pace::Pace;
 use crate::input::Inputs;
 use crate::variable::{EntityVariables, Variable, Variables, numbered};
 use backlot_document::components::PlayerSlot;
@@ -24,6 +25,7 @@ pub(crate) struct SharedState {
 
     /// The ticks for which the scene has run, but for those in which it stood still.
     pub age: u64,
+    pub pace: Pace,
     /// The scene's age as each later entity came.
     pub born: BTreeMap<Id, u64>,
     /// How many prefabs have been spawned in the scene, from which each takes its id.
@@ -119,6 +121,9 @@ pub(crate) struct Pending {
     /// The slots that are to be saved, and then loaded.
     pub to_save: BTreeSet<String>,
     pub to_load: Option<String>,
+    /// The entity of the rule or script that is running, and the Other of a rule.
+    pub this: Option<Id>,
+    pub other: Option<Id>,
     /// The player that the rule or script which is running concerns.
     pub player: Option<u8>,
     /// The event that it answers, if any.

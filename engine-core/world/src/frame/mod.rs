@@ -14,7 +14,8 @@ mod sprites;
 mod template;
 
 pub use camera::{
-    apply_effects, drawn_bounds, first_frame, flat_view, frame_of, frame_through, kept_within, overview, viewpoint_of,
+    apply_effects, drawn_bounds, first_frame, flat_view, flat_view_at, frame_of, frame_through, kept_within, overview,
+    viewpoint_of,
 };
 pub use contents::{
     Corner, Drawing, Facet, Figure, Font, Frame, GroundGrid, Inset, Item, Particle, ParticlesItem, Piece, Shading,

@@ -3,7 +3,7 @@
 use super::lattice::Grid;
 use super::stepping;
 use crate::entities::ActionError;
-use crate::state::{Changed, Sim, Stage, Step, System};
+use crate::state::{Changed, Sim, Stage, Steering, Step, System};
 use crate::systems::leading;
 use backlot_document::components::GridMover;
 use backlot_document::{CellRect, Id};
@@ -151,6 +151,31 @@ impl System for GridMovers {
 
     fn faces_left(sim: &Sim, id: Id) -> Option<bool> {
         Some(sim.get::<Self>().all.get(&id)?.facing.is_some_and(|way| way.x < -0.2))
+    }
+
+    fn facing(sim: &Sim, id: Id) -> Option<Vec3> {
+        sim.get::<Self>().all.get(&id)?.facing?.extend(0.0).try_normalize()
+    }
+
+    fn face(sim: &mut Sim, id: Id, way: Vec3) -> bool {
+        let Some(stepper) = stepper_mut(sim, id) else {
+            return false;
+        };
+        stepper.facing = Some(way.truncate());
+        true
+    }
+
+    /// It finds its own way, at its own speed, and ends any step that it has begun.
+    fn steer(sim: &mut Sim, id: Id, steering: Option<Steering>) -> bool {
+        let Some(stepper) = stepper_mut(sim, id) else {
+            return false;
+        };
+        let Some(Steering { to, .. }) = steering.filter(|steering| steering.velocity != Vec3::ZERO) else {
+            stepper.stop();
+            return true;
+        };
+        let goal = Grid::of_mover(sim, id).cell_at(to);
+        walk_to(sim, id, goal).is_ok()
     }
 
     /// It goes one cell that way.

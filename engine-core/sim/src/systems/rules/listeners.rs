@@ -92,6 +92,11 @@ pub(super) fn key_of(id: Option<Id>, index: usize) -> Id {
     id.unwrap_or_else(|| Id::of(&index.to_string()))
 }
 
+/// Whether one of an entity's rules, or of its groups', has a trigger.
+pub(crate) fn waits_for(world: &World, entity: Id, trigger: Trigger) -> bool {
+    RuleId::all_of(world, entity).any(|(_, rule)| rule.when == trigger)
+}
+
 /// Whether a rule asks for itself in each step. The events of such triggers are for scripts.
 pub(super) fn is_polled(trigger: Trigger) -> bool {
     matches!(trigger, Trigger::Timer | Trigger::Pressed | Trigger::Released)
@@ -104,6 +109,7 @@ pub(super) fn awaited_name(rule: &Rule) -> &str {
         Trigger::VariableChanged => &rule.variable,
         Trigger::Message => &rule.message,
         Trigger::StateEntered => &rule.state,
+        Trigger::TweenEnded => &rule.tween,
         _ => "",
     }
 }

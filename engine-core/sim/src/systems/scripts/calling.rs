@@ -238,14 +238,15 @@ fn call_entity(
         }
         return Ok(None);
     };
-    let callers_owner = with_host(|host| {
+    let of_caller = with_host(|host| {
         if host.sim.get::<Scripts>().index().scripts_of(id).len() != scripts.len() {
             let first_values = programs().map(|program| program.first_values.clone());
             host.newcomers.insert(id, first_values.collect());
         }
-        std::mem::replace(&mut host.owner, owner(&host.sim, id))
+        let owner = std::mem::replace(&mut host.owner, owner(&host.sim, id));
+        (owner, host.sim.pending.this.replace(id))
     });
     let outcome = program.functions.call_for(caller, name, arguments, true);
-    with_host(|host| host.owner = callers_owner);
+    with_host(|host| (host.owner, host.sim.pending.this) = of_caller);
     outcome.map(Some)
 }

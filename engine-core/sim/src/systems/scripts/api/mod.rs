@@ -8,6 +8,7 @@ mod game;
 mod language;
 mod maths;
 mod messages;
+mod moves;
 mod numbers;
 mod players;
 mod properties;
@@ -62,6 +63,7 @@ fn build() -> Builder {
     properties::register(&mut api);
     entities::register(&mut api);
     relations::register(&mut api);
+    moves::register(&mut api);
     agents::register(&mut api);
     tiles::register(&mut api);
     game::register(&mut api);
