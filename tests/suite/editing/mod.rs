@@ -20,3 +20,4 @@ mod registering;
 mod renaming;
 pub mod skeletons;
 mod spatial;
+mod variables;

@@ -12,3 +12,4 @@ mod play_journeys;
 mod rule_journeys;
 mod spatial_journeys;
 mod tile_journeys;
+mod variable_journeys;
