@@ -3,6 +3,7 @@
 mod access;
 mod animation_journeys;
 mod assets;
+mod code_journeys;
 mod help;
 mod journeys;
 mod monkey;
@@ -11,3 +12,4 @@ mod play_journeys;
 mod rule_journeys;
 mod spatial_journeys;
 mod tile_journeys;
+mod variable_journeys;

@@ -153,8 +153,14 @@ impl Game {
         self.sim.state.clock
     }
 
+    /// Those of the game and its scene. One that is declared as 0, off or empty is here once a scene has used it.
     pub fn variables(&self) -> &BTreeMap<String, Variable> {
         self.sim.state.variables.all()
+    }
+
+    /// One of the game or its scene, even if nothing has used it yet.
+    pub fn variable(&self, name: &str) -> Option<Variable> {
+        self.sim.shared_variable(name)
     }
 
     /// An entity's own variables, declared or not, but for the fields of its scripts.
@@ -185,6 +191,11 @@ impl Game {
     /// What scripts have printed in the last step, and what has gone wrong in it.
     pub fn notes(&self) -> &[Note] {
         self.sim.notes.latest()
+    }
+
+    /// The assets that scripts and expressions have asked for by name, since this was last asked.
+    pub fn take_named_assets(&self) -> std::collections::BTreeSet<backlot_document::AssetPath> {
+        self.sim.notes.take_named_assets()
     }
 
     pub fn saves(&self) -> &Saves {

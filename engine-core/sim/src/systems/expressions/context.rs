@@ -53,7 +53,7 @@ impl Context<'_> {
         local.or_else(|| sim.variable(self.this, name)).or_else(|| {
             // A # cannot be written here, so score stands for score#.
             let player = sim.pending.player.or_else(|| owner(sim, self.this?)).unwrap_or(1);
-            sim.state.variables.get(&format!("{name}{player}")).cloned()
+            sim.shared_variable(&format!("{name}{player}"))
         })
     }
 }
