@@ -5,17 +5,20 @@ mod builder;
 mod drawing;
 mod entities;
 mod game;
+mod language;
 mod maths;
+mod messages;
 mod moves;
 mod numbers;
 mod players;
 mod properties;
 mod relations;
+mod screen;
 mod tables;
 mod tiles;
 
 pub use builder::ScriptEntry;
-pub(super) use properties::know_field;
+pub(super) use properties::{check_field, know_field};
 
 use super::error::{RhaiResult, ScriptError};
 use super::handlers::HANDLERS;
@@ -31,7 +34,7 @@ fn limited_engine() -> Engine {
     let mut engine = Engine::new();
     engine
         .set_max_operations(MOST_OPERATIONS)
-        .set_max_call_levels(24)
+        .set_max_call_levels(24 + super::calling::ENTRY_LEVELS)
         .set_max_expr_depths(64, 64)
         .set_max_string_size(MOST_TEXT)
         .set_max_array_size(MOST_ITEMS)
@@ -56,6 +59,7 @@ fn build() -> Builder {
         engine: limited_engine(),
         entries: events.collect(),
     };
+    language::register(&mut api);
     properties::register(&mut api);
     entities::register(&mut api);
     relations::register(&mut api);
@@ -65,6 +69,8 @@ fn build() -> Builder {
     game::register(&mut api);
     tables::register(&mut api);
     game::register_printing(&mut api);
+    messages::register(&mut api);
+    screen::register(&mut api);
     drawing::register(&mut api);
     players::register(&mut api);
     numbers::register(&mut api);
