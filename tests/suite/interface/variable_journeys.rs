@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 fn open(folder: &tempfile::TempDir, rule: Value) -> Driver {
     let mut making = Making::new(SceneKind::Flat);
     making.at("Bat", [0.0; 2], json!({ "Health": {}, "Rules": { "rules": [rule] } }));
+    making.settings(|settings| settings.variables.clear());
     Store::create(folder.path(), &making.document).unwrap();
     let mut app = Driver::start(Some(folder.path()));
     app.select("Bat");

@@ -35,6 +35,8 @@ struct Open {
     /// The suggestion that the arrows have gone to.
     chosen: Option<usize>,
     list: Rect,
+    /// Whether the list was being clicked in the last frame, which leaves the field without the keyboard.
+    is_held: bool,
 }
 
 fn byte_at(text: &str, characters: usize) -> usize {
@@ -106,6 +108,9 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
     let is_wanted = ui.data_mut(|data| data.remove_temp::<bool>(ui.scope_id().with(("focus", name))));
     let before = text.clone();
     let mut open: Option<Open> = ui.data(|data| data.get_temp(id));
+    if open.is_some_and(|open| open.is_held) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
     let mut cursor = None;
     let mut is_completing = false;
     if let Some(open) = &mut open
@@ -174,6 +179,7 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
         let selection = cursor.map_or(selection, |at| (at, at));
         if cursor.is_some() || is_held {
             focus_on(&field, selection.0..selection.1);
+            ui.ctx().request_repaint();
         }
         let chosen = if cursor.is_some() { None } else { chosen };
         ui.data_mut(|data| {
@@ -183,6 +189,7 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
                     selection,
                     chosen,
                     list,
+                    is_held,
                 },
             )
         });
