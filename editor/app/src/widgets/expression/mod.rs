@@ -43,6 +43,14 @@ fn byte_at(text: &str, characters: usize) -> usize {
     text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)
 }
 
+fn is_clicking_in(ui: &Ui, rect: Rect) -> bool {
+    ui.input(|input| {
+        let pointer = &input.pointer;
+        let is_clicking = pointer.any_down() || pointer.any_released();
+        is_clicking && pointer.interact_pos().is_some_and(|at| rect.contains(at))
+    })
+}
+
 /// Takes the keys that are meant for the list. Returns the suggestion that they accept.
 fn read_keys(ui: &Ui, open: &mut Open, completion: &Completion, typed: &str) -> Option<usize> {
     let last = completion.suggestions.len().checked_sub(1)?;
@@ -144,14 +152,7 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
             super::focus_all(&field, text);
         }
         // A click in the list takes the keyboard from the field for a moment.
-        let is_in_list = |open: &Open| {
-            ui.input(|input| {
-                let pointer = &input.pointer;
-                let is_clicking = pointer.any_down() || pointer.any_released();
-                is_clicking && pointer.interact_pos().is_some_and(|at| open.list.contains(at))
-            })
-        };
-        let is_held = open.as_ref().is_some_and(is_in_list);
+        let is_held = open.is_some_and(|open| is_clicking_in(ui, open.list));
         if !field.has_focus() && !is_held {
             ui.data_mut(|data| data.remove::<Open>(id));
             if !text.is_empty() {
