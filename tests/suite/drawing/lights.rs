@@ -7,7 +7,7 @@ use crate::support::*;
 use backlot_document::components::{AmbientLight, Light2d};
 use backlot_document::{Patch, SceneKind};
 use backlot_model::tools::tiles::painting;
-use backlot_model::viewport::framing;
+use backlot_model::viewport::{framing, hits};
 use backlot_model::{Editor, Tool};
 use backlot_world::{Focus, Frame, View, World, frame};
 use glam::{Vec2, uvec2, vec2};
@@ -334,6 +334,7 @@ fn the_first_light_brings_the_dark_and_its_handles_set_its_reach() {
     assert_eq!(editor.entity("Cone light").parent, Some(editor.id("Hero")));
 
     let from = editor.position("Hero");
+    assert_eq!(hits::pick(&editor, from), Some(editor.id("Hero")));
     editor.drag(from + vec2(144.0, 0.0), from + vec2(100.0, 9.0));
     editor.drag(
         from + Vec2::from_angle(30f32.to_radians()) * 100.0,

@@ -28,9 +28,9 @@ fn a_drag_reads_in_pixels_tiles_and_metres_and_changes_nothing() {
     assert_eq!(
         reading(&editor),
         [
-            "80 px · 10 tiles · 5 m · -36.87°",
-            "dx 64 px · 8 tiles · 4 m",
-            "dy -48 px · -6 tiles · -3 m"
+            "80 px, 10 tiles, 5 m, -36.87°",
+            "dx 64 px, 8 tiles, 4 m",
+            "dy -48 px, -6 tiles, -3 m"
         ]
     );
 
@@ -42,7 +42,7 @@ fn a_drag_reads_in_pixels_tiles_and_metres_and_changes_nothing() {
     editor.stroke(exactly_and_straight, vec2(3.0, 23.0), false);
     assert_eq!(
         reading(&editor)[..2],
-        ["20 px · 2.5 tiles · 1.25 m · 90°", "dx 0 px · 0 tiles · 0 m"]
+        ["20 px, 2.5 tiles, 1.25 m, 90°", "dx 0 px, 0 tiles, 0 m"]
     );
 
     editor.perform("Deselect");
@@ -60,5 +60,5 @@ fn in_3d_it_measures_between_surfaces() {
     );
     editor.perform("MeasureTool");
     editor.drag3([0.03, 0.0, 2.04], [2.02, 1.0, 0.03]);
-    assert_eq!(reading(&editor), ["3 m · slope 19.47°", "dx 2 m", "dy 1 m", "dz -2 m"]);
+    assert_eq!(reading(&editor), ["3 m, slope 19.47°", "dx 2 m", "dy 1 m", "dz -2 m"]);
 }

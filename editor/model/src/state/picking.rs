@@ -1,8 +1,8 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
 use backlot_document::components::{
-    AmbientLight, Animator, Bone, Camera, DrawnShape, Ground, Line, Path, Repeat, Shape, ShapeKind, Sprite, TileLayer,
-    Traits, Transform, WorldText,
+    AmbientLight, Animator, Bone, Camera, DrawnShape, Ground, Light2d, Line, Path, Repeat, Shape, ShapeKind, Sprite,
+    TileLayer, Traits, Transform, WorldText,
 };
 use backlot_document::{Bounds, Entity, Id, outline};
 use backlot_world::drawing::{shape_path, text_extent};
@@ -154,7 +154,12 @@ pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
                 .children(Some(entity.id))
                 .take(4)
                 .any(|child| child.has::<Animator>()));
-    !shows && !is_group
+    // The marker of a light in the middle of its carrier would take the clicks that are meant for that.
+    let carrier = entity.parent.and_then(|parent| world.scene().get(parent));
+    let is_carried_light = entity.has::<Light2d>()
+        && entity.transform().position == Vec2::ZERO
+        && carrier.is_some_and(|carrier| carrier.has::<Sprite>() || carrier.has_trait(Traits::CHARACTER));
+    !shows && !is_group && !is_carried_light
 }
 
 /// A camera's is on the top of its frame, since the middle is where new things land.

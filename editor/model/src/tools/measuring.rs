@@ -67,7 +67,7 @@ fn length(editor: &Editor, way: Vec3, sign: f32) -> String {
     let metres = number(sign * way.length() / art_scale::metre(editor));
     if editor.is_spatial() {
         return match editor.view().kit_cell {
-            Some(cell) => format!("{metres} m · {} cells", number(sign * way.length() / cell.max(0.001))),
+            Some(cell) => format!("{metres} m, {} cells", number(sign * way.length() / cell.max(0.001))),
             None => format!("{metres} m"),
         };
     }
@@ -77,7 +77,7 @@ fn length(editor: &Editor, way: Vec3, sign: f32) -> String {
     } else {
         "tiles"
     };
-    format!("{} px · {tiles} {unit} · {metres} m", number(sign * way.length()))
+    format!("{} px, {tiles} {unit}, {metres} m", number(sign * way.length()))
 }
 
 /// In 2D as a Transform's rotation counts it, and in 3D the slope.
@@ -93,7 +93,7 @@ fn angle(editor: &Editor, way: Vec3) -> String {
 fn draw(editor: &Editor, [from, to]: [Vec3; 2], overlay: &mut Overlay) {
     let way = to - from;
     let mut sketch = Sketch::new(editor, overlay);
-    let mut lines = vec![format!("{} · {}", length(editor, way, 1.0), angle(editor, way))];
+    let mut lines = vec![format!("{}, {}", length(editor, way, 1.0), angle(editor, way))];
     let legs = [(0, "dx", Ink::AxisX), (1, "dy", Ink::AxisY), (2, "dz", Ink::AxisZ)];
     let mut corners = [from; 3];
     // The legs go along the floor first, and then up.
