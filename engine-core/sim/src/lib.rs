@@ -28,6 +28,8 @@ pub use input::{Controls, Input, Players, Pointer, Turn, Unsaved};
 pub use navigation::{Able, Jump, Navmesh, Polygon, Polygons, Spot, Step, Way, navigation_of};
 pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
+#[cfg(feature = "debugger")]
+pub use runner::debugger::{Debugger, Stride};
 pub use runner::{Rumble, Runner};
 pub use saves::SaveError;
 pub use session::players::{Request, owner_of};
@@ -39,5 +41,7 @@ pub use systems::behaviours::{Shot, melee_reach};
 pub use systems::characters::jump_arc;
 pub use systems::expressions::{ExpressionError, calculate, check_expression};
 pub use systems::rules::RuleActivity;
+#[cfg(feature = "debugger")]
+pub use systems::scripts::{Breakpoints, CallSite, Inspected, Stop};
 pub use systems::scripts::{ScriptEntry, check_script, script_reference};
 pub use variable::Variable;

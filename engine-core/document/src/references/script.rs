@@ -23,7 +23,7 @@ pub fn argument_of(function: &str) -> Option<FieldKind> {
         "all_with" | "has" | "add" | "remove" => FieldKind::Component,
         "find" => FieldKind::EntityName,
         "enter_state" => FieldKind::State,
-        "get" | "set" => FieldKind::Variable,
+        "get" | "set" | "add_to" | "toggle" | "keep_highest" => FieldKind::Variable,
         "send" => FieldKind::Message,
         "set_volume" => FieldKind::Bus,
         "tagged" | "has_tag" | "add_tag" | "remove_tag" => FieldKind::Tag,
@@ -155,7 +155,7 @@ impl Visitor<'_> {
         };
         // Rhai's own lists and maps have methods of these names.
         let is_foreign = match function {
-            "get" | "set" => is_a_method,
+            "get" | "set" | "add_to" | "toggle" | "keep_highest" => is_a_method,
             "remove" | "add" => self.registry.named(&first).is_none(),
             _ => false,
         };
@@ -284,6 +284,10 @@ impl Visitor<'_> {
             match &script.tokens[index].kind {
                 TokenKind::Word if script.beside(index, 0) == "fn" => {
                     event = event_of(script.beside(index, 1)).map(|kind| (script.beside(index, 3), kind));
+                }
+                TokenKind::Word if script.beside(index, 0) == "import" => {
+                    let module = FieldKind::AssetName(AssetKind::Script);
+                    self.literal(&mut script, index + 1, &module, Scope::default());
                 }
                 TokenKind::Word if script.beside(index, 1) == "(" => self.call(&mut script, index),
                 TokenKind::Word => {}

@@ -4,7 +4,7 @@ use super::players::{self, Seats};
 use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
-use backlot_document::components::{Action, Rule, Subject};
+use backlot_document::components::{Action, Declaration, Rule, Subject};
 use backlot_document::{AssetKind, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -40,7 +40,14 @@ impl System for Declaring {
         let mut declare = |name: &str, first: Variable| {
             if !name.is_empty() {
                 for player in players.iter() {
-                    state.variables.declare(&numbered(name, || Some(player)), first.clone());
+                    let name = numbered(name, || Some(player));
+                    if state.variables.get(&name).is_none() {
+                        let mut listed = world.assets().settings().variables.iter();
+                        let declared = listed.find(|declared| declared.declares(&name));
+                        state
+                            .variables
+                            .set(name, declared.map_or(first.clone(), Declaration::first_value));
+                    }
                 }
             }
         };
@@ -78,7 +85,9 @@ fn declare_listed(sim: &mut Sim, players: Players) {
     let of_scene = &world.scene().properties.variables;
     state.drop_scene_variables(|name| of_scene.iter().any(|declared| declared.declares(name)));
     for player in players.iter() {
-        for declared in &world.assets().settings().variables {
+        let of_game = world.assets().settings().variables.iter();
+        // The others read the same without being kept, so declaring one adds nothing to saved games and reports.
+        for declared in of_game.filter(|declared| declared.first_value().is_on()) {
             let name = numbered(&declared.name, || Some(player));
             state.variables.declare(&name, declared.first_value());
         }

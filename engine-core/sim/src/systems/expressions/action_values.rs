@@ -28,6 +28,7 @@ pub(crate) fn work_out<'a>(
 ) -> Result<Option<Cow<'a, RuleAction>>, ExpressionError> {
     sim.pending.this = context.this;
     sim.pending.other = context.other;
+    sim.pending.item = context.item;
     let action = &listed.action;
     let mut worked_out = Cow::Borrowed(listed);
     if !listed.expressions.is_empty() || action.has_field_of::<AnyValue>() || action.has_field_of::<Vec<NamedValue>>() {
@@ -57,9 +58,7 @@ fn has_its_variable(sim: &Sim, listed: &RuleAction, context: &Context) -> bool {
         // What a rule has destroyed no longer declares anything.
         Subject::This if context.this.is_some_and(|this| sim.world.scene().get(this).is_none()) => {
             return sim
-                .state
-                .variables
-                .get(&numbered(variable, || sim.pending.player))
+                .shared_variable(&numbered(variable, || sim.pending.player))
                 .is_some();
         }
         Subject::This | Subject::Entity => return true,

@@ -2,7 +2,7 @@
 
 use super::api;
 use super::error::{Fault, RhaiResult, ScriptError};
-use super::host::{in_game, with_host};
+use super::host::{asset_named, in_game, with_host};
 use super::running::with_engine;
 use super::values::{self, EntityRef, entity_or_unit, from_variable, to_variable};
 use crate::session::players::owner;
@@ -46,7 +46,7 @@ pub(crate) fn new_engine() -> Engine {
 
 /// Code as Rhai is to read it.
 pub(crate) fn for_rhai(code: &str) -> String {
-    code.into()
+    super::dialect::translate_conditions(code)
 }
 
 /// Calls a function without arguments, which sees some named values. Without a game, the functions that need one fail.
@@ -89,13 +89,6 @@ pub(crate) fn call_function(
 
 /// A value as a field of a kind holds it. A text names an asset as it does in a script.
 pub(crate) fn field_value(sim: &Sim, kind: &FieldKind, value: Variable) -> Result<Value, Failure> {
-    let find_asset = |kind: AssetKind, name: &str| {
-        let project = sim.setup.project.as_deref().filter(|_| kind == AssetKind::Scene);
-        let found = project.unwrap_or(sim.world.assets()).named(kind, name).cloned();
-        found.ok_or_else(|| ScriptError::NoAsset {
-            kind,
-            name: name.into(),
-        })
-    };
+    let find_asset = |kind: AssetKind, name: &str| asset_named(sim, kind, name);
     Ok(values::to_field(kind, value, &find_asset)?)
 }
