@@ -29,7 +29,8 @@ pub use assets::{
     Transition, UpAxis, Wrap, WrapDown, slerp,
 };
 pub use assets::{
-    BitmapFont, BitmapGlyph, Link, LinkOptions, LinkedAsset, SoundHeader, TerrainPick, TileFit, TilePick, WavData,
+    BitmapFont, BitmapGlyph, GroupParameter, Link, LinkOptions, LinkedAsset, ParameterKind, RuleGroup, SoundHeader,
+    TerrainPick, TileFit, TilePick, WavData,
 };
 pub use base::{AnyValue, Expression, Expressions, Variable, widened};
 pub use base::{

@@ -79,6 +79,7 @@ impl Key {
         let bare = Features {
             two_sided: true,
             deforms: features.deforms,
+            shader: features.shader,
             ..Features::default()
         };
         let cut = Features {
@@ -159,7 +160,8 @@ impl Pipelines {
             format,
             objects: module(concat!(
                 include_str!("wgsl/objects.wgsl"),
-                "fn backlot_hook(color: vec4f, in: Varyings, uv: vec2f) -> vec4f { return color; }"
+                "fn backlot_hook(color: vec4f, in: Varyings, uv: vec2f) -> vec4f { return color; }",
+                "fn backlot_vertex_hook(position: vec3f, normal: vec3f, in: Vertex) -> vec3f { return position; }"
             )),
             shaded: HashMap::new(),
             backdrop: module(include_str!("wgsl/backdrop.wgsl")),

@@ -16,13 +16,20 @@ pub(crate) mod parameters;
 
 pub(crate) mod behaviours;
 
+pub(crate) mod tags;
+
 pub(crate) mod grid;
+pub(crate) mod relations;
 
 pub(crate) mod animators;
 
 pub(crate) mod agents;
 
 pub(crate) mod effects;
+
+pub(crate) mod trails;
+
+pub(crate) mod drawing;
 
 pub(crate) mod sprites;
 

@@ -9,6 +9,7 @@ mod sprite_index;
 pub use changing::{Destroyed, Repainted};
 pub use entity_index::Ids;
 
+use crate::drawing::{LiveDrawing, drawn_extent};
 use crate::extent::{sprite_rect, tile_reach};
 use crate::space::Space;
 use auto_tiles::GeneratedTiles;
@@ -40,6 +41,8 @@ pub struct World {
     pub live: bool,
     /// Whether a game's picture poses the bones that nothing is attached to. Skins do without that.
     pub all_bones: bool,
+    /// What the game draws besides its entities, if this is the picture of one.
+    pub drawing: Arc<LiveDrawing>,
 }
 
 impl World {
@@ -81,6 +84,7 @@ impl World {
             unposed: BTreeMap::new(),
             live: false,
             all_bones: false,
+            drawing: Arc::default(),
         };
         world.expand(document, scene);
         world
@@ -184,6 +188,21 @@ impl World {
             .any(|name| AssetKind::of(name).is_some_and(|(found, _)| found == kind))
     }
 
+    /// The entities with rules of their own or with a rule group, in the Outliner's order.
+    pub fn with_rules(&self) -> Ids {
+        self.index.with_any(&self.scene, |name, _| gives_rules(name))
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.index.components().any(gives_rules)
+    }
+
+    /// Those that an entity plays by, with those of its groups.
+    pub fn rules_of(&self, id: Id) -> impl Iterator<Item = &backlot_document::components::Rule> {
+        let entity = self.scene.get(id).into_iter();
+        entity.flat_map(|entity| self.assets.rules_of(entity))
+    }
+
     /// The first in the Outliner's order with this name.
     pub fn find(&self, name: &str) -> Option<Id> {
         self.index.find(&self.scene, name)
@@ -277,7 +296,7 @@ impl World {
 
     // Bounds in 2D
 
-    /// What an entity's sprite, shape and painted cells cover in its own space.
+    /// What an entity's sprite, shapes, text and painted cells cover in its own space.
     pub fn extent(&self, entity: &Entity) -> Option<Bounds> {
         let sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, &self.assets));
         let shape = entity.get::<Shape>().and_then(|shape| Bounds::around(shape.outline()));
@@ -285,7 +304,12 @@ impl World {
             self.colliding_tiles(entity)
                 .filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
         });
-        sprite.into_iter().chain(shape).chain(cells).reduce(Bounds::union)
+        let drawn = drawn_extent(entity, &self.assets);
+        [sprite, shape, drawn]
+            .into_iter()
+            .flatten()
+            .chain(cells)
+            .reduce(Bounds::union)
     }
 
     /// What an entity's sprite and tiles cover in the scene.
@@ -335,4 +359,9 @@ impl World {
             .filter(|(entity, _)| !self.scene.is_hidden(entity.id));
         visible.filter_map(covered).reduce(Bounds::union)
     }
+}
+
+fn gives_rules(component: &str) -> bool {
+    component == backlot_document::components::Rules::NAME
+        || AssetKind::of(component).is_some_and(|(kind, _)| kind == AssetKind::RuleGroup)
 }

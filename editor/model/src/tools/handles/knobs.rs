@@ -183,6 +183,7 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
     if editor.tool() == Tool::SHAPE {
         of_collider(entity, frame, &mut knobs);
     }
+    super::drawings::knobs(editor, entity, frame, &mut knobs);
     of_camera(editor, entity, &mut knobs);
     motion::knobs(editor, entity, frame, &mut knobs);
     for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Place) {
