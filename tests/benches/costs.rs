@@ -6,7 +6,7 @@ mod measure;
 mod support;
 
 use backlot_document::components::Block;
-use backlot_document::{Asset, AssetKind, Blob, Patch, SceneKind};
+use backlot_document::{Asset, AssetKind, Blob, Cell, Flips, Patch, SceneKind};
 use backlot_render::{Gpu, Renderer};
 use backlot_sim::Game;
 use backlot_world::World;
@@ -16,7 +16,8 @@ use measure::{median, seconds};
 use serde_json::json;
 use support::crowd::add_idle_things;
 use support::making::{Making, Playing};
-use support::{path, repository};
+use support::tile_maps::{cell_with, earth, play_tiles, play_values, square, top_down_hero, with_tile_sets};
+use support::{path, repository, tile};
 
 const FEW: usize = 1_000;
 const MANY: usize = 100_000;
@@ -57,6 +58,35 @@ fn ticks() {
     for (work, line) in works {
         let [few, many] = [FEW, MANY].map(|idle| tick_millis(busy_game(line, idle)));
         println!("A tick that {work}: {few:.3} ms beside {FEW} idle objects, {many:.3} ms beside {MANY}");
+    }
+}
+
+/// Whole ticks, in which a script digs a cell beside a character or fills it again.
+fn changing_a_cell() {
+    const SIDE: i32 = 2048;
+    let layers = [
+        ("tiles", play_tiles(), cell_with('#'), "wall"),
+        (
+            "a terrain",
+            play_tiles(),
+            Cell::new(0, tile(1, 2), Flips::default()),
+            "Rock",
+        ),
+        ("values with rules", play_values(), earth(), "earth"),
+    ];
+    for (kind, set, cell, name) in layers {
+        let change =
+            format!("map.set_tile(vec(20, 10), if map.tile(vec(20, 10)) == \"\" {{ \"{name}\" }} else {{ \"\" }});");
+        let [still, changing] = ["", &change].map(|line| {
+            let mut making = with_tile_sets();
+            let tiles = square(set.clone(), SIDE, |at| if at.y > 9 { cell } else { Cell::EMPTY });
+            let rules = json!({ "AutoTiles": { "rules": set } });
+            making.layer("Map", tiles, if set == play_values() { rules } else { json!({}) });
+            making.in_cell("Hero", [20, 8], top_down_hero());
+            making.file("s.rhai", format!("fn on_tick() {{ let map = find(\"Map\"); {line} }}"));
+            tick_millis(making.add("Director", json!({ "s.rhai": {} })).game())
+        });
+        println!("A tick that changes a cell of {SIDE}² of {kind}: {changing:.3} ms, and {still:.3} ms with no change");
     }
 }
 
@@ -107,6 +137,7 @@ fn frames() {
 
 fn main() {
     ticks();
+    changing_a_cell();
     turning_a_block();
     frames();
 }

@@ -207,3 +207,39 @@ fn a_click_in_the_outliner_takes_the_inspector_back_from_an_asset() {
     app.select("Ground");
     assert!(app.has("Tile palette"));
 }
+
+#[test]
+fn pick_the_tiles_of_a_rule_with_the_mouse_and_cut_grass_with_a_grid_character() {
+    use crate::support::tile_maps::{drawn, rules, shown, with_tile_sets};
+    let mut making = with_tile_sets();
+    let rule = json!({ "when": "touched_tile", "do": [{ "do": "set_tile" }] });
+    making.layer("Map", drawn(&[".gg#"]), rules(json!([rule])));
+    let hero = json!({ "GridMover": {}, "GridControls": {}, "Collider": { "size": [10, 10] } });
+    making.in_cell("Hero", [0, 0], hero);
+    let folder = tempfile::tempdir().unwrap();
+    backlot_document::Store::create(folder.path(), &making.document).unwrap();
+    let mut app = Driver::start(Some(folder.path()));
+
+    app.select("Map");
+    app.command("Keep the selection as it is left");
+    assert!(
+        app.editor()
+            .entity("Map")
+            .has::<backlot_document::components::StayAsLeft>()
+    );
+    app.scroll_to("Open the Rules panel");
+    app.click("Open the Rules panel");
+    for (word, row, column) in [("a tile", "With tile", 1), ("nothing", "Tile", 3)] {
+        app.click(word);
+        app.click(row);
+        app.click_at(app.sheet_tile("Tiles to pick from", column, 0));
+        app.key(Key::Escape);
+    }
+    assert!(app.has("grass") && app.has("goal"));
+    app.key(Key::F5);
+    app.hold(Key::D, 60);
+    assert_eq!(
+        shown(app.editor().playing().unwrap().runner.game(), "Map", [4, 1]),
+        [".xx#"]
+    );
+}

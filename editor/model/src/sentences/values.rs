@@ -70,6 +70,7 @@ impl Values<'_> {
             FieldKind::Entity => self.scene?.get(Id::try_from(word?.to_owned()).ok()?)?.name.clone(),
             FieldKind::Tile => match (word, word.and_then(TilePick::parse)) {
                 (_, Some(pick)) => pick.label(self.document.tile_set(&pick.tile_set)?),
+                (None, _) if field.name == "with_tile" => "a tile".into(),
                 (word, None) => word.unwrap_or("nothing").into(),
             },
             FieldKind::Component => {

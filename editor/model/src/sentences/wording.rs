@@ -18,8 +18,8 @@ const EVENTS: &[Category] = &[
     ("Touch", &[
         ("touched", "touched by {by}", "collision collide overlap enter contact"),
         ("untouched", "no longer touched by {by}", "collision exit leave"),
-        ("touched_tile", "a tile is touched", "cell collision grass"),
-        ("shot", "shot", "hit bullet projectile"),
+        ("touched_tile", "{with_tile} is touched [by {by}]", "tile cell collision grass"),
+        ("shot", "shot [at {with_tile}]", "hit bullet projectile"),
     ]),
     ("Input", &[
         ("pressed", "{action} is pressed", "key button gamepad"),
@@ -40,9 +40,9 @@ const EVENTS: &[Category] = &[
         ("camera_changed", "the camera changes", "view"),
     ]),
     ("Agents and the grid", &[
-        ("stepped", "it has stepped into a cell", "grid mover arrived"),
+        ("stepped", "it has stepped into a cell [with {with_tile}]", "grid mover arrived"),
         ("state_entered", "its mind enters {state}", "ai"),
-        ("blocked", "its way is blocked", "ai stuck"),
+        ("blocked", "its way is blocked [by {with_tile}]", "ai stuck"),
     ]),
     ("Players", &[
         ("player_joined", "a player joins", "multiplayer"),

@@ -30,14 +30,17 @@ component! {
         /// What it waits for. Touches and shots count for all that is under the entity too.
         when: Trigger = Trigger::Touched,
         /// What must touch it, or stop touching it.
-        #[schemars(extend("x-when" = { "when": ["touched", "untouched"] }))]
+        #[schemars(extend("x-when" = { "when": ["touched", "untouched", "touched_tile"] }))]
         by: Toucher = Toucher::Character,
         /// That entity, or anything under it.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched"], "by": ["entity"] }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched", "touched_tile"], "by": ["entity"] }))]
         entity: Option<Id> = None,
         /// The tag that it has, or that anything has which it is under.
-        #[schemars(extend("x-kind" = "tag", "x-when" = { "when": ["touched", "untouched"], "by": ["tagged"] }))]
+        #[schemars(extend("x-kind" = "tag", "x-when" = { "when": ["touched", "untouched", "touched_tile"], "by": ["tagged"] }))]
         tag: String = String::new(),
+        /// Only this tile counts, or any tile of this terrain.
+        #[schemars(title = "With tile", extend("x-kind" = "tile", "x-when" = { "when": ["touched_tile", "shot", "struck", "stepped", "blocked"] }))]
+        with_tile: String = String::new(),
         /// Only a sensor counts, such as the spikes of a tile layer.
         #[schemars( extend("x-when" = { "when": ["touched", "untouched"] }))]
         sensors: bool = false,
@@ -93,6 +96,13 @@ component! {
 impl Rule {
     /// The key of that field in files.
     pub(crate) const FIRST_INDEX: &str = "first_index";
+
+    /// The one tile that it answers to, if its event can be about a tile.
+    pub fn awaited_tile(&self) -> Option<&str> {
+        use Trigger::{Blocked, Shot, Stepped, TouchedTile};
+        let has_one = !self.with_tile.is_empty() && matches!(self.when, TouchedTile | Shot | Stepped | Blocked);
+        has_one.then_some(&self.with_tile)
+    }
 
     /// What the designer calls it, given its place in its list.
     pub fn title(&self, index: usize) -> String {

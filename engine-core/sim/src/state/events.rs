@@ -91,6 +91,11 @@ impl Event {
         Self { contact, ..self }
     }
 
+    /// The tile layer that its contact is with.
+    pub(crate) fn layer(&self) -> Option<Id> {
+        Some(self.contact?.cell?.0)
+    }
+
     pub(crate) fn of_player(self, player: Option<u8>) -> Self {
         Self { player, ..self }
     }

@@ -14,7 +14,7 @@ use egui::{Align2, Rect, Role, Sense, Ui, Vec2, vec2};
 const ROOM: Vec2 = vec2(280.0, 260.0);
 
 /// What a field's text reads as. `blank` is the word for none.
-pub fn tile_label(document: &Document, text: &str, blank: &str) -> String {
+fn tile_label(document: &Document, text: &str, blank: &str) -> String {
     match TilePick::parse(text) {
         None if text.is_empty() => blank.into(),
         None => text.into(),

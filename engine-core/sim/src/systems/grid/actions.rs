@@ -3,9 +3,9 @@
 use super::lattice::{Grid, cell_of};
 use super::movers::{GridMovers, walk_to};
 use super::stepping::step_towards;
-use super::tiles::{fill, front_layers, painted_layer, tile_named, tiles_in};
+use super::tiles::{fill, front_layers, painted_layer, tile_named, tiles_at, tiles_in};
 use crate::entities::ActionError;
-use crate::state::{Contact, Sim};
+use crate::state::{Contact, Event, Sim};
 use backlot_document::components::{Action, CellOrigin, TileLayer, Trigger};
 use backlot_document::{CellRect, Id, TilePick};
 use glam::{IVec2, Vec3};
@@ -50,6 +50,15 @@ pub(crate) fn position_of(sim: &Sim, id: Id) -> Vec3 {
         Some(stepper) => Grid::of_mover(sim, id).centre(stepper.cell()),
         None => sim.stance(id).position,
     }
+}
+
+/// Whether an event is about such a tile. A step is about those of all layers in its cell.
+pub(crate) fn is_with_tile(sim: &Sim, event: &Event, tile: &str) -> bool {
+    let Some(contact) = event.contact else { return false };
+    if event.trigger == Trigger::Stepped {
+        return tiles_at(sim, contact.point).any(|placed| placed.is(tile));
+    }
+    (contact.cell).is_some_and(|(layer, cell)| tiles_in(&sim.world, layer, cell).any(|placed| placed.is(tile)))
 }
 
 /// Where a rule counts its cells from.

@@ -1,5 +1,6 @@
 //! Reads and sets the tiles of a layer's cells.
 
+use super::lattice::Grid;
 use crate::entities::{self, ActionError, MOST_FILLED};
 use crate::state::Sim;
 use backlot_document::components::{AutoTiles, TileLayer};
@@ -8,7 +9,7 @@ use backlot_document::{
     TileSet, Tiles,
 };
 use backlot_world::World;
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 /// How far from a painted cell a terrain changes others: a third terrain laid round it, and the edges round that.
 const TERRAIN_REACH: i32 = 2;
@@ -71,6 +72,13 @@ pub(crate) fn tiles_in(world: &World, layer: Id, cell: IVec2) -> impl Iterator<I
         let cells = std::iter::once(tiles.get(cell)).chain(stacked);
         cells.filter_map(|cell| PlacedTile::of(world.assets(), tiles, cell))
     })
+}
+
+/// Those of all layers at a point of the scene, from the front.
+pub(crate) fn tiles_at(sim: &Sim, position: Vec3) -> impl Iterator<Item = PlacedTile<'_>> {
+    let cell_in = move |layer| Some((layer, Grid::of(sim, layer).ok()?.cell_at(position)));
+    let cells = front_layers(&sim.world).into_iter().filter_map(cell_in);
+    cells.flat_map(|(layer, cell)| tiles_in(&sim.world, layer, cell))
 }
 
 /// The scene's tile layers, from the front to the back.

@@ -13,6 +13,7 @@ pub use memory::RuleActivity;
 pub(crate) use memory::{RuleRunner, activity};
 
 use super::cameras::Cameras;
+use super::grid::is_with_tile;
 use super::hearing::{MOST_WAITING, is_flooded, is_for, other_of};
 use super::scripts::{self, Scripts};
 use super::tags::has_tag;
@@ -331,10 +332,16 @@ fn hearers(sim: &Sim, event: &Event) -> Vec<Call> {
         (Toucher::Entity | Toucher::Tagged, None) => false,
     };
     let is_touch = matches!(event.trigger, Trigger::Touched | Trigger::Untouched);
+    // Only a rule that is on the layer asks what has touched it.
+    let is_on_layer = event.trigger == Trigger::TouchedTile && event.other != event.layer();
+    let is_its_tile = |id: &RuleId, rule: &Rule| {
+        (!is_on_layer || is_toucher(id, rule)) && rule.awaited_tile().is_none_or(|tile| is_with_tile(sim, event, tile))
+    };
     let hears = |(id, rule): &(RuleId, &Rule)| {
         rule.when == event.trigger
             && awaited_name(rule) == event.name
             && (!is_touch || (is_toucher(id, rule) && (event.sensor || !rule.sensors)))
+            && is_its_tile(id, rule)
             && is_for(sim, id.entity, event)
     };
     let call = |(id, rule): (RuleId, &Rule)| Call::new(id, rule, other, event.player);

@@ -3,7 +3,7 @@
 use super::builder::{Builder, functions};
 use crate::entities::{self, ActionError};
 use crate::state::{Contact, Sim};
-use crate::systems::grid::{self, Grid, GridMovers, PlacedTile, Walls, cell_of};
+use crate::systems::grid::{self, Grid, GridMovers, PlacedTile, Walls, cell_of, tiles_at};
 use crate::systems::scripts::error::{Result, RhaiResult, ScriptError};
 use crate::systems::scripts::host::{Host, in_game};
 use crate::systems::scripts::values::{EntityRef, entity_list, entity_or_unit, from_field, from_variable};
@@ -133,13 +133,6 @@ fn data_of(assets: &Document, placed: PlacedTile) -> Map {
     );
     data.insert("friction".into(), f64::from(tile.friction).into());
     data
-}
-
-/// Those of all layers, from the front.
-fn tiles_at(sim: &Sim, position: Vec3) -> impl Iterator<Item = PlacedTile<'_>> {
-    let cell_in = move |layer| Some((layer, Grid::of(sim, layer).ok()?.cell_at(position)));
-    let cells = grid::front_layers(&sim.world).into_iter().filter_map(cell_in);
-    cells.flat_map(|(layer, cell)| grid::tiles_in(&sim.world, layer, cell))
 }
 
 fn tile_at(position: Vec3) -> RhaiResult<String> {
