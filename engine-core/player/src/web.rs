@@ -3,12 +3,14 @@
 use crate::canvas::Canvas;
 use crate::console;
 use crate::error::PlayError;
+use crate::saves::by_value::ByValue;
 use crate::saves::files::SaveFiles;
 use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
+use backlot_document::components::{CursorShape, Traits};
 use backlot_document::{AssetPath, Document, Error, Result, Settings, pack};
 use backlot_render::{Backend, Gpu, GpuError};
-use backlot_sim::Replay;
+use backlot_sim::{Replay, Rumble};
 use glam::{uvec2, vec2};
 use wasm_bindgen::prelude::*;
 
@@ -70,10 +72,10 @@ fn open_save_files(settings: &Settings) -> SaveFiles {
         storage: storage.clone(),
         prefix: format!("backlot/{folder}/"),
     };
-    SaveFiles::open(Inheriting {
+    SaveFiles::open(ByValue(Inheriting {
         storage: local(&folder),
         former: settings.former_saves_folder().map(local),
-    })
+    }))
 }
 
 /// The first pack is the game, and the others are laid over it.
@@ -186,12 +188,12 @@ impl Player {
     pub fn skip(&mut self, ticks: u32) -> bool {
         let runner = self.session.runner_mut();
         for _ in 0..ticks {
-            if runner.has_stopped() {
+            if runner.has_stopped() || runner.has_quit() {
                 break;
             }
             runner.step();
         }
-        runner.has_stopped()
+        runner.has_stopped() || runner.has_quit()
     }
 
     pub fn set(&mut self, control: &str, down: bool) {
@@ -230,6 +232,39 @@ impl Player {
         self.session.wants_mouse()
     }
 
+    /// As CSS names it.
+    pub fn cursor(&self) -> String {
+        let name = match self.session.cursor() {
+            CursorShape::Arrow | CursorShape::Image => "default",
+            CursorShape::Hand => "pointer",
+            CursorShape::Crosshair => "crosshair",
+            CursorShape::Grab => "grab",
+            CursorShape::Grabbing => "grabbing",
+            CursorShape::Text => "text",
+            CursorShape::Forbidden => "not-allowed",
+            CursorShape::Hidden => "none",
+        };
+        name.into()
+    }
+
+    /// Four numbers for each: its first gamepad, the one after its last, its strength and its seconds.
+    pub fn take_rumbles(&mut self) -> Vec<f32> {
+        let rumbles = self.session.runner_mut().take_rumbles();
+        let numbers = |rumble: &Rumble| {
+            [
+                rumble.pads.start as f32,
+                rumble.pads.end as f32,
+                rumble.strength,
+                rumble.seconds,
+            ]
+        };
+        rumbles.iter().flat_map(numbers).collect()
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.session.has_quit()
+    }
+
     pub fn wants_full_screen(&self) -> bool {
         self.session.is_full_screen()
     }
@@ -242,11 +277,11 @@ impl Player {
     pub fn report(&self) -> String {
         let mut report = self.session.report();
         let game = self.session.runner().game();
-        let steered = game.world().scene().entities().filter(|entity| {
-            ["Platformer", "TopDown", "Walker"]
-                .iter()
-                .any(|name| entity.component(name).is_some())
-        });
+        let steered = game
+            .world()
+            .scene()
+            .entities()
+            .filter(|entity| entity.has_trait(Traits::CHARACTER));
         report["characters"] = steered
             .map(|entity| (entity.name.clone(), serde_json::json!(game.position(entity.id))))
             .collect();

@@ -8,6 +8,7 @@ mod characters;
 mod costs;
 mod grid;
 mod memory;
+mod moves;
 mod navmesh;
 mod physics;
 mod pinned;

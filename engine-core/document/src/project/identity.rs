@@ -6,7 +6,9 @@
 
 use super::settings::Settings;
 use crate::base::json::changed_fields;
-use crate::components::{Declaration, Rule, RuleAction, RuleCondition, Rules, Variables};
+use crate::components::{
+    Action, Declaration, FieldValue, Loot, LootDrop, NamedValue, Rule, RuleAction, RuleCondition, Rules, Variables,
+};
 use crate::{
     Asset, AssetPath, ComponentType, Condition, Entity, GroupParameter, Id, IdSource, Layer, Machine, Override, Patch,
     Registry, Scene, State, TileRule, Track, Transition,
@@ -57,6 +59,9 @@ item!(RuleCondition, |condition| content(condition, &["of"]));
 item!(GroupParameter, |parameter| json!(parameter.name));
 item!(Condition, |condition| content(condition, &[]));
 item!(Declaration, |declared| json!(["variable", declared.name]));
+item!(NamedValue, |named| json!(["value", named.name]));
+item!(FieldValue, |set| json!([set.field.component, set.field.field]));
+item!(LootDrop, |drop| content(drop, &[]));
 item!(Layer, |layer| json!(layer.name));
 item!(State, |state| json!(state.name));
 item!(Transition, |transition| json!([
@@ -127,7 +132,13 @@ fn are_conditions_identified(conditions: &[RuleCondition]) -> bool {
 
 /// For the three lists of a rule, or of an action.
 fn are_steps_identified(only_if: &[RuleCondition], lists: [&[RuleAction]; 2]) -> bool {
-    let is_whole = |action: &RuleAction| are_steps_identified(&action.only_if, [&action.then, &action.otherwise]);
+    let is_whole = |action: &RuleAction| {
+        let has_bare_values = matches!(
+            &action.action,
+            Action::Spawn { values, fields, .. } if !is_identified(values) || !is_identified(fields)
+        );
+        !has_bare_values && are_steps_identified(&action.only_if, [&action.then, &action.otherwise])
+    };
     are_conditions_identified(only_if)
         && lists
             .iter()
@@ -153,6 +164,10 @@ fn identify_steps(only_if: &mut [RuleCondition], lists: [&mut [RuleAction]; 2], 
     for list in lists {
         identify(list, ids);
         for action in list {
+            if let Action::Spawn { values, fields, .. } = &mut action.action {
+                identify(values, ids);
+                identify(fields, ids);
+            }
             identify_steps(&mut action.only_if, [&mut action.then, &mut action.otherwise], ids);
         }
     }
@@ -206,6 +221,7 @@ impl Entity {
             && self
                 .get::<Variables>()
                 .is_none_or(|declared| is_identified(&declared.variables))
+            && self.get::<Loot>().is_none_or(|loot| is_identified(&loot.drops))
             && overrides
                 .filter_map(Override::whole_rules)
                 .all(|rules| rules.is_identified())
@@ -247,6 +263,10 @@ impl Entity {
             if let Some(mut declared) = self.get::<Variables>().cloned() {
                 identify(&mut declared.variables, ids);
                 self.set(declared);
+            }
+            if let Some(mut loot) = self.get::<Loot>().cloned() {
+                identify(&mut loot.drops, ids);
+                self.set(loot);
             }
         }
     }

@@ -13,11 +13,12 @@ use std::ops::Range;
 /// What the first argument of one of the engine's functions names.
 pub fn argument_of(function: &str) -> Option<FieldKind> {
     Some(match function {
-        "spawn_at" | "change_scene" => FieldKind::AssetName(AssetKind::Scene),
+        "spawn_at" | "spawn_with" | "change_scene" => FieldKind::AssetName(AssetKind::Scene),
+        "set_cursor_image" => FieldKind::AssetName(AssetKind::Image),
         "play_sound" | "play_music" => FieldKind::AssetName(AssetKind::Sound),
         "play_clip" => FieldKind::AssetName(AssetKind::Clip),
         "row" | "rows" => FieldKind::AssetName(AssetKind::Table),
-        "held" | "axis" => FieldKind::Action,
+        "held" | "axis" | "take_control" => FieldKind::Action,
         "parameter" => FieldKind::Parameter,
         "all_with" | "has" | "add" | "remove" => FieldKind::Component,
         "find" => FieldKind::EntityName,
@@ -171,6 +172,47 @@ impl Visitor<'_> {
         }
     }
 
+    /// A text such as `"Tint.opacity"`, as a tween names a field, and as a key of what is spawned does.
+    fn field_in_text(&mut self, script: &mut Script, index: usize) {
+        let Token {
+            kind: TokenKind::Text(text),
+            at,
+            line,
+            ..
+        } = &script.tokens[index]
+        else {
+            return;
+        };
+        let is_tweened = script.beside(index, -1) == "(" && script.beside(index, -2).starts_with("tween");
+        let Some((component, field)) = text.rsplit_once('.') else {
+            return;
+        };
+        let Some(descriptor) = self.registry.named(component) else {
+            return;
+        };
+        if !is_tweened && script.beside(index, 1) != ":" {
+            return;
+        }
+        let of_component = Scope {
+            line: Some(*line),
+            ..Scope::default()
+        };
+        let of_field = Scope {
+            component: &descriptor.name,
+            field,
+            ..of_component
+        };
+        let mut renamed = |kind: FieldKind, name: &str, scope: Scope| match self.replacement(&kind, name, scope) {
+            Some(Value::String(new)) => new,
+            _ => name.to_owned(),
+        };
+        let component = renamed(FieldKind::Component, component, of_component);
+        let new = format!("{component}.{}", renamed(FieldKind::Field, field, of_field));
+        if new != *text {
+            script.edits.push((at.clone(), Value::from(new).to_string()));
+        }
+    }
+
     /// `.Component.field`, and a text that is put in that or compared with it.
     fn members(&mut self, script: &mut Script, index: usize) {
         let Some((name, after)) = script.member(index) else {
@@ -247,6 +289,7 @@ impl Visitor<'_> {
                 TokenKind::Word => {}
                 TokenKind::Mark => self.members(&mut script, index),
                 TokenKind::Text(_) => {
+                    self.field_in_text(&mut script, index);
                     if let Some((_, kind)) = event.as_ref().filter(|(name, _)| script.is_compared_with(index, name)) {
                         self.literal(&mut script, index, kind, Scope::default());
                     }

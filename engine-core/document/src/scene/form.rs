@@ -111,6 +111,14 @@ impl FieldKind {
         if let Self::List(item) = self { item } else { self }
     }
 
+    /// Whether there are values between any two of this kind, as a tween needs.
+    pub fn can_be_blended(&self) -> bool {
+        matches!(
+            self,
+            Self::Number { .. } | Self::Vector { .. } | Self::Point | Self::Place | Self::Color
+        )
+    }
+
     /// What a new value of this kind starts as.
     pub fn blank(&self) -> Value {
         match self {
@@ -222,6 +230,8 @@ pub struct Field {
     pub parts: Vec<String>,
     /// For the name of a variable that is given a value, what it is given.
     pub sets: Option<Sets>,
+    /// The kind of scene in which it matters, if not both.
+    pub scene: Option<crate::SceneKind>,
     /// Other fields, each with the values for which this one matters.
     when: Value,
 }
@@ -239,6 +249,7 @@ impl Field {
             unit,
             parts,
             sets: None,
+            scene: None,
             when,
         }
     }
@@ -290,6 +301,7 @@ impl Form {
                 step: schema["x-step"].as_f64().unwrap_or(1.0),
                 parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
                 sets: serde_json::from_value(schema["x-sets"].clone()).ok(),
+                scene: serde_json::from_value(schema["x-scene"].clone()).ok(),
                 when: schema["x-when"].clone(),
             })
         };
@@ -395,6 +407,7 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "machine" => FieldKind::Asset(AssetKind::Machine),
         "range" => FieldKind::Stretch,
         "animations" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Clip))),
+        "scenes" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Scene))),
         "entities" => FieldKind::List(Box::new(FieldKind::Entity)),
         "places" => FieldKind::List(Box::new(FieldKind::Place)),
         "numbers" => FieldKind::List(Box::new(FieldKind::Number { whole: false, range })),

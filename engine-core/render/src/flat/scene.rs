@@ -87,14 +87,15 @@ impl<'a> Gathering<'_, 'a> {
 
     /// Sets the style of what is pushed next.
     #[inline]
-    fn dress(&mut self, shader: Option<&'a Component>, blend: BlendMode, smooth: bool) {
+    fn dress(&mut self, shader: Option<&'a Component>, blend: BlendMode, unlit: bool, smooth: bool) {
+        let unlit = unlit && self.frame.lighting.is_some();
         let shader = shader.or(self.inherited.shader);
         let is_normal = blend == BlendMode::Normal;
         let blend = if is_normal { self.inherited.blend } else { blend };
-        self.batch.style = if shader.is_none() && blend == BlendMode::Normal && !smooth {
+        self.batch.style = if shader.is_none() && blend == BlendMode::Normal && !unlit && !smooth {
             StyleId::PLAIN
         } else {
-            self.style(shader, Finish { blend, smooth })
+            self.style(shader, Finish { blend, unlit, smooth })
         };
     }
 
@@ -111,7 +112,7 @@ impl<'a> Gathering<'_, 'a> {
         let unplaced = std::mem::take(&mut self.particles);
         for particle in &frame.particles {
             if particle.emitter.is_none_or(|emitter| unplaced.contains_key(&emitter)) {
-                self.dress(None, particle.blend, false);
+                self.dress(None, particle.blend, particle.unlit, false);
                 particles::draw(particle, &self.clip, Vec4::ONE, self.parts.textures, self.batch);
             }
         }
@@ -122,22 +123,22 @@ impl<'a> Gathering<'_, 'a> {
         let (frame, clip) = (self.frame, self.clip);
         match item {
             Item::Sprite(sprite) => {
-                self.dress(sprite.shader, sprite.blend, false);
+                self.dress(sprite.shader, sprite.blend, sprite.unlit, false);
                 sprites::draw(sprite, &frame.view, clip, self.parts.textures, self.batch);
             }
             Item::Triangles(item) => {
-                self.dress(item.shader, item.blend, false);
+                self.dress(item.shader, item.blend, item.unlit, false);
                 triangles::draw(item, clip, self.parts.textures, self.batch);
             }
             Item::Tiles(layer) => {
-                self.dress(None, layer.blend, false);
+                self.dress(None, layer.blend, layer.unlit, false);
                 self.parts
                     .tiles
                     .draw(layer, frame, clip, self.parts.textures, self.batch);
             }
             Item::Text(item) => self.add_text(item),
             Item::Particles(item) => self.add_particles(item),
-            Item::BeginGroup { shader, blend } => self.begin_group(shader, *blend),
+            Item::BeginGroup { shader, blend, unlit } => self.begin_group(shader, *blend, *unlit),
             Item::EndGroup => self.end_group(),
             Item::BeginSorting => self.batch.begin_sorting(),
             Item::EndSorting => self.batch.end_sorting(),
@@ -150,7 +151,12 @@ impl<'a> Gathering<'_, 'a> {
     }
 
     fn add_text(&mut self, item: &'a TextItem<'a>) {
-        self.dress(item.shader, item.blend, matches!(item.text.font, Font::Outlines(_)));
+        self.dress(
+            item.shader,
+            item.blend,
+            item.unlit,
+            matches!(item.text.font, Font::Outlines(_)),
+        );
         let foot = self.level(item.foot);
         let zoom = self.frame.view.zoom * item.matrix.y_axis.length();
         let matrix = self.clip * item.matrix;
@@ -166,8 +172,8 @@ impl<'a> Gathering<'_, 'a> {
         let particles = self.particles.remove(&item.emitter).unwrap_or_default();
         let matrix = self.clip * Affine2::from_translation(item.shift);
         let foot = self.level(item.foot);
-        for alike in particles.chunk_by(|a, b| a.blend == b.blend) {
-            self.dress(item.shader, alike[0].blend, false);
+        for alike in particles.chunk_by(|a, b| a.blend == b.blend && a.unlit == b.unlit) {
+            self.dress(item.shader, alike[0].blend, alike[0].unlit, false);
             self.batch.together(foot, |batch| {
                 for particle in alike {
                     particles::draw(particle, &matrix, item.tint, self.parts.textures, batch);
@@ -176,7 +182,7 @@ impl<'a> Gathering<'_, 'a> {
         }
     }
 
-    fn begin_group(&mut self, values: &'a Component, blend: BlendMode) {
+    fn begin_group(&mut self, values: &'a Component, blend: BlendMode, unlit: bool) {
         let outer = self.inherited;
         let blend = if blend == BlendMode::Normal { outer.blend } else { blend };
         let shader = self.parts.shaders.of(values, self.frame.assets);
@@ -190,7 +196,14 @@ impl<'a> Gathering<'_, 'a> {
             return self.groups.push(Group { outer, sheet: None });
         }
         self.inherited.blend = BlendMode::Normal;
-        let style = self.style(Some(values), Finish { blend, smooth: false });
+        let style = self.style(
+            Some(values),
+            Finish {
+                blend,
+                unlit,
+                smooth: false,
+            },
+        );
         let around = std::mem::take(self.batch);
         if around.is_sorting() {
             self.batch.begin_sorting();
@@ -242,7 +255,7 @@ impl<'a> Gathering<'_, 'a> {
         parts.sort_by(|(a, _, first), (b, _, second)| is_on_top(first).cmp(&is_on_top(second)).then(b.total_cmp(a)));
         let matrix = view.matrix();
         for (depth, blend, part) in parts {
-            self.dress(None, blend, false);
+            self.dress(None, blend, false, false);
             let Parts { text, textures, .. } = &mut self.parts;
             match part {
                 Part::Particle(particle) => {

@@ -98,6 +98,12 @@ impl Turn {
         self
     }
 
+    /// With the saves that could not be written since the last step.
+    #[must_use]
+    pub fn with_unsaved(self, unsaved: Vec<Unsaved>) -> Self {
+        Self { unsaved, ..self }
+    }
+
     pub fn input(&self, player: u8) -> &Input {
         self.inputs.get(usize::from(player).wrapping_sub(1)).unwrap_or(&IDLE)
     }
@@ -151,6 +157,14 @@ impl Inputs {
         player.map_or(&self.all, |player| {
             self.each.get(usize::from(player).wrapping_sub(1)).unwrap_or(&IDLE)
         })
+    }
+
+    /// Adds an input action to what a player holds.
+    pub(crate) fn hold(&mut self, player: u8, action: &str) {
+        self.each.resize(self.each.len().max(player.into()), Input::IDLE);
+        self.change(Players::default().with(player), |input| {
+            *input = std::mem::take(input).with(action);
+        });
     }
 
     pub(crate) fn change(&mut self, players: Players, change: impl Fn(&mut Input)) {

@@ -2,10 +2,10 @@
 
 use super::tile_solids::TilePiece;
 use backlot_document::components::{
-    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, GridControls, Mesh, Platformer, SolidShape,
+    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, GridControls, Mesh, Path, Platformer, SolidShape,
     TileLayer, TopDown, Traits, Walker,
 };
-use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings};
+use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings, outline};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::{Affine3A, Vec2, Vec3};
@@ -79,6 +79,8 @@ pub(crate) struct Surface {
     pub tile: bool,
     pub piece: Option<TilePiece>,
     pub bone: bool,
+    /// It is one of the pieces that a path is cut into.
+    pub joined: bool,
 }
 
 impl Surface {
@@ -100,6 +102,7 @@ impl Surface {
             character: false,
             tile: false,
             piece: None,
+            joined: false,
             bone: world.scene().get(owner).is_some_and(|entity| entity.has::<Bone>()),
         }
     }
@@ -302,10 +305,12 @@ impl Solid {
         }
         let collider = entity.get::<Collider>()?;
         let matrix = world.scene().place(Some(id));
-        if collider.has_points() {
+        if collider.shape == ColliderShape::Path {
+            Self::around(&placed(&world.spline(entity)?.outline, &matrix), Form::Hull)
+        } else if collider.has_points() {
             Self::around(&placed(&collider.points, &matrix), Form::Hull)
         } else {
-            flat(collider, &matrix).pop()
+            flat(world, entity, collider, &matrix).pop()
         }
     }
 
@@ -338,7 +343,21 @@ fn placed(points: &[Vec2], matrix: &Affine3A) -> Vec<Vec3> {
         .collect()
 }
 
-fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
+/// A closed path is cut into pieces that each lie under a short stretch of it, so a character meets only the few at its feet.
+fn along_path(world: &World, entity: &Entity, matrix: &Affine3A) -> Vec<Solid> {
+    let Some(spline) = world.spline(entity) else {
+        return Vec::new();
+    };
+    if !entity.get::<Path>().is_some_and(|path| path.closed) || spline.outline.len() < 3 {
+        return Solid::chain(&placed(&spline.outline, matrix));
+    }
+    let pieces = outline::trapezoids(&spline.outline).into_iter();
+    pieces
+        .filter_map(|piece| Solid::around(&placed(&piece, matrix), Form::Hull))
+        .collect()
+}
+
+fn flat(world: &World, entity: &Entity, collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
     let points = placed(&collider.points, matrix);
     let extent = collider.extent();
     let bounds = Aabb {
@@ -353,6 +372,7 @@ fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
         ColliderShape::Polygon => Solid::polygon(&points),
         ColliderShape::Hull => Vec::from_iter(Solid::around(&points, Form::Hull)),
         ColliderShape::Chain => Solid::chain(&points),
+        ColliderShape::Path => along_path(world, entity, matrix),
     }
 }
 
@@ -380,14 +400,20 @@ pub(super) fn of_collider(world: &World, entity: &Entity, dynamic: bool) -> Opti
             .into_iter()
             .find(|(is, _)| *is)
             .map_or(Collision::Solid, |(_, kind)| kind);
-        let surface = Surface::new(
-            world,
-            entity.id,
-            collision,
-            (collider.friction, collider.bounce),
-            &collider.layer,
-        );
-        return Some((flat(collider, &world.scene().place(Some(entity.id))), surface));
+        let surface = Surface {
+            joined: collider.shape == ColliderShape::Path,
+            ..Surface::new(
+                world,
+                entity.id,
+                collision,
+                (collider.friction, collider.bounce),
+                &collider.layer,
+            )
+        };
+        return Some((
+            flat(world, entity, collider, &world.scene().place(Some(entity.id))),
+            surface,
+        ));
     }
     let collider = entity.get::<Collider3d>()?;
     let extent = Aabb::spanning(

@@ -2,7 +2,7 @@
 
 use crate::state::{Sim, Stage, Step, System};
 use backlot_document::Id;
-use backlot_document::components::{BlendMode, Trail};
+use backlot_document::components::{BlendMode, Trail, Unlit};
 use backlot_world::World;
 use backlot_world::drawing::{Joint, LiveDrawing, Ribbon, TreePlace};
 use backlot_world::frame::blend_of;
@@ -42,6 +42,7 @@ struct Track {
     /// As they last were, since a trail outlasts its entity.
     settings: Trail,
     blend: BlendMode,
+    unlit: bool,
     /// The oldest first.
     samples: VecDeque<Sample>,
     /// Where the entity was in the last tick, if it was emitting then.
@@ -131,6 +132,7 @@ impl Track {
         Ribbon {
             stretches,
             blend: self.blend,
+            unlit: self.unlit,
         }
     }
 }
@@ -150,6 +152,7 @@ fn lay(sim: &mut Sim) {
         track.settings.clone_from(settings);
         if track.follow(Sample::at(sim.stance(entity.id), now), world) {
             track.blend = blend_of(world, entity.id);
+            track.unlit = world.nearest::<Unlit>(entity.id).is_some();
             track.tree_place = TreePlace::of(world.scene(), entity.id);
         }
     }

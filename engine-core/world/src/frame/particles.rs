@@ -5,7 +5,7 @@ use super::spatial_drawings::blend_of;
 use crate::chance::random;
 use crate::drawing::TreePlace;
 use crate::world::World;
-use backlot_document::components::{BlendMode, Particles};
+use backlot_document::components::{BlendMode, Light2d, Particles, Unlit};
 use backlot_document::{AssetKind, Component, ComponentType, Entity, Id};
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
@@ -21,6 +21,7 @@ pub struct Puff {
     emitter: Component,
     entity: Id,
     blend: BlendMode,
+    unlit: bool,
     /// Unless they are drawn on top.
     tree_place: Option<TreePlace>,
     place: Affine3A,
@@ -71,6 +72,7 @@ impl Puff {
             emitter,
             entity: entity.id,
             blend: blend_of(world, entity.id),
+            unlit: world.nearest::<Unlit>(entity.id).is_some(),
             tree_place: is_in_order.then(|| TreePlace::of(world.scene(), entity.id)),
             place: place(),
             born,
@@ -138,6 +140,7 @@ pub fn particles_of<'a>(world: &'a World, puffs: &[Puff], now: f64) -> Vec<Parti
                 tint: particles.color.to_unit().lerp(particles.last_color.to_unit(), share),
                 glow: particles.glow,
                 blend: puff.blend,
+                unlit: puff.unlit || particles.glow,
                 emitter: puff.tree_place().map(|(emitter, _)| emitter),
             });
         }
@@ -147,7 +150,9 @@ pub fn particles_of<'a>(world: &'a World, puffs: &[Puff], now: f64) -> Vec<Parti
 
 /// Whether anything moves by itself that the editor should show moving.
 pub fn has_live_looks(world: &World) -> bool {
-    world.all::<Particles>().next().is_some() || world.has_code(AssetKind::Shader)
+    world.all::<Particles>().next().is_some()
+        || world.all::<Light2d>().any(|(_, light)| light.flicker > 0.0)
+        || world.has_code(AssetKind::Shader)
 }
 
 /// The particles for the editor to show after so many seconds. Each burst comes again and again.

@@ -3,10 +3,11 @@
 //! The tree is a cache, made when frames are asked for. Entities that have changed since are looked at one by one, and a
 //! scene in which most things keep moving does without a tree.
 
+use super::World;
 use crate::drawing::drawn_extent;
 use crate::extent::{shader_of, sprite_rect};
 use backlot_document::components::{Deform, DepthSort, Parallax, Particles, Sprite, TileLayer, Trail, WorldText};
-use backlot_document::{Aabb, Bounds, BoxTree, Document, Entity, Id, Overlap, Scene};
+use backlot_document::{Aabb, Bounds, BoxTree, Entity, Id, Overlap, Scene};
 use glam::Affine2;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -19,7 +20,7 @@ const SHARE: usize = 8;
 const PAUSE: u32 = 120;
 
 #[derive(Debug)]
-struct Tree {
+pub(super) struct Tree {
     boxes: BoxTree,
     /// The entity of each box.
     ids: Vec<Id>,
@@ -42,20 +43,34 @@ fn reaches_anywhere(entity: &Entity) -> bool {
 }
 
 /// What an entity may cover in its own space. A shader may move a sprite, and a drawing's extent is not exact.
-fn reach_of(entity: &Entity, assets: &Document) -> Option<Bounds> {
+fn reach_of(entity: &Entity, world: &World) -> Option<Bounds> {
+    let assets = world.assets();
     let with_margin = |bounds: Bounds| bounds.grown(bounds.size().max_element());
     let mut sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, assets));
     if shader_of(entity).is_some() {
         sprite = sprite.map(with_margin);
     }
     let drawn = drawn_extent(entity, assets).map(with_margin);
-    sprite.into_iter().chain(drawn).reduce(Bounds::union)
+    sprite
+        .into_iter()
+        .chain(drawn)
+        .chain(world.ground_rect(entity))
+        .reduce(Bounds::union)
 }
 
 impl Tree {
-    fn new(scene: &Scene, assets: &Document) -> Self {
+    pub(super) fn of(bounded: Vec<(Bounds, Id)>, unbounded: Vec<Id>) -> Self {
+        let boxes = bounded.iter().map(|(bounds, _)| flat_box(*bounds));
+        Self {
+            boxes: BoxTree::new(boxes.zip(0..).collect()),
+            ids: bounded.iter().map(|(_, id)| *id).collect(),
+            unbounded,
+        }
+    }
+
+    pub(super) fn new(world: &World) -> Self {
+        let scene = world.scene();
         let mut boxes = Vec::new();
-        let mut ids = Vec::new();
         let mut unbounded = Vec::new();
         let mut stack: Vec<_> = scene
             .children(None)
@@ -65,24 +80,20 @@ impl Tree {
             let matrix = above * entity.transform().matrix();
             let scrolls = scrolls || entity.has::<Parallax>();
             stack.extend(scene.children(Some(entity.id)).map(|child| (child, matrix, scrolls)));
+
             if entity.has::<TileLayer>() || entity.has::<DepthSort>() || reaches_anywhere(entity) {
                 unbounded.push(entity.id);
-            } else if let Some(reach) = reach_of(entity, assets) {
+            } else if let Some(reach) = reach_of(entity, world) {
                 let bounds = reach.transformed(matrix);
                 let repeats = entity.get::<Sprite>().is_some_and(|sprite| sprite.repeat.axes().any());
                 if scrolls || repeats || entity.has::<Deform>() || !bounds.size().is_finite() {
                     unbounded.push(entity.id);
                 } else {
-                    boxes.push((flat_box(bounds), ids.len() as u32));
-                    ids.push(entity.id);
+                    boxes.push((bounds, entity.id));
                 }
             }
         }
-        Self {
-            boxes: BoxTree::new(boxes),
-            ids,
-            unbounded,
-        }
+        Self::of(boxes, unbounded)
     }
 }
 
@@ -132,14 +143,14 @@ impl SpriteIndex {
     }
 
     /// The entities that may show in an area, and some that do not. `None` if looking at all of them is as quick.
-    pub(super) fn within(&self, scene: &Scene, assets: &Document, area: Bounds) -> Option<Vec<Id>> {
+    pub(super) fn within(&self, scene: &Scene, area: Bounds, make: impl FnOnce() -> Tree) -> Option<Vec<Id>> {
         if scene.entities().len() < FEWEST_ENTITIES {
             return None;
         }
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let State::Waiting(0) = *state {
             *state = State::Made {
-                tree: Arc::new(Tree::new(scene, assets)),
+                tree: Arc::new(make()),
                 changed: BTreeSet::new(),
             };
         }

@@ -9,6 +9,7 @@ mod running;
 mod scope;
 mod steps;
 
+pub(crate) use listeners::waits_for;
 pub use memory::RuleActivity;
 pub(crate) use memory::{RuleRunner, activity};
 
@@ -331,7 +332,10 @@ fn hearers(sim: &Sim, event: &Event) -> Vec<Call> {
         }
         (Toucher::Entity | Toucher::Tagged, None) => false,
     };
-    let is_touch = matches!(event.trigger, Trigger::Touched | Trigger::Untouched);
+    let is_touch = matches!(
+        event.trigger,
+        Trigger::Touched | Trigger::WhileTouching | Trigger::Untouched
+    );
     // Only a rule that is on the layer asks what has touched it.
     let is_on_layer = event.trigger == Trigger::TouchedTile && event.other != event.layer();
     let is_its_tile = |id: &RuleId, rule: &Rule| {
