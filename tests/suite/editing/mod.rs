@@ -19,3 +19,4 @@ mod registering;
 mod renaming;
 pub mod skeletons;
 mod spatial;
+mod variables;

@@ -11,3 +11,4 @@ mod play_journeys;
 mod rule_journeys;
 mod spatial_journeys;
 mod tile_journeys;
+mod variable_journeys;

@@ -153,8 +153,14 @@ impl Game {
         self.sim.state.clock
     }
 
+    /// Those of the game and its scene. One that is declared as 0, off or empty is here once a scene has used it.
     pub fn variables(&self) -> &BTreeMap<String, Variable> {
         self.sim.state.variables.all()
+    }
+
+    /// One of the game or its scene, even if nothing has used it yet.
+    pub fn variable(&self, name: &str) -> Option<Variable> {
+        self.sim.shared_variable(name)
     }
 
     /// An entity's own variables, declared or not, but for the fields of its scripts.

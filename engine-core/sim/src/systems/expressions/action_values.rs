@@ -57,9 +57,7 @@ fn has_its_variable(sim: &Sim, listed: &RuleAction, context: &Context) -> bool {
         // What a rule has destroyed no longer declares anything.
         Subject::This if context.this.is_some_and(|this| sim.world.scene().get(this).is_none()) => {
             return sim
-                .state
-                .variables
-                .get(&numbered(variable, || sim.pending.player))
+                .shared_variable(&numbered(variable, || sim.pending.player))
                 .is_some();
         }
         Subject::This | Subject::Entity => return true,

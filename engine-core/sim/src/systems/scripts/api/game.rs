@@ -79,9 +79,8 @@ fn get(name: Text) -> RhaiResult<Dynamic> {
     in_game(|host| {
         Ok(host
             .sim
-            .state
-            .variables
-            .get(&name)
+            .shared_variable(&name)
+            .as_ref()
             .map_or(Dynamic::from_int(0), from_variable))
     })
 }
