@@ -244,3 +244,23 @@ fn the_add_menu_makes_a_character_and_a_crate_that_it_pushes() {
     assert!(game.position(hero).unwrap().distance(before) < 0.01);
     assert!((game.position(pushed).unwrap().x - before.x - 16.0).abs() < 0.01);
 }
+
+#[test]
+fn a_grid_mover_shoots_and_strikes_the_way_that_it_went_and_a_rule_answers_to_the_tile_that_it_steps_on() {
+    let mut making = with_tile_sets();
+    let erase = |when: &str, tile: char| json!({ "when": when, "with_tile": pick(tile), "do": [{ "do": "set_tile" }] });
+    let on_map = rules(json!([erase("shot", '#'), erase("struck", 'g')]));
+    making.layer("Map", drawn(&[".gg", "x..", "xgg", "g..", "#.#"]), on_map);
+    let mut hero = hero(json!({}));
+    hero["Fire"] = json!({});
+    hero["Melee"] = json!({ "action": "use", "reach": 1.0, "arc": 30 });
+    hero["Rules"] = json!({ "rules": [{ "when": "stepped", "with_tile": pick('x'), "do": count("goals") }] });
+    making.in_cell("Hero", [0, 0], hero);
+    let mut game = making.game();
+    walk(&mut game, &["down", "up", "down", "down"])
+        .tap("fire")
+        .tap("use")
+        .run(&[], 30);
+    assert_eq!(shown(&game, "Map", [3, 5]), [".gg", "x..", "xgg", " ..", " .#"]);
+    assert_eq!(game.value("goals"), 3);
+}

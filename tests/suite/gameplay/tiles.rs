@@ -410,11 +410,12 @@ fn after_any_changes_the_navmesh_joins_the_cells_that_the_grid_joins() {
     for seed in 0..4 {
         let mut making = with_tile_sets();
         with_an_agent(&mut making, 20, |at| {
-            at != IVec2::ONE && backlot_document::noise(seed, at) < 0.3
+            at == ivec2(2, 1) || (at != IVec2::ONE && backlot_document::noise(seed, at) < 0.3)
         });
         let lines = r#"
             for i in 0..15 { map.set_tile(vec(random(1, 18), random(2, 18)), ["wall", "floor", "floor"][random(0, 2)]); }
-            let open = map.cells_with("floor");
+            // The agent stands in the first, which is a dead end.
+            let open = map.cells_with("floor").extract(1);
             for i in 0..25 {
                 let ends = [0, 1].map(|end| open[random(0, open.len() - 1)]);
                 let on_grid = map.grid_path(ends[0], ends[1]) != ();

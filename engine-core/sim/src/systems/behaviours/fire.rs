@@ -7,6 +7,7 @@ use crate::session::players::owner;
 use crate::state::{Contact, Event, Scope, Sim, Stage, Step, System};
 use crate::systems::cameras::{Cameras, camera_of, heading_for};
 use crate::systems::characters::Characters;
+use crate::systems::grid::GridMovers;
 use crate::variable::Variable;
 use backlot_document::components::{Fire, HitBox, Sprite, Trigger, Walker};
 use backlot_document::{ComponentType, Id};
@@ -68,10 +69,9 @@ pub(super) fn muzzle(sim: &Sim, id: Id) -> (Vec3, Vec3) {
     if !sim.world.scene().is_spatial() {
         let is_flipped = sim.world.component::<Sprite>(id).is_some_and(|sprite| sprite.flip_x);
         let ahead = stance.turn * if is_flipped { -Vec3::X } else { Vec3::X };
-        return (
-            stance.position,
-            character.and_then(|character| character.facing).unwrap_or(ahead),
-        );
+        let on_grid = || GridMovers::facing(sim, sim.mover_of(id));
+        let facing = character.map_or_else(on_grid, |character| character.facing);
+        return (stance.position, facing.unwrap_or(ahead));
     }
     let walker = sim.world.component::<Walker>(id);
     let eyes = stance.position
