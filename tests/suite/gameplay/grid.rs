@@ -253,7 +253,7 @@ fn a_grid_mover_shoots_and_strikes_the_way_that_it_went_and_a_rule_answers_to_th
     making.layer("Map", drawn(&[".gg", "x..", "xgg", "g..", "#.#"]), on_map);
     let mut hero = hero(json!({}));
     hero["Fire"] = json!({});
-    hero["Melee"] = json!({ "action": "use", "reach": 1.0, "arc": 30 });
+    hero["Melee"] = json!({ "action": "use", "reach": 1.0 });
     hero["Rules"] = json!({ "rules": [{ "when": "stepped", "with_tile": pick('x'), "do": count("goals") }] });
     making.in_cell("Hero", [0, 0], hero);
     let mut game = making.game();

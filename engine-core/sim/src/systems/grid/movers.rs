@@ -149,18 +149,6 @@ impl System for GridMovers {
         })
     }
 
-    fn facing(sim: &Sim, id: Id) -> Option<Vec3> {
-        sim.get::<Self>().all.get(&id)?.facing?.extend(0.0).try_normalize()
-    }
-
-    fn face(sim: &mut Sim, id: Id, way: Vec3) -> bool {
-        let Some(stepper) = stepper_mut(sim, id) else {
-            return false;
-        };
-        stepper.facing = Some(way.truncate());
-        true
-    }
-
     fn faces_left(sim: &Sim, id: Id) -> Option<bool> {
         Some(sim.get::<Self>().all.get(&id)?.facing.is_some_and(|way| way.x < -0.2))
     }
