@@ -17,6 +17,7 @@ pub mod rule_flow;
 pub mod rule_groups;
 mod rules;
 mod screens;
+mod script_language;
 mod script_writes;
 mod scripts;
 pub mod sounds;

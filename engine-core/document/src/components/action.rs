@@ -4,7 +4,7 @@ use super::action_record::ActionRecord;
 use super::action_value::{ActionValue, KeptAs};
 use super::moves::*;
 use super::{Among, Assignment, CellOrigin, Effect, NamedValue, RuleCondition, Subject, choice};
-use crate::{AssetPath, Color, Expressions, Id, Variable};
+use crate::{AnyValue, AssetPath, Color, Expressions, Id, Variable};
 use glam::{Vec2, Vec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -123,7 +123,8 @@ actions! {
     SetCursor { cursor: CursorShape, cursor_image: Option<AssetPath>, hotspot: Vec2 },
     SwitchCamera on subject {},
     Say { text: String, seconds: f32 },
-    SendMessage { message: String },
+    SendMessage { message: String, value: AnyValue },
+    SendMessageTo on subject { message: String, value: AnyValue },
     Wait { seconds: f32 },
     WaitUntil {},
     If {},
