@@ -135,7 +135,7 @@ fn an_instance_shows_the_rules_that_it_was_given_whatever_is_added_removed_or_mo
 }
 
 #[test]
-fn the_inspector_marks_the_overridden_value_of_a_rule_and_reverts_it_alone() {
+fn the_rules_panel_marks_the_overridden_value_of_a_rule_and_reverts_it_alone() {
     let mut editor = with_a_chest();
     edit_rules(&mut editor, LEVEL, |rules| {
         rules[0]["do"][0]["amount"] = 9.into();
@@ -145,7 +145,10 @@ fn the_inspector_marks_the_overridden_value_of_a_rule_and_reverts_it_alone() {
     Store::create(folder.path(), editor.document()).unwrap();
     let mut app = Driver::start(Some(folder.path()));
     app.select("Box");
+    app.click("Open the Rules panel");
+    app.click("9");
     app.menu("Amount is overridden", "Revert this");
+    app.key(egui::Key::Escape);
     assert_eq!(gifts(app.editor()), ["1 gold"]);
     app.scroll_to("One rule of the prefab is removed");
     app.menu("One rule of the prefab is removed", "Revert this");

@@ -24,8 +24,11 @@ fn give(editor: &mut Editor, name: &str, rules: Value) {
     editor.perform("AddRules");
     editor.set("Rules", "rules", rules.clone());
     let mut given = json!(editor.entity(name).get::<Rules>().unwrap().rules);
-    crate::support::repository::remove_item_ids(&mut given);
-    assert_eq!(given, json!(serde_json::from_value::<Vec<Rule>>(rules).unwrap()));
+    let mut wanted = json!(serde_json::from_value::<Vec<Rule>>(rules).unwrap());
+    for list in [&mut given, &mut wanted] {
+        crate::support::repository::remove_item_ids(list);
+    }
+    assert_eq!(given, wanted);
 }
 
 fn adds(variable: &str) -> Value {

@@ -35,7 +35,8 @@ fn can_deselect(editor: &Editor) -> bool {
 fn deselect(editor: &mut Editor) {
     if means_keys(editor) && !editor.timeline().keys.is_empty() {
         editor.timeline_mut().keys.clear();
-    } else if means_rules(editor) && !editor.rule_desk().chosen.is_empty() {
+    } else if means_rules(editor) {
+        // Escape also closes what is open in the Rules panel, and the entity must stay in view then.
         editor.rule_desk_mut().chosen.clear();
     } else if editor.viewport().laying_out && !editor.has_selection() {
         editor.viewport_mut().laying_out = false;
