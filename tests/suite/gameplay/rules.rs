@@ -88,7 +88,7 @@ fn each_event_sets_off_its_rule_as_often_as_it_happens() {
         (json!({ "when": "clip_ended" }), 1),
         (json!({ "when": "variable_changed", "variable": "1" }), 3),
         (
-            json!({ "when": "timer", "seconds": 0.5, "if": [{ "parameter": "1", "test": "above", "value": 1 }] }),
+            json!({ "when": "timer", "seconds": 0.5, "in_turn": true, "if": [{ "parameter": "1", "test": "above", "value": 1 }] }),
             2,
         ),
     ];
