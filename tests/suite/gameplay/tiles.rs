@@ -422,11 +422,11 @@ fn after_any_changes_the_navmesh_joins_the_cells_that_the_grid_joins() {
                 let way = path(map.cell_position(ends[0]), map.cell_position(ends[1]));
                 let last = map.cell_position(ends[0]);
                 let on_mesh = way != () && way[-1].distance(map.cell_position(ends[1])) < 4.0;
-                if on_mesh {
-                    for corner in way { if ray(last, corner) != () { set("through", `${ends}`); } last = corner; }
-                }
-                // The baker leaves out islands of a cell or two.
+                // The baker leaves out islands of a cell or two, and a path from one of those begins beyond its walls.
                 let is_large = |cell| open.some(|far| far.distance(cell) > 3.0 && far.distance(cell) < 4.5 && map.grid_path(cell, far) != ());
+                if on_mesh && is_large.call(ends[0]) {
+                    for corner in way { if ray(last, corner) != () { set("through", `${ends} ${last} ${corner}`); } last = corner; }
+                }
                 if on_grid != on_mesh && is_large.call(ends[0]) && is_large.call(ends[1]) { set("differ", `${ends} ${on_grid}`); }
                 if on_mesh { set("joined", get("joined") + 1); }
             }"#;

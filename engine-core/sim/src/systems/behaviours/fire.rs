@@ -7,9 +7,9 @@ use crate::session::players::owner;
 use crate::state::{Contact, Event, Scope, Sim, Stage, Step, System};
 use crate::systems::cameras::{Cameras, camera_of, heading_for};
 use crate::systems::characters::Characters;
-use crate::systems::grid::GridMovers;
+use crate::systems::motion;
 use crate::variable::Variable;
-use backlot_document::components::{Fire, HitBox, Sprite, Trigger, Walker};
+use backlot_document::components::{Fire, GridMover, HitBox, Sprite, Trigger, Walker};
 use backlot_document::{ComponentType, Id};
 use backlot_world::stance::Stance;
 use glam::Vec3;
@@ -69,8 +69,11 @@ pub(super) fn muzzle(sim: &Sim, id: Id) -> (Vec3, Vec3) {
     if !sim.world.scene().is_spatial() {
         let is_flipped = sim.world.component::<Sprite>(id).is_some_and(|sprite| sprite.flip_x);
         let ahead = stance.turn * if is_flipped { -Vec3::X } else { Vec3::X };
-        let on_grid = || GridMovers::facing(sim, sim.mover_of(id));
-        let facing = character.map_or_else(on_grid, |character| character.facing);
+        let mover = sim.mover_of(id);
+        if sim.world.component::<GridMover>(mover).is_some() {
+            return (stance.position, motion::facing(sim, mover));
+        }
+        let facing = character.and_then(|character| character.facing);
         return (stance.position, facing.unwrap_or(ahead));
     }
     let walker = sim.world.component::<Walker>(id);
