@@ -10,6 +10,8 @@ use backlot_world::stance::Stance;
 use glam::{Quat, Vec3};
 use serde_json::Value;
 use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
 /// The state of any system.
 pub(crate) trait AnySystem: Any + Send + Sync {
@@ -151,24 +153,43 @@ impl Registration {
     }
 }
 
+/// A `TypeId` is a hash already, and systems are looked up several times for each rule that runs.
+#[derive(Default)]
+struct TypeIdHasher(u64);
+
+impl Hasher for TypeIdHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.0 = self.0.rotate_left(8) ^ u64::from(*byte);
+        }
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 /// The systems that a game has, in their order.
 pub(crate) struct Registry {
     systems: Vec<Registration>,
-    /// Sorted, each with its system's index.
-    types: Vec<(TypeId, usize)>,
+    /// The index of each.
+    types: HashMap<TypeId, usize, BuildHasherDefault<TypeIdHasher>>,
     steps: Vec<Step>,
 }
 
 impl Registry {
     pub(crate) const EMPTY: Self = Self {
         systems: Vec::new(),
-        types: Vec::new(),
+        types: HashMap::with_hasher(BuildHasherDefault::new()),
         steps: Vec::new(),
     };
 
     pub(crate) fn new(systems: Vec<Registration>) -> Self {
-        let mut types: Vec<_> = systems.iter().map(|system| system.type_id).zip(0..).collect();
-        types.sort();
+        let types = systems.iter().map(|system| system.type_id).zip(0..).collect();
         let mut steps: Vec<Step> = systems.iter().flat_map(|system| system.steps).copied().collect();
         steps.sort_by_key(|(stage, _)| *stage);
         Self { systems, types, steps }
@@ -216,10 +237,9 @@ impl Systems {
     }
 
     fn index<T: System>(&self) -> usize {
-        let types = &self.registry.types;
-        match types.binary_search_by_key(&TypeId::of::<T>(), |(type_id, _)| *type_id) {
-            Ok(place) => types[place].1,
-            Err(_) => panic!("the system {} is not registered", T::NAME),
+        match self.registry.types.get(&TypeId::of::<T>()) {
+            Some(index) => *index,
+            None => panic!("the system {} is not registered", T::NAME),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::arguments::Arguments;
 use backlot_document::components::{Rule, Rules, Trigger};
-use backlot_document::{AssetPath, Component, ComponentType, Id, RuleGroup};
+use backlot_document::{AssetPath, Component, Id, RuleGroup};
 use backlot_world::World;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -28,7 +28,10 @@ impl RuleList {
     pub(super) fn of(world: &World, entity: Id, group: Option<&AssetPath>) -> Option<Self> {
         let entity = world.scene().get(entity)?;
         Some(match group {
-            None => Self::Own(entity.component(Rules::NAME)?.clone()),
+            None => {
+                let mut components = entity.components().iter();
+                Self::Own(components.find(|component| component.get::<Rules>().is_some())?.clone())
+            }
             Some(path) => Self::Group(
                 world.assets().rule_group(path)?.clone(),
                 entity.component(path.as_str())?.clone(),
@@ -108,12 +111,26 @@ pub(super) fn awaited_name(rule: &Rule) -> &str {
     }
 }
 
+/// A rule that is asked in each step.
+#[derive(Clone)]
+pub(super) struct PolledRule {
+    pub id: RuleId,
+    /// For a timer with a plain time, which so can be asked without a look at its entity.
+    pub seconds: Option<f32>,
+    pub tests_first: bool,
+}
+
+/// Whether it has conditions to test before any rule of its event acts.
+pub(super) fn tests_first(rule: &Rule) -> bool {
+    !rule.in_turn && !rule.only_if.is_empty()
+}
+
 /// Each list is in the Outliner's order.
 #[derive(Clone, Default)]
 pub(super) struct Listeners {
     /// Each with the components of its groups, and what those come to.
     entities: BTreeMap<Id, Vec<(Component, Arc<Arguments>)>>,
-    polled: Vec<RuleId>,
+    polled: Vec<PolledRule>,
     /// By the trigger's number, and the name.
     waiting: BTreeMap<(u8, String), Vec<RuleId>>,
 }
@@ -131,7 +148,12 @@ impl Listeners {
                 known.push((values, arguments));
             }
             if is_polled(rule.when) {
-                self.polled.push(id);
+                let is_plain_timer = rule.when == Trigger::Timer && rule.expressions.get("seconds").is_none();
+                self.polled.push(PolledRule {
+                    id,
+                    seconds: is_plain_timer.then_some(rule.seconds),
+                    tests_first: tests_first(rule),
+                });
             } else {
                 self.waiting
                     .entry((rule.when as u8, awaited_name(rule).into()))
@@ -143,7 +165,8 @@ impl Listeners {
 
     pub(super) fn remove(&mut self, entity: Id) {
         self.entities.remove(&entity);
-        for list in self.waiting.values_mut().chain([&mut self.polled]) {
+        self.polled.retain(|polled| polled.id.entity != entity);
+        for list in self.waiting.values_mut() {
             list.retain(|id| id.entity != entity);
         }
     }
@@ -156,7 +179,7 @@ impl Listeners {
         self.entities.is_empty()
     }
 
-    pub(super) fn polled(&self) -> &[RuleId] {
+    pub(super) fn polled(&self) -> &[PolledRule] {
         &self.polled
     }
 

@@ -152,18 +152,23 @@ fn poll(sim: &mut Sim) -> Polled {
         calls: Vec::new(),
         events: vec![Event::new(Trigger::Timer)],
     };
-    for id in sim.get::<RuleRunner>().listeners.clone().polled() {
+    for polled in sim.get::<RuleRunner>().listeners.clone().polled() {
+        let id = &polled.id;
+        if let Some(seconds) = polled.seconds {
+            if !sim.is_paused && sim.age_of(id.entity).is_multiple_of(sim.ticks_in(seconds).max(1)) {
+                due.calls.push((Call::of_timer(polled), 0));
+            }
+            continue;
+        }
         let Some(rule) = id.get(&sim.world) else {
             continue;
         };
         if rule.when == Trigger::Timer {
-            let call = Call::new(id.clone(), rule, None, None);
-            let is_due = match rule.expressions.get("seconds").cloned() {
-                _ if sim.is_paused => false,
-                Some(seconds) => call.is_due(sim, &seconds),
-                None => sim.age_of(id.entity).is_multiple_of(sim.ticks_in(rule.seconds).max(1)),
-            };
-            if is_due {
+            let call = Call::of_timer(polled);
+            if let Some(seconds) = rule.expressions.get("seconds").cloned()
+                && !sim.is_paused
+                && call.is_due(sim, &seconds)
+            {
                 due.calls.push((call, 0));
             }
             continue;

@@ -1,7 +1,7 @@
 //! Runs one rule that has been set off, and takes up those whose waits are over.
 
 use super::conditions::{all_hold, number};
-use super::listeners::{RuleId, RuleList, key_of};
+use super::listeners::{PolledRule, RuleId, RuleList, key_of, tests_first};
 use super::memory::{Kept, RuleRunner, Waiting, tick_of};
 use super::scope::Scope;
 use super::steps::{Break, MOST_TURNS, Run, Until, stands_still};
@@ -37,7 +37,17 @@ impl Call {
             rule: id,
             other,
             player,
-            tests_first: !rule.in_turn && !rule.only_if.is_empty(),
+            tests_first: tests_first(rule),
+            verdict: None,
+        }
+    }
+
+    pub(super) fn of_timer(timer: &PolledRule) -> Self {
+        Self {
+            rule: timer.id.clone(),
+            other: None,
+            player: None,
+            tests_first: timer.tests_first,
             verdict: None,
         }
     }
