@@ -209,7 +209,12 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             set: |view, size| view.grid_size = size,
         };
         snapping_menu(ui, cx, roomy, &["Snap", "ShowGrid"], step);
-        overlays_menu(ui, cx, roomy, &["ShowMinimap", "DimLayers", "AlwaysAnimate"]);
+        overlays_menu(
+            ui,
+            cx,
+            roomy,
+            &["ShowLighting", "ShowMinimap", "DimLayers", "AlwaysAnimate"],
+        );
         strip_end(ui, 110.0, |ui| {
             dropdown(
                 ui,

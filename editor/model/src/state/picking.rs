@@ -1,9 +1,10 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
 use backlot_document::components::{
-    Animator, Bone, Camera, Collider, DrawnShape, Line, Repeat, Shape, ShapeKind, Sprite, TileLayer, Traits, WorldText,
+    AmbientLight, Animator, Bone, Camera, DrawnShape, Ground, Line, Path, Repeat, Shape, ShapeKind, Sprite, TileLayer,
+    Traits, Transform, WorldText,
 };
-use backlot_document::{Bounds, Entity, Id};
+use backlot_document::{Bounds, Entity, Id, outline};
 use backlot_world::drawing::{shape_path, text_extent};
 use backlot_world::{World, frame};
 use glam::{Vec2, Vec4};
@@ -85,7 +86,8 @@ impl Index {
             let on_shape = entity
                 .get::<Shape>()
                 .is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
-            let on_drawing = is_drawn_at(entity, world, point, radius / 2.0);
+            let on_drawing = is_drawn_at(entity, world, point, radius / 2.0)
+                || is_on_ground(entity, world, matrix, point, radius / 2.0);
             (on_marker || on_shape || on_drawing || covers(entity, world, matrix.inverse().transform_point2(point)))
                 .then(|| ((held, on_marker, scene.drawing_key(entity.id)), entity))
         };
@@ -105,10 +107,14 @@ impl Index {
                 || entity.has::<Shape>()
                 || entity.has_trait(Traits::DRAWN)
                 || has_marker(entity, world);
-            shown
-                && !is_backdrop(entity)
-                && !world.scene().is_locked(entity.id)
-                && scene_bounds(entity, world).overlaps(area)
+            let bounds = scene_bounds(entity, world);
+            // Ground lies around what stands on it, so a box takes it only whole.
+            let is_caught = if entity.has::<Ground>() {
+                bounds.union(area) == area
+            } else {
+                shown && bounds.overlaps(area)
+            };
+            is_caught && !is_backdrop(entity) && !world.scene().is_locked(entity.id)
         };
         self.near(world, area).filter(wanted).map(|entity| entity.id).collect()
     }
@@ -116,9 +122,7 @@ impl Index {
 
 /// What an entity covers in its own space: its picture, or else its collider.
 pub(crate) fn outline(entity: &Entity, world: &World) -> Option<Bounds> {
-    world
-        .extent(entity)
-        .or_else(|| entity.get::<Collider>().map(Collider::extent))
+    world.extent(entity).or_else(|| world.collider_rect(entity))
 }
 
 /// The same in the scene; just its position if it covers nothing.
@@ -137,6 +141,8 @@ pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
             .is_some()
         || entity.has_trait(Traits::DRAWN)
         || entity.has::<Bone>()
+        || (entity.has::<Ground>() && entity.get::<Path>().is_some_and(|path| path.points.len() > 1))
+        || (entity.has::<AmbientLight>() && !entity.has::<Transform>())
         || entity
             .get::<Shape>()
             .is_some_and(|shape| shape.kind != ShapeKind::Point);
@@ -183,13 +189,18 @@ fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: 
         .iter()
         .zip(corners.iter().cycle().skip(1))
         .take(corners.len().saturating_sub(usize::from(!closed)));
-    let crosses = |(a, b): &(&Vec2, &Vec2)| {
-        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
-    };
-    let inside = held && closed && lines.clone().filter(crosses).count() % 2 == 1;
+    let inside = held && closed && outline::contains(&corners, point);
     inside || lines.any(|(a, b)| distance_to_line(point, [*a, *b]) <= reach)
 }
 
+/// By what it shows, or within `reach` of its line.
+fn is_on_ground(entity: &Entity, world: &World, matrix: glam::Affine2, point: Vec2, reach: f32) -> bool {
+    let Some(spline) = entity.get::<Ground>().and_then(|_| world.spline(entity)) else {
+        return false;
+    };
+    let is_near = |ends: &[Vec2; 2]| distance_to_line(point, ends.map(|end| matrix.transform_point2(end))) <= reach;
+    spline.covers(matrix.inverse().transform_point2(point)) || spline.outline.array_windows().any(is_near)
+}
 /// Whether an entity's shape, line or text shows at a point of the scene. A line is hit within `reach` of it.
 fn is_drawn_at(entity: &Entity, world: &World, point: Vec2, reach: f32) -> bool {
     if !entity.has_trait(Traits::DRAWN) {
@@ -232,6 +243,7 @@ fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
     }
     let Some(sprite) = entity.get::<Sprite>() else {
         return !entity.has::<Shape>()
+            && !entity.has::<Path>()
             && !entity.has_trait(Traits::DRAWN)
             && outline(entity, world).is_some_and(|outline| outline.contains(point));
     };

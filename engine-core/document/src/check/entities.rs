@@ -5,8 +5,8 @@ use super::values::{check_asset_exists, check_field};
 use crate::assets::Track;
 use crate::base::AssetKind;
 use crate::components::{
-    Animator, Body, BodyKind, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS, Mesh, Poses, Rules, Sprite,
-    Traits,
+    Animator, Body, BodyKind, Collider, ColliderShape, DrawnShape, Environment, Flipbook, Line, MOST_DRAWN_POINTS,
+    Mesh, Path, Poses, Rules, Sprite, Traits,
 };
 use crate::prefab::Prefabs;
 use crate::project::Document;
@@ -30,6 +30,16 @@ pub(super) fn check_entity(document: &Document, scene: &Scene, entity: &Entity) 
         add(
             "Environment",
             Finding::new("only the first one in the Outliner counts; change that one, or hide it"),
+        );
+    }
+    if entity
+        .get::<Collider>()
+        .is_some_and(|collider| collider.shape == ColliderShape::Path)
+        && !entity.has::<Path>()
+    {
+        add(
+            "Collider",
+            Finding::new("its shape is the entity's Path, and there is none; add one, or choose another shape"),
         );
     }
     for message in check_tracks(document, scene, entity) {

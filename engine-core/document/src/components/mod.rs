@@ -17,6 +17,7 @@ mod condition;
 mod drawing;
 mod effects;
 mod grid;
+mod lighting;
 mod logic;
 mod memory;
 mod physics;
@@ -24,6 +25,7 @@ mod players;
 mod rule_condition;
 mod screen;
 mod spatial;
+mod splines;
 mod traits;
 mod variables;
 
@@ -39,6 +41,7 @@ pub use condition::*;
 pub use drawing::*;
 pub use effects::*;
 pub use grid::*;
+pub use lighting::*;
 pub use logic::*;
 pub use memory::*;
 pub use physics::*;
@@ -46,6 +49,7 @@ pub use players::*;
 pub use rule_condition::*;
 pub use screen::*;
 pub use spatial::*;
+pub use splines::*;
 pub use traits::Traits;
 pub use variables::*;
 
@@ -211,6 +215,9 @@ component! {
         /// The project's settings say which collision layers meet.
         #[schemars(extend("x-kind" = "layer", "x-when" = { "collides": [true] }))]
         layer: String = String::new(),
+        /// Its solid tiles block 2D lights.
+        #[schemars(title = "Casts shadows", extend("x-when" = { "collides": [true] }))]
+        shadows: bool = true,
     }
 }
 

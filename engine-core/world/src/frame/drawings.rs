@@ -21,11 +21,13 @@ pub(super) struct Pose {
     pub shift: Vec2,
     pub tint: Vec4,
     pub blend: BlendMode,
+    pub unlit: bool,
     /// Where things are sorted, the lowest point of the sprite that it is on or under.
     pub foot: Option<f32>,
 }
 
 impl Pose {
+    /// For what a script draws, which is over the scene and its lights.
     fn at(place: &Affine3A) -> Self {
         let [x, y, origin] = [place.x_axis, place.y_axis, place.translation].map(|axis| axis.truncate());
         Self {
@@ -33,6 +35,7 @@ impl Pose {
             shift: Vec2::ZERO,
             tint: Vec4::ONE,
             blend: BlendMode::Normal,
+            unlit: true,
             foot: None,
         }
     }
@@ -130,6 +133,7 @@ impl<'a> Drawings<'a> {
         TrianglesItem {
             shader,
             blend: pose.blend,
+            unlit: pose.unlit,
             foot: self.foot(pose, 1.0),
             ..TrianglesItem::new(corners, Affine2::IDENTITY, pose.tint)
         }
@@ -170,6 +174,7 @@ impl<'a> Drawings<'a> {
             matrix: pose.matrix,
             shader,
             blend: pose.blend,
+            unlit: pose.unlit,
             foot: self.foot(pose, 1.0),
         })))
     }
@@ -190,6 +195,7 @@ impl<'a> Drawings<'a> {
             items.push(Item::Triangles(TrianglesItem {
                 matrix: Affine2::from_translation(pose.shift),
                 blend: ribbon.blend,
+                unlit: ribbon.unlit,
                 foot: self.foot(pose, -1.0),
                 ..self.triangles(&painter.points, pose, None)
             }));
