@@ -12,4 +12,4 @@ pub use edit::Edit;
 pub(crate) use events::{Contact, Event, listens};
 pub use notes::Note;
 pub(crate) use shared::{Pending, RunState, SharedState};
-pub(crate) use sim::{AnySystem, Registration, Registry, Scope, Showing, Sim, Stage, Step, System};
+pub(crate) use sim::{AnySystem, Parameter, Registration, Registry, Scope, Showing, Sim, Stage, Step, System};

@@ -2,7 +2,7 @@
 
 use crate::physics::{Contact, Contacts, Pair, Surface};
 use crate::session::declaring::sensor_variables;
-use crate::state::{Changed, Showing, Sim, Stage, Step, System};
+use crate::state::{Changed, Parameter, Showing, Sim, Stage, Step, System};
 use crate::variable::Variable;
 use backlot_document::Id;
 use backlot_world::stance::Stance;
@@ -48,6 +48,7 @@ pub(crate) struct Bodies {
 
 impl System for Bodies {
     const NAME: &str = "bodies";
+    const PARAMETER: Option<Parameter> = Some(parameter);
     const STEPS: &[Step] = &[
         (Stage::Begin, begin_step),
         (Stage::Physics, step_physics),
@@ -87,20 +88,6 @@ impl System for Bodies {
             sim.physics.aim(id, next);
         }
     }
-
-    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-        if name != "touched" {
-            return None;
-        }
-        Some(
-            sim.get::<Self>()
-                .felt
-                .iter()
-                .any(|felt| sim.world.is_within(felt.other, id))
-                .into(),
-        )
-    }
-
     fn show(sim: &Sim, showing: &mut Showing) {
         let mut moved = sim.physics.stances((1.0 - showing.blend) * sim.world.tick());
         if showing.blend < 1.0 {
@@ -117,6 +104,19 @@ impl System for Bodies {
             showing.picture.set_stance(id, stance);
         }
     }
+}
+
+fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+    if name != "touched" {
+        return None;
+    }
+    Some(
+        sim.get::<Bodies>()
+            .felt
+            .iter()
+            .any(|felt| sim.world.is_within(felt.other, id))
+            .into(),
+    )
 }
 
 impl Bodies {

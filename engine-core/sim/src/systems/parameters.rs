@@ -18,9 +18,8 @@ pub(crate) fn parameter(sim: &Sim, id: Id, holder: Option<Id>, name: &str) -> f3
     });
     of_character
         .or_else(|| {
-            sim.systems
-                .registrations()
-                .find_map(|system| (system.parameter)(sim, id, name))
+            let mut of_systems = sim.systems.registry().parameters.iter();
+            of_systems.find_map(|parameter| parameter(sim, id, name))
         })
         .or_else(|| {
             let name = numbered(name, || owner(sim, id));

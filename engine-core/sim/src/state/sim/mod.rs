@@ -4,7 +4,7 @@ mod registry;
 mod system;
 
 pub(crate) use registry::{AnySystem, Registration, Registry};
-pub(crate) use system::{Scope, Showing, Stage, Step, System};
+pub(crate) use system::{Parameter, Scope, Showing, Stage, Step, System};
 
 use super::events::{Event, listens};
 use super::notes::Notes;

@@ -1,7 +1,7 @@
 //! The list of a game's systems, and their states, each found by its type.
 
 use super::Sim;
-use super::system::{Scope, Showing, Stage, Step, System};
+use super::system::{Parameter, Scope, Showing, Stage, Step, System};
 use crate::state::changed::Changed;
 use crate::variable::Variable;
 use backlot_document::{Area, Entity, Id, Visitor};
@@ -96,7 +96,7 @@ pub(crate) struct Registration {
     pub before_save: fn(&mut Sim),
     pub after_load: fn(&mut Sim),
     pub holds_still: fn(&Sim) -> bool,
-    pub parameter: fn(&Sim, Id, &str) -> Option<f32>,
+    parameter: Option<Parameter>,
     pub led_stance: fn(&mut Sim, Id) -> Option<Stance>,
     pub faces_left: fn(&Sim, Id) -> Option<bool>,
     pub velocity: fn(&Sim, Id) -> Option<Vec3>,
@@ -135,7 +135,7 @@ impl Registration {
             before_save: T::before_save,
             after_load: T::after_load,
             holds_still: T::holds_still,
-            parameter: T::parameter,
+            parameter: T::PARAMETER,
             led_stance: T::led_stance,
             faces_left: T::faces_left,
             velocity: T::velocity,
@@ -179,6 +179,7 @@ pub(crate) struct Registry {
     /// The index of each.
     types: HashMap<TypeId, usize, BuildHasherDefault<TypeIdHasher>>,
     steps: Vec<Step>,
+    pub parameters: Vec<Parameter>,
 }
 
 impl Registry {
@@ -186,13 +187,20 @@ impl Registry {
         systems: Vec::new(),
         types: HashMap::with_hasher(BuildHasherDefault::new()),
         steps: Vec::new(),
+        parameters: Vec::new(),
     };
 
     pub(crate) fn new(systems: Vec<Registration>) -> Self {
         let types = systems.iter().map(|system| system.type_id).zip(0..).collect();
         let mut steps: Vec<Step> = systems.iter().flat_map(|system| system.steps).copied().collect();
         steps.sort_by_key(|(stage, _)| *stage);
-        Self { systems, types, steps }
+        let parameters = systems.iter().filter_map(|system| system.parameter).collect();
+        Self {
+            systems,
+            types,
+            steps,
+            parameters,
+        }
     }
 
     /// Those of some stages, in their order.

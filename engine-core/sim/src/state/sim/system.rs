@@ -49,6 +49,9 @@ impl Stage {
 
 pub(crate) type Step = (Stage, fn(&mut Sim));
 
+/// Gives a value that conditions and transitions can name, for an entity or what it is under.
+pub(crate) type Parameter = fn(&Sim, Id, &str) -> Option<f32>;
+
 /// How long a system's state lasts, and so where it is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -83,6 +86,8 @@ pub(crate) trait System: Clone + Default + Serialize + DeserializeOwned + Send +
     const STEPS: &'static [Step] = &[];
     /// False for state that no step depends on, and that may differ between the players of a network game.
     const IS_HASHED: bool = true;
+    /// Thousands of rules may ask in a tick, so only the systems that have one are asked. The first that answers counts.
+    const PARAMETER: Option<Parameter> = None;
 
     // Entities that come and go
 
@@ -165,11 +170,6 @@ pub(crate) trait System: Clone + Default + Serialize + DeserializeOwned + Send +
     /// Whether the world is to stand still.
     fn holds_still(_sim: &Sim) -> bool {
         false
-    }
-
-    /// A value that conditions and transitions can name, for an entity or what it is under.
-    fn parameter(_sim: &Sim, _id: Id, _name: &str) -> Option<f32> {
-        None
     }
 
     /// Where a body belongs now that it [leads](backlot_document::components::Traits::LEADS_BODY).

@@ -18,7 +18,7 @@ use super::characters::Characters;
 use super::leading::Leading;
 use crate::entities::ActionError;
 use crate::navigation::{Able, Plot};
-use crate::state::{Changed, Event, Sim, Stage, Step, System};
+use crate::state::{Changed, Event, Parameter, Sim, Stage, Step, System};
 use backlot_document::components::{Agent, GridControls, Navigation, Stride, Task, Trigger, Walker};
 use backlot_document::{Area, Id};
 use backlot_world::World;
@@ -74,6 +74,7 @@ struct SavedNames {
 
 impl System for Agents {
     const NAME: &str = "agents";
+    const PARAMETER: Option<Parameter> = Some(parameter);
     const STEPS: &[Step] = &[(Stage::Think, step_agents)];
 
     fn enrol(sim: &mut Sim, changed: &Changed) {
@@ -159,14 +160,6 @@ impl System for Agents {
         self.changed_plots = saved.changed_plots;
         self.saved = Some(saved.saved.unwrap_or_default());
     }
-
-    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-        sim.get::<Self>()
-            .above(&sim.world, id)?
-            .1
-            .parameter(name, sim.world.metre())
-    }
-
     fn led_stance(sim: &mut Sim, id: Id) -> Option<Stance> {
         let agents = sim.get::<Self>();
         let body = &agents.all.get(&id)?.body;
@@ -244,6 +237,13 @@ impl System for Agents {
         agent.body.heading = (turn * Vec3::NEG_Z).xz().normalize_or(agent.body.heading);
         true
     }
+}
+
+fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+    sim.get::<Agents>()
+        .above(&sim.world, id)?
+        .1
+        .parameter(name, sim.world.metre())
 }
 
 impl Agents {

@@ -5,7 +5,7 @@ use crate::entities;
 use crate::physics::is_led;
 use crate::session::players::owner;
 use crate::session::scenes::{self, Destination, Transition};
-use crate::state::{Changed, Event, Showing, Sim, Stage, Step, System};
+use crate::state::{Changed, Event, Parameter, Showing, Sim, Stage, Step, System};
 use crate::systems::audio;
 use crate::systems::characters::Characters;
 use crate::variable::{Variable, numbered};
@@ -81,6 +81,7 @@ impl Behaviour for Healths {
 
 impl System for Healths {
     const NAME: &str = Health::NAME;
+    const PARAMETER: Option<Parameter> = Some(parameter);
     const STEPS: &[Step] = &[(Stage::Characters, hurt_the_fallen), (Stage::Fate, meet_fates)];
 
     fn declare(entity: &Entity, declare: &mut dyn FnMut(&str, Variable)) {
@@ -129,14 +130,6 @@ impl System for Healths {
             sim.get_mut::<Self>().dead.extend(is_dead.then_some(id));
         }
     }
-
-    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-        if name != "hit" {
-            return None;
-        }
-        Some(sim.world.scene().lineage(id).any(|above| is_dead(sim, above.id)).into())
-    }
-
     /// What has just been hurt blinks.
     fn show(sim: &Sim, showing: &mut Showing) {
         for (id, until) in &sim.get::<Self>().graced {
@@ -146,6 +139,13 @@ impl System for Healths {
             }
         }
     }
+}
+
+fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+    if name != "hit" {
+        return None;
+    }
+    Some(sim.world.scene().lineage(id).any(|above| is_dead(sim, above.id)).into())
 }
 
 pub(crate) fn is_dead(sim: &Sim, id: Id) -> bool {

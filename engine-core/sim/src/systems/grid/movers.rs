@@ -3,7 +3,7 @@
 use super::lattice::Grid;
 use super::stepping;
 use crate::entities::ActionError;
-use crate::state::{Changed, Sim, Stage, Step, System};
+use crate::state::{Changed, Parameter, Sim, Stage, Step, System};
 use crate::systems::leading;
 use backlot_document::components::GridMover;
 use backlot_document::{CellRect, Id};
@@ -71,6 +71,7 @@ pub(crate) struct GridMovers {
 
 impl System for GridMovers {
     const NAME: &str = "grid_movers";
+    const PARAMETER: Option<Parameter> = Some(parameter);
     const STEPS: &[Step] = &[(Stage::Move, stepping::move_all)];
 
     fn enrol(sim: &mut Sim, changed: &Changed) {
@@ -119,20 +120,6 @@ impl System for GridMovers {
             }
         }
     }
-
-    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-        let all = &sim.get::<Self>().all;
-        if all.is_empty() {
-            return None;
-        }
-        let (id, stepper) = (sim.world.scene().lineage(id)).find_map(|above| Some((above.id, all.get(&above.id)?)))?;
-        match name {
-            "speed" => Some(sim.physics.velocity(id).length()),
-            "arrived" => Some(stepper.has_arrived.into()),
-            _ => None,
-        }
-    }
-
     fn led_stance(sim: &mut Sim, id: Id) -> Option<Stance> {
         let stepper = sim.get::<Self>().all.get(&id)?;
         let grid = Grid::of_mover(sim, id);
@@ -165,6 +152,19 @@ impl System for GridMovers {
         let cell = Grid::of_mover(sim, id).cell_at(sim.stance(id).position + by);
         put(sim, id, cell);
         true
+    }
+}
+
+fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+    let all = &sim.get::<GridMovers>().all;
+    if all.is_empty() {
+        return None;
+    }
+    let (id, stepper) = (sim.world.scene().lineage(id)).find_map(|above| Some((above.id, all.get(&above.id)?)))?;
+    match name {
+        "speed" => Some(sim.physics.velocity(id).length()),
+        "arrived" => Some(stepper.has_arrived.into()),
+        _ => None,
     }
 }
 
