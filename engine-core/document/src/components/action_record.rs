@@ -110,7 +110,7 @@ component! {
         /// It turns no further than this, so a rule of every tick turns it slowly. With 0 it turns all the way.
         #[schemars(title = "At most", range(min = 0, max = 180), extend("x-unit" = "°", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("most_turn") }))]
         most_turn: f32 = 0.0,
-        /// It pays no heed to how much higher or lower the target is.
+        /// It pays no heed to how much higher or lower the target is. In 2D, what is aimed is then mirrored and not turned.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("stays_level") }))]
         stays_level: bool = false,
         /// How fast it is thrown back.

@@ -133,7 +133,11 @@ fn aim_at(sim: &mut Sim, id: Id, goal: Goal, most: f32, stays_level: bool) {
     if stays_level {
         way = way.reject_from_normalized(sim.world.up());
     }
-    let way = motion::aim(sim, id, way, most);
+    let way = if stays_level && way.x != 0.0 && !sim.world.scene().is_spatial() {
+        motion::face_sideways(sim, id, way.x < 0.0)
+    } else {
+        motion::aim(sim, id, way, most)
+    };
     if sim.world.component::<Projectile>(id).is_some() {
         let speed = entities::velocity(sim, id).length();
         if speed == 0.0 || entities::set_velocity(sim, id, way * speed).is_err() {

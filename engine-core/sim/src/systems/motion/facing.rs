@@ -87,6 +87,20 @@ pub(crate) fn facing(sim: &Sim, id: Id) -> Vec3 {
     }
 }
 
+/// Has a 2D entity face left or right. Its picture is mirrored, since turning it would stand it on its head.
+pub(crate) fn face_sideways(sim: &mut Sim, id: Id, faces_left: bool) -> Vec3 {
+    let way = if faces_left { Vec3::NEG_X } else { Vec3::X };
+    if sim.systems.registrations().any(|system| (system.face)(sim, id, way)) {
+        return way;
+    }
+    sim.get_mut::<Facings>().known.insert(id, Facing::Way(way));
+    if let Some(mut sprite) = sim.world.component::<Sprite>(id).cloned() {
+        sprite.flip_x = faces_left;
+        sim.world.set(id, sprite);
+    }
+    way
+}
+
 /// Has an entity face a way, by at most so many degrees unless that is 0. Returns the way that it then faces. A character, an
 /// agent and what has Poses look that way, and anything else is turned.
 pub(crate) fn aim(sim: &mut Sim, id: Id, way: Vec3, most: f32) -> Vec3 {

@@ -69,7 +69,11 @@ pub(crate) fn say(sim: &mut Sim, speaker: Option<Id>, text: &str, seconds: f32) 
     let text = sim.fill_in(speaker, text);
     let stay = if seconds > 0.0 { sim.ticks_in(seconds).max(1) } else { 0 };
     let speech = sim.systems.get_mut::<Speech>();
-    speech.speaker = sim.pending.this;
+    // One that is cut short must not wait for the end of its text for ever.
+    let last = std::mem::replace(&mut speech.speaker, sim.pending.this);
+    if let Some(last) = last.filter(|last| Some(*last) != sim.pending.this) {
+        sim.state.events.push(Event::new(Trigger::TextEnded).to(last));
+    }
     speech.pages = text
         .split('|')
         .map(str::trim)
