@@ -19,8 +19,8 @@ const EVENTS: &[Category] = &[
         ("touched", "touched by {by}", "collision collide overlap enter contact"),
         ("while_touching", "While touched by {by}", "collision stay overlap"),
         ("untouched", "no longer touched by {by}", "collision exit leave"),
-        ("touched_tile", "a tile is touched", "cell collision grass"),
-        ("shot", "shot", "hit bullet projectile"),
+        ("touched_tile", "{with_tile} is touched [by {by}]", "tile cell collision grass"),
+        ("shot", "shot [at {with_tile}]", "hit bullet projectile"),
     ]),
     ("Input", &[
         ("pressed", "{action} is pressed", "key button gamepad"),
@@ -35,7 +35,7 @@ const EVENTS: &[Category] = &[
     ("Combat", &[
         ("swung", "it attacks", "melee sword"),
         ("hit", "its attack hits", "melee sword"),
-        ("struck", "an attack strikes it", "melee sword"),
+        ("struck", "an attack strikes it [at {with_tile}]", "melee sword"),
         ("hurt", "hurt", "damage"),
         ("died", "it dies", "death killed"),
     ]),
@@ -54,9 +54,9 @@ const EVENTS: &[Category] = &[
     ]),
     ("Movement and agents", &[
         ("arrived", "it arrives", "move towards reached"),
-        ("stepped", "it has stepped into a cell", "grid mover arrived"),
+        ("stepped", "it has stepped into a cell [with {with_tile}]", "grid mover arrived"),
         ("state_entered", "its mind enters {state}", "ai"),
-        ("blocked", "its way is blocked", "ai stuck"),
+        ("blocked", "its way is blocked [by {with_tile}]", "ai stuck"),
     ]),
     ("Players", &[
         ("player_joined", "a player joins", "multiplayer"),
