@@ -49,7 +49,7 @@ pub use project::{
     Bus, Change, ColorDepth, Conflict, Document, Graphics3d, InputAction, NewIds, Outcome, PastRename, Patch, Profile,
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
-pub use references::{Reference, Scope, Visitor};
+pub use references::{Reference, Scope, Token, TokenKind, Visitor};
 pub use references::{argument_of, is_bare_name, spelled, tokenize};
 pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]

@@ -3,6 +3,7 @@
 mod animation;
 mod automatic;
 mod custom;
+mod debugging;
 mod drawings;
 mod ground;
 mod handles;
@@ -19,3 +20,4 @@ mod registering;
 mod renaming;
 pub mod skeletons;
 mod spatial;
+mod variables;

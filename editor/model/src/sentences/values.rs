@@ -1,6 +1,6 @@
 //! The value of a field in words.
 
-use backlot_document::{AssetPath, Document, Field, FieldKind, Form, Id, Scene, TilePick};
+use backlot_document::{AssetPath, Document, Expressions, Field, FieldKind, Form, Id, Scene, TilePick};
 use serde_json::Value;
 
 #[derive(Clone, Copy)]
@@ -71,6 +71,7 @@ impl Values<'_> {
             FieldKind::Entity => self.scene?.get(Id::try_from(word?.to_owned()).ok()?)?.name.clone(),
             FieldKind::Tile => match (word, word.and_then(TilePick::parse)) {
                 (_, Some(pick)) => pick.label(self.document.tile_set(&pick.tile_set)?),
+                (None, _) if field.name == "with_tile" => "a tile".into(),
                 (word, None) => word.unwrap_or("nothing").into(),
             },
             FieldKind::Component => {
@@ -79,7 +80,8 @@ impl Values<'_> {
             }
             FieldKind::Record(form) => {
                 let fields = form.fields.iter().filter(|field| field.applies(value));
-                let parts = fields.filter_map(|field| self.plain(field, &field.kind, &value[&field.name]));
+                let expression = |field: &Field| value[Expressions::KEY][&field.name].as_str();
+                let parts = fields.filter_map(|field| self.text(field, &value[&field.name], expression(field)));
                 parts.collect::<Vec<_>>().join(" = ")
             }
             FieldKind::List(item) => {

@@ -3,6 +3,7 @@
 use super::problem::{Finding, ProblemKind};
 use crate::assets::TilePick;
 use crate::base::{AssetKind, AssetPath, Expressions, Id, to_value};
+use crate::components::ActionKind;
 use crate::project::Document;
 use crate::scene::{Field, FieldKind, Form, Range, Scene};
 use schemars::JsonSchema;
@@ -156,6 +157,15 @@ fn check_range(range: &Range, value: &Value) -> Option<Finding> {
 
 /// The first thing that is wrong, after the label of the innermost field.
 pub(super) fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
+    if record["do"] == to_value(&ActionKind::Tween)
+        && let Some(field) = document.registry().assigned(&record["field"])
+        && !field.kind.can_be_blended()
+    {
+        let label = &field.label;
+        return Some(Finding::new(format!(
+            "{label} is no number, vector or colour to tween; Set field changes any field at once"
+        )));
+    }
     let is_worked_out = |field: &Field| {
         let expression = record[Expressions::KEY][&field.name].as_str();
         field.kind != FieldKind::Assignment && expression.is_some_and(|text| !text.trim().is_empty())

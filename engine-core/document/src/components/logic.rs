@@ -30,16 +30,19 @@ component! {
         /// What it waits for. Touches and shots count for all that is under the entity too.
         when: Trigger = Trigger::Touched,
         /// What must touch it, or stop touching it.
-        #[schemars(extend("x-when" = { "when": ["touched", "untouched"] }))]
+        #[schemars(extend("x-when" = { "when": ["touched", "while_touching", "untouched", "touched_tile"] }))]
         by: Toucher = Toucher::Character,
         /// That entity, or anything under it.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched"], "by": ["entity"] }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "while_touching", "untouched", "touched_tile"], "by": ["entity"] }))]
         entity: Option<Id> = None,
         /// The tag that it has, or that anything has which it is under.
-        #[schemars(extend("x-kind" = "tag", "x-when" = { "when": ["touched", "untouched"], "by": ["tagged"] }))]
+        #[schemars(extend("x-kind" = "tag", "x-when" = { "when": ["touched", "while_touching", "untouched", "touched_tile"], "by": ["tagged"] }))]
         tag: String = String::new(),
+        /// Only this tile counts, or any tile of this terrain.
+        #[schemars(title = "With tile", extend("x-kind" = "tile", "x-when" = { "when": ["touched_tile", "shot", "struck", "stepped", "blocked"] }))]
+        with_tile: String = String::new(),
         /// Only a sensor counts, such as the spikes of a tile layer.
-        #[schemars( extend("x-when" = { "when": ["touched", "untouched"] }))]
+        #[schemars( extend("x-when" = { "when": ["touched", "while_touching", "untouched"] }))]
         sensors: bool = false,
         /// The time from the entity's start, and from each turn to the next.
         #[schemars(title = "Every", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02, "x-when" = { "when": ["timer"] }))]
@@ -62,6 +65,9 @@ component! {
         /// The state of its Mind.
         #[schemars(extend("x-kind" = "state", "x-when" = { "when": ["state_entered"] }))]
         state: String = String::new(),
+        /// The name that the tween was given, if any.
+        #[schemars(title = "Name", extend("x-when" = { "when": ["tween_ended"] }))]
+        tween: String = String::new(),
         /// It does its actions only the first time.
         once: bool = false,
         /// What happens if it is set off while it is still waiting from the last time.
@@ -93,6 +99,14 @@ component! {
 impl Rule {
     /// The key of that field in files.
     pub(crate) const FIRST_INDEX: &str = "first_index";
+
+    /// The one tile that it answers to, if its event can be about a tile.
+    pub fn awaited_tile(&self) -> Option<&str> {
+        use Trigger::{Blocked, Shot, Stepped, Struck, TouchedTile};
+        let has_one =
+            !self.with_tile.is_empty() && matches!(self.when, TouchedTile | Shot | Struck | Stepped | Blocked);
+        has_one.then_some(&self.with_tile)
+    }
 
     /// What the designer calls it, given its place in its list.
     pub fn title(&self, index: usize) -> String {
@@ -133,15 +147,29 @@ choice!(Trigger {
     Pressed,
     Released,
     Touched,
+    WhileTouching,
     Untouched,
     TouchedTile,
     Shot,
+    Swung,
+    Hit,
+    Struck,
     Clicked,
+    PointerEntered,
+    PointerLeft,
+    Dragged,
+    Dropped,
+    Received,
     Hurt,
     Died,
     CameraChanged,
     ClipEvent,
     ClipEnded,
+    TweenEnded,
+    TextEnded,
+    Arrived,
+    EnteredScreen,
+    LeftScreen,
     VariableChanged,
     Message,
     StateEntered,

@@ -111,6 +111,14 @@ impl FieldKind {
         if let Self::List(item) = self { item } else { self }
     }
 
+    /// Whether there are values between any two of this kind, as a tween needs.
+    pub fn can_be_blended(&self) -> bool {
+        matches!(
+            self,
+            Self::Number { .. } | Self::Vector { .. } | Self::Point | Self::Place | Self::Color
+        )
+    }
+
     /// What a new value of this kind starts as.
     pub fn blank(&self) -> Value {
         match self {
@@ -335,7 +343,7 @@ impl Form {
         }
     }
 
-    /// Whether an expression may take the place of one of its fields. None can of what says which other fields there are.
+    /// Whether an expression may take the place of one of its fields. None can of what says which kind of action it is, or on whom.
     pub fn takes_expression(&self, field: &Field) -> bool {
         let Some(FieldKind::Expressions(listed)) = self.field(Expressions::KEY).map(|all| &all.kind) else {
             return false;
@@ -347,7 +355,7 @@ impl Form {
             field.kind,
             FieldKind::List(_) | FieldKind::Expression | FieldKind::Expressions(_)
         );
-        is_a_value && self.fields.iter().all(|other| other.when.get(&field.name).is_none())
+        is_a_value && !matches!(&*field.name, "do" | "who")
     }
 
     /// `jump_height` and `JumpHeight` both read "Jump height".
@@ -399,6 +407,7 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "machine" => FieldKind::Asset(AssetKind::Machine),
         "range" => FieldKind::Stretch,
         "animations" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Clip))),
+        "scenes" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Scene))),
         "entities" => FieldKind::List(Box::new(FieldKind::Entity)),
         "places" => FieldKind::List(Box::new(FieldKind::Place)),
         "numbers" => FieldKind::List(Box::new(FieldKind::Number { whole: false, range })),

@@ -179,6 +179,7 @@ register! {
         Mover is [LEADS_BODY, PHYSICAL, WANDERS, ACTS],
         Joint is [PHYSICAL, SHAPES_BODY],
         Fire is [READ_AFRESH, NEEDS_PLACE],
+        Loot is [READ_AFRESH, NEEDS_PLACE],
         StayAsLeft,
         Traveller is [READ_AFRESH],
         Navigation,

@@ -15,6 +15,7 @@ use crate::systems::behaviours::{self, Guns, Ray, Shot};
 use crate::systems::bodies::Bodies;
 use crate::systems::cameras::{self, Cameras};
 use crate::systems::characters::Characters;
+use crate::systems::feel::Signals;
 use crate::systems::rules::{self, RuleRunner};
 use crate::systems::{expressions, parameters, scripts, ui};
 use crate::variable::Variable;
@@ -152,8 +153,14 @@ impl Game {
         self.sim.state.clock
     }
 
+    /// Those of the game and its scene. One that is declared as 0, off or empty is here once a scene has used it.
     pub fn variables(&self) -> &BTreeMap<String, Variable> {
         self.sim.state.variables.all()
+    }
+
+    /// One of the game or its scene, even if nothing has used it yet.
+    pub fn variable(&self, name: &str) -> Option<Variable> {
+        self.sim.shared_variable(name)
     }
 
     /// An entity's own variables, declared or not, but for the fields of its scripts.
@@ -184,6 +191,11 @@ impl Game {
     /// What scripts have printed in the last step, and what has gone wrong in it.
     pub fn notes(&self) -> &[Note] {
         self.sim.notes.latest()
+    }
+
+    /// The assets that scripts and expressions have asked for by name, since this was last asked.
+    pub fn take_named_assets(&self) -> std::collections::BTreeSet<backlot_document::AssetPath> {
+        self.sim.notes.take_named_assets()
     }
 
     pub fn saves(&self) -> &Saves {
@@ -234,6 +246,15 @@ impl Game {
 
     pub(crate) fn requests(&self) -> &[Request] {
         self.sim.get::<Party>().requests()
+    }
+
+    /// The player at this machine, in a network game.
+    pub(crate) fn viewer(&self) -> Option<u8> {
+        self.sim.setup.viewer
+    }
+
+    pub(crate) fn signals(&self) -> &Signals {
+        self.sim.get()
     }
 
     /// The camera that it looks through; in a split screen, the first player's.

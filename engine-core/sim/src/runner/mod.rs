@@ -1,10 +1,15 @@
 //! Drives a game from the controls or a replay, and records it so that it can be rewound and edited. The editor's viewport
 //! and the player both play through it.
 
+#[cfg(feature = "debugger")]
+pub(crate) mod debugger;
 mod sharing;
+mod signals;
 mod tape;
 mod touch;
 mod trail;
+
+pub use signals::Rumble;
 
 use crate::game::Game;
 use crate::input::{Controls, Input, Turn, Unsaved};
@@ -33,6 +38,8 @@ pub struct Runner {
     pub by_touch: bool,
     /// Where several sides of a network game hear the same controls: which share of those is its own, and of how many.
     pub share: (usize, usize),
+    #[cfg(feature = "debugger")]
+    pub debugger: debugger::Debugger,
     fingers: Fingers,
     game: Game,
     replay: Box<dyn Iterator<Item = Turn> + Send>,
@@ -49,6 +56,8 @@ pub struct Runner {
     open: Option<(Game, Vec<Edit>)>,
     notes: Vec<Note>,
     requests: Vec<Request>,
+    rumbles: Vec<Rumble>,
+    has_quit: bool,
     status: Option<String>,
     /// What storage has to tell the game in its next step.
     unsaved: Vec<Unsaved>,
@@ -70,6 +79,8 @@ impl Runner {
             bindings: None,
             by_touch: false,
             share: (0, 1),
+            #[cfg(feature = "debugger")]
+            debugger: debugger::Debugger::default(),
             fingers: Fingers::default(),
             tape: Tape::beginning(&game, replay.start.clone()),
             game,
@@ -82,6 +93,8 @@ impl Runner {
             open: None,
             notes,
             requests: Vec::new(),
+            rumbles: Vec::new(),
+            has_quit: false,
             status: None,
             unsaved: Vec::new(),
             lasting: BTreeMap::new(),
@@ -169,6 +182,8 @@ impl Runner {
         turn.lasting.append(&mut self.lasting);
         // What the recording of a network game asked of that is not to be done again.
         let may_ask = turn.online.is_none();
+        #[cfg(feature = "debugger")]
+        self.debugger.watch(&self.game, &turn);
         self.tape.push(turn);
         self.tape.play(&mut self.game);
         self.listen(may_ask);
@@ -208,6 +223,7 @@ impl Runner {
         });
         self.requests.extend(Vec::from_iter(asked.cloned()));
         self.notes.extend(notes);
+        self.hear_signals();
     }
 
     /// What rules and scripts have wanted of the network since this was last asked.
@@ -247,18 +263,40 @@ impl Runner {
     /// Takes as many steps as fit in the time that has passed.
     pub fn advance(&mut self, seconds: f32) {
         self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
-        while self.owed >= 1.0 && !self.has_stopped() {
+        while self.owed >= 1.0 && !self.has_stopped() && !self.has_quit {
             self.owed -= 1.0;
             self.step();
+            self.halt_at_breakpoint();
         }
     }
 
     /// The same along the recorded input, after a rewind. Returns whether there is more of that.
     pub fn advance_recorded(&mut self, seconds: f32) -> bool {
         self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
-        self.seek(self.game.ticks() + self.owed as u64);
-        self.owed = self.owed.fract();
+        while self.owed >= 1.0 {
+            self.owed -= 1.0;
+            self.step_recorded();
+            self.halt_at_breakpoint();
+        }
         self.game.ticks() < self.tape.end
+    }
+
+    /// Takes one step along the recorded input, if there is more of that.
+    pub fn step_recorded(&mut self) {
+        self.commit();
+        #[cfg(feature = "debugger")]
+        if let Some(turn) = self.tape.input(self.game.ticks()) {
+            self.debugger.watch(&self.game, turn);
+        }
+        self.go_to_tick(self.game.ticks() + 1);
+    }
+
+    /// No more steps are owed once one has come to a breakpoint.
+    fn halt_at_breakpoint(&mut self) {
+        #[cfg(feature = "debugger")]
+        if self.debugger.stop().is_some() {
+            self.owed = 0.0;
+        }
     }
 
     // Rewinding
@@ -282,9 +320,16 @@ impl Runner {
 
     /// Goes to a tick of the run, or as near to it as can be.
     pub fn seek(&mut self, tick: u64) {
+        #[cfg(feature = "debugger")]
+        self.debugger.leave();
+        self.go_to_tick(tick);
+    }
+
+    fn go_to_tick(&mut self, tick: u64) {
         self.commit();
         let tick = tick.clamp(*self.reach().start(), self.tape.end);
         let now = self.game.ticks();
+        self.has_quit &= tick >= now;
         if let Some(kept) = self.tape.snapshot(tick).filter(|kept| tick < now || kept.ticks() > now) {
             self.game = kept.clone();
         }

@@ -79,6 +79,13 @@ impl Event {
         }
     }
 
+    pub(crate) fn message(name: &str, value: &Variable) -> Self {
+        Self {
+            value: value.clone(),
+            ..Self::named(Trigger::Message, name)
+        }
+    }
+
     pub(crate) fn to(self, id: Id) -> Self {
         Self { to: Some(id), ..self }
     }
@@ -89,6 +96,11 @@ impl Event {
 
     pub(crate) fn at(self, contact: Option<Contact>) -> Self {
         Self { contact, ..self }
+    }
+
+    /// The tile layer that its contact is with.
+    pub(crate) fn layer(&self) -> Option<Id> {
+        Some(self.contact?.cell?.0)
     }
 
     pub(crate) fn of_player(self, player: Option<u8>) -> Self {

@@ -14,9 +14,17 @@ pub(crate) mod leading;
 
 pub(crate) mod parameters;
 
-pub(crate) mod behaviours;
-
 pub(crate) mod tags;
+
+pub(crate) mod feel;
+
+pub(crate) mod ui;
+
+mod extents;
+
+pub(crate) mod motion;
+
+pub(crate) mod behaviours;
 
 pub(crate) mod grid;
 pub(crate) mod relations;
@@ -33,7 +41,7 @@ pub(crate) mod drawing;
 
 pub(crate) mod sprites;
 
-pub(crate) mod ui;
+mod motion_actions;
 
 mod variable_actions;
 
@@ -46,3 +54,5 @@ pub(crate) mod scripts;
 pub(crate) mod expressions;
 
 pub(crate) mod rules;
+
+pub(crate) mod watching;

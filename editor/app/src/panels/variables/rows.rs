@@ -194,7 +194,9 @@ fn present_value(ui: &mut Ui, cx: &mut Cx, columns: Columns, entity: Option<Id>,
     let game = play.runner.game();
     let value = match entity {
         Some(id) => game.entity_variables(id).remove(name),
-        None => game.variables().get(name).cloned(),
+        // One with a # has a row of its own for each player.
+        None if name.ends_with('#') => None,
+        None => game.variable(name),
     };
     let Some(value) = value else { return };
     let held = Declaration::new(name, &value);

@@ -1,8 +1,9 @@
 //! The list of a game's systems, and their states, each found by its type.
 
 use super::Sim;
-use super::system::{Parameter, Scope, Showing, Stage, Step, System};
+use super::system::{Parameter, Scope, Showing, Stage, Steering, Step, System};
 use crate::state::changed::Changed;
+use crate::state::hashing::RandomKeyMap;
 use crate::variable::Variable;
 use backlot_document::{Area, Entity, Id, Visitor};
 use backlot_world::World;
@@ -10,8 +11,7 @@ use backlot_world::stance::Stance;
 use glam::{Quat, Vec3};
 use serde_json::Value;
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::BuildHasherDefault;
 
 /// The state of any system.
 pub(crate) trait AnySystem: Any + Send + Sync {
@@ -99,6 +99,9 @@ pub(crate) struct Registration {
     parameter: Option<Parameter>,
     pub led_stance: fn(&mut Sim, Id) -> Option<Stance>,
     pub faces_left: fn(&Sim, Id) -> Option<bool>,
+    pub facing: fn(&Sim, Id) -> Option<Vec3>,
+    pub face: fn(&mut Sim, Id, Vec3) -> bool,
+    pub steer: fn(&mut Sim, Id, Option<Steering>) -> bool,
     pub velocity: fn(&Sim, Id) -> Option<Vec3>,
     pub set_velocity: fn(&mut Sim, Id, Vec3) -> bool,
     pub push: fn(&mut Sim, Id, Vec3) -> bool,
@@ -138,6 +141,9 @@ impl Registration {
             parameter: T::PARAMETER,
             led_stance: T::led_stance,
             faces_left: T::faces_left,
+            facing: T::facing,
+            face: T::face,
+            steer: T::steer,
             velocity: T::velocity,
             set_velocity: T::set_velocity,
             push: T::push,
@@ -153,31 +159,11 @@ impl Registration {
     }
 }
 
-/// A `TypeId` is a hash already, and systems are looked up several times for each rule that runs.
-#[derive(Default)]
-struct TypeIdHasher(u64);
-
-impl Hasher for TypeIdHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        for byte in bytes {
-            self.0 = self.0.rotate_left(8) ^ u64::from(*byte);
-        }
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 /// The systems that a game has, in their order.
 pub(crate) struct Registry {
     systems: Vec<Registration>,
     /// The index of each.
-    types: HashMap<TypeId, usize, BuildHasherDefault<TypeIdHasher>>,
+    types: RandomKeyMap<TypeId, usize>,
     steps: Vec<Step>,
     pub parameters: Vec<Parameter>,
 }
@@ -185,7 +171,7 @@ pub(crate) struct Registry {
 impl Registry {
     pub(crate) const EMPTY: Self = Self {
         systems: Vec::new(),
-        types: HashMap::with_hasher(BuildHasherDefault::new()),
+        types: RandomKeyMap::with_hasher(BuildHasherDefault::new()),
         steps: Vec::new(),
         parameters: Vec::new(),
     };

@@ -8,11 +8,14 @@ mod remembering;
 mod running;
 mod scope;
 mod steps;
+mod ticks;
 
+pub(crate) use listeners::waits_for;
 pub use memory::RuleActivity;
 pub(crate) use memory::{RuleRunner, activity};
 
 use super::cameras::Cameras;
+use super::grid::is_with_tile;
 use super::hearing::{MOST_WAITING, is_flooded, is_for, other_of};
 use super::scripts::{self, Scripts};
 use super::tags::has_tag;
@@ -89,12 +92,7 @@ impl System for RuleRunner {
                 .flat_map(|rules| &rules.rules);
             for (index, rule) in rules.enumerate() {
                 if let Some(tick) = rule.first_index.and_then(|first| *ticks.get(first as usize)?) {
-                    runner
-                        .own
-                        .fired
-                        .entry(entity)
-                        .or_default()
-                        .insert(key_of(rule.id, index), tick);
+                    runner.own.fired.set(entity, key_of(rule.id, index), tick);
                 }
             }
         }
@@ -121,7 +119,7 @@ fn run_rules(sim: &mut Sim) {
         let flooder = deliver(sim, &events);
         answer_polled(sim, std::mem::take(&mut due));
         sim.pending.event = None;
-        scripts::run(sim, &events, round == 0 && !sim.is_paused);
+        scripts::run(sim, &events, round == 0);
         if is_flooded(sim) {
             sim.state.events.clear();
             let example = flooder.and_then(|id| {
@@ -335,11 +333,20 @@ fn hearers(sim: &Sim, event: &Event) -> Vec<Call> {
         }
         (Toucher::Entity | Toucher::Tagged, None) => false,
     };
-    let is_touch = matches!(event.trigger, Trigger::Touched | Trigger::Untouched);
+    let is_touch = matches!(
+        event.trigger,
+        Trigger::Touched | Trigger::WhileTouching | Trigger::Untouched
+    );
+    // Only a rule that is on the layer asks what has touched it.
+    let is_on_layer = event.trigger == Trigger::TouchedTile && event.other != event.layer();
+    let is_its_tile = |id: &RuleId, rule: &Rule| {
+        (!is_on_layer || is_toucher(id, rule)) && rule.awaited_tile().is_none_or(|tile| is_with_tile(sim, event, tile))
+    };
     let hears = |(id, rule): &(RuleId, &Rule)| {
         rule.when == event.trigger
             && awaited_name(rule) == event.name
             && (!is_touch || (is_toucher(id, rule) && (event.sensor || !rule.sensors)))
+            && is_its_tile(id, rule)
             && is_for(sim, id.entity, event)
     };
     let call = |(id, rule): (RuleId, &Rule)| Call::new(id, rule, other, event.player);

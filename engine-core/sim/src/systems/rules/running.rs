@@ -2,7 +2,7 @@
 
 use super::conditions::{all_hold, number};
 use super::listeners::{PolledRule, RuleId, RuleList, key_of, tests_first};
-use super::memory::{Kept, RuleRunner, Waiting, tick_of};
+use super::memory::{Kept, RuleRunner, Waiting};
 use super::scope::Scope;
 use super::steps::{Break, MOST_TURNS, Run, Until, stands_still};
 use crate::state::Sim;
@@ -58,7 +58,10 @@ impl Call {
         sim.pending.player = concerned_player(sim, id.entity, self.other, self.player);
         let list = RuleList::of(&sim.world, id.entity, id.group.as_ref())?;
         let rule = list.rules().get(id.index)?;
-        let arguments = sim.get::<RuleRunner>().listeners.arguments(id.entity, &list);
+        let arguments = match list {
+            RuleList::Own(_) => None,
+            RuleList::Group(..) => sim.get::<RuleRunner>().listeners.arguments(id.entity, &list),
+        };
         Some(work(sim, Scope::new(id, rule, arguments.as_deref(), self.other)))
     }
 
@@ -89,7 +92,7 @@ impl Call {
             let key = key_of(scope.rule.id, *index);
             let age = sim.age_of(*entity);
             let memory = sim.get::<RuleRunner>().memory(group.as_ref());
-            let known = memory.and_then(|memory| tick_of(&memory.due, *entity, key));
+            let known = memory.and_then(|memory| memory.due.get(*entity, key));
             // Its first turn counts from the tick before the first in which it is asked.
             let mut due = known.unwrap_or(age.saturating_sub(1));
             let after = |sim: &mut Sim, from: u64| {
@@ -104,7 +107,7 @@ impl Call {
                 due = after(sim, age)?;
             }
             let memory = sim.get_mut::<RuleRunner>().memory_mut(group.as_ref());
-            memory.due.entry(*entity).or_default().insert(key, due);
+            memory.due.set(*entity, key, due);
             Some(is_due)
         });
         is_due == Some(Some(true))
@@ -116,7 +119,7 @@ fn may_run(sim: &Sim, scope: &Scope) -> bool {
     let runner = sim.get::<RuleRunner>();
     let key = || key_of(rule.id, id.index);
     let is_held_back = runner.memory(id.group.as_ref()).is_some_and(|memory| {
-        (rule.once && tick_of(&memory.fired, id.entity, key()).is_some())
+        (rule.once && memory.fired.get(id.entity, key()).is_some())
             || (rule.if_waiting == IfWaiting::Ignore && memory.waits(id.entity, key()).next().is_some())
     });
     !rule.off && !is_held_back && !runner.stopped.contains(rule)
@@ -140,12 +143,12 @@ fn start(sim: &mut Sim, scope: Scope, is_in_else: bool) {
     } else {
         &mut memory.fired
     };
-    fired.entry(id.entity).or_default().insert(key, clock);
+    fired.set(id.entity, key, clock);
     if rule.if_waiting == IfWaiting::Restart {
         memory.end_waits(id.entity, |waiting| waiting.rule == key);
     }
 
-    let mut run = Run::new(sim, scope, Vec::new());
+    let mut run = Run::new(scope, Vec::new());
     if let Some(until) = carry_out(sim, &mut run, is_in_else) {
         let runner = sim.systems.get_mut::<RuleRunner>();
         runner.waits_begun = runner.waits_begun.wrapping_add(1);
@@ -259,7 +262,7 @@ fn resume(sim: &mut Sim, entity: Id, group: Option<AssetPath>, mut waiting: Wait
     sim.pending.event = waiting.event.take();
     let id = RuleId { entity, group, index };
     let scope = Scope::new(&id, rule, arguments.as_deref(), waiting.other);
-    let mut run = Run::new(sim, scope, std::mem::take(&mut waiting.frames));
+    let mut run = Run::new(scope, std::mem::take(&mut waiting.frames));
     run.may_use_clock = matches!(waiting.until, Until::Clock(_)) || !stands_still(sim);
     if let Some(until) = carry_out(sim, &mut run, waiting.is_in_else) {
         waiting.until = until;
