@@ -50,7 +50,7 @@ fn find_a_word_and_replace_it() {
         "let speed = 1; // Pace é\nfn on_tick() { this.speed += this.speed; }"
     );
     app.click("Close the search");
-    app.menu("Edit", "Undo");
+    app.command("Undo");
     assert!(script(&app).starts_with("let pace") && !app.has("Find"));
 }
 
@@ -58,9 +58,9 @@ fn find_a_word_and_replace_it() {
 fn complete_names_and_read_the_help_at_the_cursor() {
     let mut app = with_script("let pace = 1;\nfn on_tick() {\n");
     type_in(&mut app, "this.pa");
-    assert!(app.has("pace") && app.has("parent"));
+    assert!(app.has("Put in pace") && app.has("Put in parent"));
     app.key(Key::Escape);
-    assert!(!app.has("parent") && script(&app).ends_with("this.pa"));
+    assert!(!app.has("Put in parent") && script(&app).ends_with("this.pa"));
     type_in(&mut app, "c");
     app.key(Key::Enter);
     type_in(&mut app, " = rando");
@@ -68,7 +68,7 @@ fn complete_names_and_read_the_help_at_the_cursor() {
     type_in(&mut app, "1, ");
     assert!(app.says("random(from, to)"));
     type_in(&mut app, "2); find(\"Go");
-    app.click("Goal");
+    app.click("Put in Goal");
     assert!(
         script(&app).contains("this.pace = random(1, 2); find(\"Goal"),
         "{}",
@@ -122,6 +122,8 @@ fn playing_warns_of_an_asset_that_an_export_would_lack() {
     app.click("Do not always export sounds/steps/step1.wav");
     assert!(!is_exported(&app));
     app.click("Always export");
-    app.enter("sounds/steps");
+    app.click("Search the list");
+    type_in(&mut app, "steps");
+    app.click("sounds/steps");
     assert!(is_exported(&app));
 }

@@ -235,7 +235,7 @@ fn an_export_tells_of_music_too_long_for_a_browser_and_of_a_mods_start_scene() {
     let mut making = Making::new(KINDS[0]);
     making
         .file("long.wav", wav.0)
-        .file("a.rhai", "")
+        .file("a.rhai", r#"fn on_start() { play_music("long", 1) }"#)
         .add("It", json!({ "a.rhai": {} }));
     let folder = project(&making.document);
     let warnings = |target| export(folder.path(), target, target).json["warnings"].to_string();

@@ -212,6 +212,8 @@ impl CodePanel {
         let cursor = self.view.selection(blob.text()).start;
         if blob.kind() == AssetKind::Script && self.help.as_ref().is_none_or(|(at, _)| *at != cursor) {
             self.help = Some((cursor, language::help_at(blob.text(), cursor, cx.editor.document())));
+            // The strip takes its new height in the next frame.
+            ui.ctx().request_repaint();
         }
         let help = self.help.as_ref().and_then(|(_, help)| help.as_ref());
         if let Some(help) = help {
