@@ -8,8 +8,8 @@ use crate::cameras::camera_stance;
 use crate::extent::shader_of;
 use crate::space::Viewpoint;
 use crate::world::World;
-use backlot_document::components::{Camera, Camera3d, CameraMode, ScreenEffect, Shape, Traits};
-use backlot_document::{Aabb, Bounds, Component, Id, Scaling, Settings};
+use backlot_document::components::{Billboard, Camera, Camera3d, CameraMode, ScreenEffect, Shape, Sprite, Traits};
+use backlot_document::{Aabb, Bounds, Component, Entity, Id, Scaling, Settings};
 use glam::{UVec2, Vec2, Vec3, vec2};
 
 /// The part of a picture that a camera's own view fills.
@@ -59,7 +59,14 @@ pub(super) fn frame_filling(world: &World, camera: Id, size: UVec2) -> Frame<'_>
 }
 
 fn camera_shader(world: &World, camera: Option<Id>) -> Option<&Component> {
-    shader_of(world.scene().get(camera?)?)
+    screen_shader(world.scene().get(camera?)?)
+}
+
+/// The shader of a camera or a screen effect, unless the entity shows something of its own for that to draw.
+fn screen_shader(entity: &Entity) -> Option<&Component> {
+    let shows =
+        entity.has::<Sprite>() || entity.has::<Billboard>() || entity.has_trait(Traits::GEOMETRY | Traits::DRAWN);
+    if shows { None } else { shader_of(entity) }
 }
 
 fn unshaded_filling(world: &World, camera: Id, size: UVec2) -> Frame<'_> {
@@ -223,7 +230,9 @@ pub fn apply_effects<'a>(world: &'a World, frame: &mut Frame<'a>) {
     let entities = shown
         .filter_map(|id| scene.get(id))
         .filter(|entity| !entity.has_trait(Traits::CAMERA));
-    frame.shaders.extend(entities.filter_map(|entity| shader_of(entity)));
+    frame
+        .shaders
+        .extend(entities.filter_map(|entity| screen_shader(entity)));
     for (entity, effect) in world.all::<ScreenEffect>() {
         if !scene.is_hidden(entity.id) {
             frame.take_effect(effect);
