@@ -32,7 +32,7 @@ pub struct Suggestion {
 }
 
 impl Suggestion {
-    fn new(group: Group, label: &str, help: impl Into<String>) -> Self {
+    pub(super) fn new(group: Group, label: &str, help: impl Into<String>) -> Self {
         Self {
             group,
             label: label.into(),
@@ -42,7 +42,7 @@ impl Suggestion {
         }
     }
 
-    fn written(self, before: String) -> Self {
+    pub(super) fn written(self, before: String) -> Self {
         Self { before, ..self }
     }
 }
@@ -64,11 +64,11 @@ impl Completion {
         let mut end = cursor;
         if suggestion.group == Group::Name {
             let rest = &text[cursor..];
-            end += ["\")", "\""]
+            end += ["\")", "\"", ")"]
                 .iter()
                 .find(|closing| rest.starts_with(**closing))
                 .map_or(0, |closing| closing.len());
-            written += if end == cursor + 1 { "\"" } else { "\")" };
+            written += if &text[cursor..end] == "\"" { "\"" } else { "\")" };
         }
         let new_cursor = start + written.len();
         text.replace_range(start..end, &(written + suggestion.after));
@@ -76,16 +76,16 @@ impl Completion {
     }
 }
 
-fn is_of_a_word(letter: char) -> bool {
+pub(super) fn is_of_a_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-fn last_word(text: &str) -> &str {
+pub(super) fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_of_a_word).len()..]
 }
 
 /// Where the text begins whose quotes are still open, if one does.
-fn open_quote(line: &str) -> Option<usize> {
+pub(super) fn open_quote(line: &str) -> Option<usize> {
     let mut open = None;
     let mut letters = line.char_indices();
     while let Some((at, letter)) = letters.next() {
@@ -121,6 +121,7 @@ pub fn complete(before: &str, around: Surroundings) -> Completion {
     suggestions.sort_by_cached_key(|suggestion| {
         (
             suggestion.label != before[start..],
+            !suggestion.label.starts_with(&before[start..]),
             !name_of(suggestion).starts_with(&wanted),
         )
     });
@@ -201,7 +202,7 @@ fn components<'a>(around: Surroundings<'a>) -> impl Iterator<Item = &'a Descript
 }
 
 /// Those of the reference whose usage begins with `entity.` or `vector.`, or with `""` those that stand alone.
-fn functions(holder: &str, around: Surroundings) -> Vec<Suggestion> {
+pub(super) fn functions(holder: &str, around: Surroundings) -> Vec<Suggestion> {
     let mut found = Vec::new();
     for entry in REFERENCE.iter().filter(|entry| around.is_a_script || !entry.acts) {
         let usage = entry.usage.strip_prefix(holder).unwrap_or_default();

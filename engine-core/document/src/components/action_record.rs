@@ -4,7 +4,7 @@
 
 use super::moves::*;
 use super::{ActionKind, CellOrigin, Effect, NamedValue, RuleAction, RuleCondition, choice, component};
-use crate::{AssetPath, Color, Expressions, Id};
+use crate::{AnyValue, AssetPath, Color, Expressions, Id};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -203,9 +203,12 @@ component! {
         /// The name of the entity there whose place the character takes.
         #[schemars(extend("x-kind" = "entity-name", "x-when" = { "do": ActionKind::taking("arrive_at") }))]
         arrive_at: String = String::new(),
-        /// Every rule of the scene that waits for it hears it.
+        /// The rules and scripts that wait for it hear it: all of the scene, or with Send message to, those of one entity.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ActionKind::taking("message") }))]
         message: String = String::new(),
+        /// What it carries, if anything. Those who hear it read that as message_value().
+        #[schemars(extend("x-when" = { "do": ActionKind::taking("value") }))]
+        value: AnyValue = AnyValue::default(),
         /// One of the entity's Tags.
         #[schemars(extend("x-kind" = "tag", "x-when" = { "do": ActionKind::taking("tag") }))]
         tag: String = String::new(),

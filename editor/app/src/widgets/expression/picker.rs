@@ -34,7 +34,7 @@ pub(super) enum Picked {
     Erase,
 }
 
-/// Returns where it is, and what was clicked.
+/// Under the field, or above it where there is no room. Returns where it is, and what was clicked.
 pub(super) fn show(
     ui: &mut Ui,
     field: &Response,
@@ -44,20 +44,16 @@ pub(super) fn show(
 ) -> (Rect, Option<Picked>) {
     let frame = egui::Frame::popup(ui.style());
     let contents = |ui: &mut Ui| contents(ui, completion, chosen, fault);
-    // A click beside a menu would close that, so there it is a part of the menu.
-    if ui.layer_id().order == egui::Order::Foreground {
-        let shown = ui.vertical(contents);
-        return (shown.response.rect, shown.inner);
-    }
-    // Its height varies, and its side must not.
-    let is_below = field.rect.bottom() + 16.0 * theme::ROW < ui.ctx().content_rect().bottom();
+
+    let is_below = field.rect.bottom() + 14.0 * theme::ROW < ui.ctx().content_rect().bottom();
     let (pivot, at) = if is_below {
         (egui::Align2::LEFT_TOP, field.rect.left_bottom() + vec2(0.0, theme::GAP))
     } else {
         (egui::Align2::LEFT_BOTTOM, field.rect.left_top() - vec2(0.0, theme::GAP))
     };
     let area = egui::Area::new(field.id.with("picker"))
-        .order(egui::Order::Foreground)
+        // The field itself may be in a popup.
+        .order(egui::Order::Tooltip)
         .pivot(pivot)
         .fixed_pos(at);
     let shown = area.show(ui.ctx(), |ui| frame.show(ui, contents).inner);
@@ -107,9 +103,28 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
         }
     });
     crate::widgets::rule(ui);
+    suggestion_list(ui, completion, chosen, true)
+        .map(Picked::Suggestion)
+        .or(picked)
+}
+
+/// The suggestions, over the help for one. Unless it `keeps_height`, a short list takes less room. Returns the one that was clicked.
+pub fn suggestion_list(
+    ui: &mut Ui,
+    completion: &Completion,
+    chosen: Option<usize>,
+    keeps_height: bool,
+) -> Option<usize> {
+    ui.set_width(WIDTH);
+    let rows = if keeps_height {
+        ROWS
+    } else {
+        ROWS.min(completion.suggestions.len() as f32)
+    };
+    let mut picked = None;
     let mut explained = chosen;
-    ui.allocate_ui(vec2(WIDTH, ROWS * theme::ROW), |ui| {
-        ui.set_min_height(ROWS * theme::ROW);
+    ui.allocate_ui(vec2(WIDTH, rows * theme::ROW), |ui| {
+        ui.set_min_height(rows * theme::ROW);
         ui.spacing_mut().item_spacing.y = 0.0;
         if completion.suggestions.is_empty() {
             dim(ui, "No name fits here.");
@@ -119,7 +134,8 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
         let first = completion.suggestions.first().map(|first| &first.label);
         let mut area = egui::ScrollArea::vertical()
             .id_salt((first, completion.suggestions.len()))
-            .max_height(ROWS * theme::ROW)
+            .max_height(rows * theme::ROW)
+            .min_scrolled_height(0.0)
             .auto_shrink(false);
         let id = ui.scope_id().with("chosen");
         if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), chosen)) != chosen {
@@ -137,11 +153,12 @@ fn contents(ui: &mut Ui, completion: &Completion, chosen: Option<usize>, fault: 
                     Group::Name => ICON_LABEL,
                 };
                 let row = list_row(ui, icon, colors(ui).dim, &suggestion.label, chosen == Some(index));
+                relabel(&row, &format!("Put in {}", suggestion.label));
                 if row.hovered() {
                     explained = Some(index);
                 }
                 if row.clicked() {
-                    picked = Some(Picked::Suggestion(index));
+                    picked = Some(index);
                 }
             }
         });

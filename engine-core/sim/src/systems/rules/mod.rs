@@ -122,7 +122,7 @@ fn run_rules(sim: &mut Sim) {
         let flooder = deliver(sim, &events);
         answer_polled(sim, std::mem::take(&mut due));
         sim.pending.event = None;
-        scripts::run(sim, &events, round == 0 && !sim.is_paused);
+        scripts::run(sim, &events, round == 0);
         if is_flooded(sim) {
             sim.state.events.clear();
             let example = flooder.and_then(|id| {
