@@ -31,8 +31,8 @@ pub(super) fn remember(sim: &Sim, entity: Id) -> Option<Value> {
         let remembered = all.entry(id.group.clone()).or_default();
         remembered.group = id.group;
         if rule.once {
-            let fired = memory.fired.get(&entity).and_then(|ticks| ticks.get(&key));
-            remembered.fired.extend(fired.map(|tick| (key, *tick)));
+            let fired = memory.fired.get(entity, key);
+            remembered.fired.extend(fired.map(|tick| (key, tick)));
         } else if rule.when == Trigger::Start {
             // The next scene's start sets it off anew.
             continue;
@@ -63,7 +63,9 @@ pub(super) fn recall(sim: &mut Sim, entity: Id, state: &Value) {
     for mut remembered in Vec::<Remembered>::deserialize(state).unwrap_or_default() {
         let group = remembered.group.map(|path| sim.world.assets().present_path(&path));
         let memory = sim.get_mut::<RuleRunner>().memory_mut(group.as_ref());
-        memory.fired.entry(entity).or_default().extend(remembered.fired);
+        for (rule, tick) in remembered.fired {
+            memory.fired.set(entity, rule, tick);
+        }
         for waiting in &mut remembered.waiting {
             if let Until::Age(left) = &mut waiting.until {
                 *left = left.saturating_add(age);
