@@ -24,8 +24,11 @@ fn give(editor: &mut Editor, name: &str, rules: Value) {
     editor.perform("AddRules");
     editor.set("Rules", "rules", rules.clone());
     let mut given = json!(editor.entity(name).get::<Rules>().unwrap().rules);
-    crate::support::repository::remove_item_ids(&mut given);
-    assert_eq!(given, json!(serde_json::from_value::<Vec<Rule>>(rules).unwrap()));
+    let mut wanted = json!(serde_json::from_value::<Vec<Rule>>(rules).unwrap());
+    for list in [&mut given, &mut wanted] {
+        crate::support::repository::remove_item_ids(list);
+    }
+    assert_eq!(given, wanted);
 }
 
 fn adds(variable: &str) -> Value {
@@ -85,7 +88,7 @@ fn each_event_sets_off_its_rule_as_often_as_it_happens() {
         (json!({ "when": "clip_ended" }), 1),
         (json!({ "when": "variable_changed", "variable": "1" }), 3),
         (
-            json!({ "when": "timer", "seconds": 0.5, "if": [{ "parameter": "1", "test": "above", "value": 1 }] }),
+            json!({ "when": "timer", "seconds": 0.5, "in_turn": true, "if": [{ "parameter": "1", "test": "above", "value": 1 }] }),
             2,
         ),
     ];

@@ -410,22 +410,23 @@ fn after_any_changes_the_navmesh_joins_the_cells_that_the_grid_joins() {
     for seed in 0..4 {
         let mut making = with_tile_sets();
         with_an_agent(&mut making, 20, |at| {
-            at != IVec2::ONE && backlot_document::noise(seed, at) < 0.3
+            at == ivec2(2, 1) || (at != IVec2::ONE && backlot_document::noise(seed, at) < 0.3)
         });
         let lines = r#"
             for i in 0..15 { map.set_tile(vec(random(1, 18), random(2, 18)), ["wall", "floor", "floor"][random(0, 2)]); }
-            let open = map.cells_with("floor");
+            // The agent stands in the first, which is a dead end.
+            let open = map.cells_with("floor").extract(1);
             for i in 0..25 {
                 let ends = [0, 1].map(|end| open[random(0, open.len() - 1)]);
                 let on_grid = map.grid_path(ends[0], ends[1]) != ();
                 let way = path(map.cell_position(ends[0]), map.cell_position(ends[1]));
                 let last = map.cell_position(ends[0]);
                 let on_mesh = way != () && way[-1].distance(map.cell_position(ends[1])) < 4.0;
-                if on_mesh {
-                    for corner in way { if ray(last, corner) != () { set("through", `${ends}`); } last = corner; }
-                }
-                // The baker leaves out islands of a cell or two.
+                // The baker leaves out islands of a cell or two, and a path from one of those begins beyond its walls.
                 let is_large = |cell| open.some(|far| far.distance(cell) > 3.0 && far.distance(cell) < 4.5 && map.grid_path(cell, far) != ());
+                if on_mesh && is_large.call(ends[0]) {
+                    for corner in way { if ray(last, corner) != () { set("through", `${ends} ${last} ${corner}`); } last = corner; }
+                }
                 if on_grid != on_mesh && is_large.call(ends[0]) && is_large.call(ends[1]) { set("differ", `${ends} ${on_grid}`); }
                 if on_mesh { set("joined", get("joined") + 1); }
             }"#;

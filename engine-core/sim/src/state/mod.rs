@@ -3,6 +3,7 @@
 mod changed;
 mod edit;
 mod events;
+mod hashing;
 mod notes;
 mod pace;
 mod shared;
@@ -11,6 +12,9 @@ mod sim;
 pub(crate) use changed::{Changed, InPlace};
 pub use edit::Edit;
 pub(crate) use events::{Contact, Event, listens};
+pub(crate) use hashing::RandomKeyMap;
 pub use notes::Note;
 pub(crate) use shared::{Pending, RunState, SharedState};
-pub(crate) use sim::{AnySystem, Registration, Registry, Scope, Showing, Sim, Stage, Steering, Step, System};
+pub(crate) use sim::{
+    AnySystem, Parameter, Registration, Registry, Scope, Showing, Sim, Stage, Steering, Step, System,
+};

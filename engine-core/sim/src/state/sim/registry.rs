@@ -1,8 +1,9 @@
 //! The list of a game's systems, and their states, each found by its type.
 
 use super::Sim;
-use super::system::{Scope, Showing, Stage, Steering, Step, System};
+use super::system::{Parameter, Scope, Showing, Stage, Steering, Step, System};
 use crate::state::changed::Changed;
+use crate::state::hashing::RandomKeyMap;
 use crate::variable::Variable;
 use backlot_document::{Area, Entity, Id, Visitor};
 use backlot_world::World;
@@ -10,6 +11,7 @@ use backlot_world::stance::Stance;
 use glam::{Quat, Vec3};
 use serde_json::Value;
 use std::any::{Any, TypeId};
+use std::hash::BuildHasherDefault;
 
 /// The state of any system.
 pub(crate) trait AnySystem: Any + Send + Sync {
@@ -94,7 +96,7 @@ pub(crate) struct Registration {
     pub before_save: fn(&mut Sim),
     pub after_load: fn(&mut Sim),
     pub holds_still: fn(&Sim) -> bool,
-    pub parameter: fn(&Sim, Id, &str) -> Option<f32>,
+    parameter: Option<Parameter>,
     pub led_stance: fn(&mut Sim, Id) -> Option<Stance>,
     pub faces_left: fn(&Sim, Id) -> Option<bool>,
     pub facing: fn(&Sim, Id) -> Option<Vec3>,
@@ -136,7 +138,7 @@ impl Registration {
             before_save: T::before_save,
             after_load: T::after_load,
             holds_still: T::holds_still,
-            parameter: T::parameter,
+            parameter: T::PARAMETER,
             led_stance: T::led_stance,
             faces_left: T::faces_left,
             facing: T::facing,
@@ -160,24 +162,31 @@ impl Registration {
 /// The systems that a game has, in their order.
 pub(crate) struct Registry {
     systems: Vec<Registration>,
-    /// Sorted, each with its system's index.
-    types: Vec<(TypeId, usize)>,
+    /// The index of each.
+    types: RandomKeyMap<TypeId, usize>,
     steps: Vec<Step>,
+    pub parameters: Vec<Parameter>,
 }
 
 impl Registry {
     pub(crate) const EMPTY: Self = Self {
         systems: Vec::new(),
-        types: Vec::new(),
+        types: RandomKeyMap::with_hasher(BuildHasherDefault::new()),
         steps: Vec::new(),
+        parameters: Vec::new(),
     };
 
     pub(crate) fn new(systems: Vec<Registration>) -> Self {
-        let mut types: Vec<_> = systems.iter().map(|system| system.type_id).zip(0..).collect();
-        types.sort();
+        let types = systems.iter().map(|system| system.type_id).zip(0..).collect();
         let mut steps: Vec<Step> = systems.iter().flat_map(|system| system.steps).copied().collect();
         steps.sort_by_key(|(stage, _)| *stage);
-        Self { systems, types, steps }
+        let parameters = systems.iter().filter_map(|system| system.parameter).collect();
+        Self {
+            systems,
+            types,
+            steps,
+            parameters,
+        }
     }
 
     /// Those of some stages, in their order.
@@ -222,10 +231,9 @@ impl Systems {
     }
 
     fn index<T: System>(&self) -> usize {
-        let types = &self.registry.types;
-        match types.binary_search_by_key(&TypeId::of::<T>(), |(type_id, _)| *type_id) {
-            Ok(place) => types[place].1,
-            Err(_) => panic!("the system {} is not registered", T::NAME),
+        match self.registry.types.get(&TypeId::of::<T>()) {
+            Some(index) => *index,
+            None => panic!("the system {} is not registered", T::NAME),
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Behaviour, register_behaviour};
 use crate::entities::{self, ActionError};
 use crate::physics::{Form, Layers, Solid};
 use crate::session::players::owner;
-use crate::state::{Contact, Event, Sim, Stage, Steering, Step, System};
+use crate::state::{Contact, Event, Parameter, Sim, Stage, Steering, Step, System};
 use crate::systems::{audio, extents, motion};
 use crate::variable::Variable;
 use backlot_document::components::{Body, Line, Platformer, TileLayer, Traits, Trigger};
@@ -139,19 +139,20 @@ impl Behaviour for Swings {
 
 impl System for Swings {
     const NAME: &str = Melee::NAME;
+    const PARAMETER: Option<Parameter> = Some(parameter);
     const STEPS: &[Step] = &[(Stage::Move, hold_still), (Stage::Behave, swing_all)];
 
     fn forget(&mut self, id: Id) {
         self.swings.remove(&id);
     }
+}
 
-    fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-        // A game may have a variable of that name.
-        if name != "attacking" || sim.variable(Some(id), name).is_some() {
-            return None;
-        }
-        Some(swing_of(sim, id).is_some().into())
+fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
+    // A game may have a variable of that name.
+    if name != "attacking" || sim.variable(Some(id), name).is_some() {
+        return None;
     }
+    Some(swing_of(sim, id).is_some().into())
 }
 
 /// The figure that carries a weapon.

@@ -3,6 +3,7 @@
 use super::arguments::Arguments;
 use super::listeners::{Listeners, RuleId, key_of};
 use super::steps::{Frame, Until};
+use super::ticks::Ticks;
 use crate::state::{Event, Sim};
 use crate::variable::Variable;
 use backlot_document::components::Rule;
@@ -34,9 +35,6 @@ pub(super) struct Kept {
     pub arguments: Option<Arc<Arguments>>,
 }
 
-/// For each entity, by the ids of rules.
-type Ticks = BTreeMap<Id, BTreeMap<Id, u64>>;
-
 /// That of the entities' own rules, or of those of one group.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,7 +50,7 @@ pub(super) struct Memory {
 impl Memory {
     pub(super) fn forget(&mut self, id: Id) {
         for ticks in [&mut self.fired, &mut self.fired_else, &mut self.due] {
-            ticks.remove(&id);
+            ticks.forget(id);
         }
         self.end_waits(id, |waiting| waiting.kept.is_none());
     }
@@ -85,10 +83,6 @@ impl Memory {
             }
         }
     }
-}
-
-pub(super) fn tick_of(ticks: &Ticks, entity: Id, rule: Id) -> Option<u64> {
-    ticks.get(&entity)?.get(&rule).copied()
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -162,8 +156,8 @@ pub(crate) fn activity(sim: &Sim, entity: Id, group: Option<&AssetPath>, index: 
     let memory = runner.memory(group)?;
     let innermost = memory.waits(entity, key).filter_map(|waiting| waiting.frames.first());
     Some(RuleActivity {
-        fired: tick_of(&memory.fired, entity, key),
-        fired_else: tick_of(&memory.fired_else, entity, key),
+        fired: memory.fired.get(entity, key),
+        fired_else: memory.fired_else.get(entity, key),
         waiting_at: innermost.map(|frame| frame.action).collect(),
         is_stopped: runner.stopped.contains(rule),
     })

@@ -1,8 +1,8 @@
 //! Runs one rule that has been set off, and takes up those whose waits are over.
 
 use super::conditions::{all_hold, number};
-use super::listeners::{RuleId, RuleList, key_of};
-use super::memory::{Kept, RuleRunner, Waiting, tick_of};
+use super::listeners::{PolledRule, RuleId, RuleList, key_of, tests_first};
+use super::memory::{Kept, RuleRunner, Waiting};
 use super::scope::Scope;
 use super::steps::{Break, MOST_TURNS, Run, Until, stands_still};
 use crate::state::Sim;
@@ -37,7 +37,17 @@ impl Call {
             rule: id,
             other,
             player,
-            tests_first: !rule.in_turn && !rule.only_if.is_empty(),
+            tests_first: tests_first(rule),
+            verdict: None,
+        }
+    }
+
+    pub(super) fn of_timer(timer: &PolledRule) -> Self {
+        Self {
+            rule: timer.id.clone(),
+            other: None,
+            player: None,
+            tests_first: timer.tests_first,
             verdict: None,
         }
     }
@@ -82,7 +92,7 @@ impl Call {
             let key = key_of(scope.rule.id, *index);
             let age = sim.age_of(*entity);
             let memory = sim.get::<RuleRunner>().memory(group.as_ref());
-            let known = memory.and_then(|memory| tick_of(&memory.due, *entity, key));
+            let known = memory.and_then(|memory| memory.due.get(*entity, key));
             // Its first turn counts from the tick before the first in which it is asked.
             let mut due = known.unwrap_or(age.saturating_sub(1));
             let after = |sim: &mut Sim, from: u64| {
@@ -97,7 +107,7 @@ impl Call {
                 due = after(sim, age)?;
             }
             let memory = sim.get_mut::<RuleRunner>().memory_mut(group.as_ref());
-            memory.due.entry(*entity).or_default().insert(key, due);
+            memory.due.set(*entity, key, due);
             Some(is_due)
         });
         is_due == Some(Some(true))
@@ -109,7 +119,7 @@ fn may_run(sim: &Sim, scope: &Scope) -> bool {
     let runner = sim.get::<RuleRunner>();
     let key = || key_of(rule.id, id.index);
     let is_held_back = runner.memory(id.group.as_ref()).is_some_and(|memory| {
-        (rule.once && tick_of(&memory.fired, id.entity, key()).is_some())
+        (rule.once && memory.fired.get(id.entity, key()).is_some())
             || (rule.if_waiting == IfWaiting::Ignore && memory.waits(id.entity, key()).next().is_some())
     });
     !rule.off && !is_held_back && !runner.stopped.contains(rule)
@@ -133,7 +143,7 @@ fn start(sim: &mut Sim, scope: Scope, is_in_else: bool) {
     } else {
         &mut memory.fired
     };
-    fired.entry(id.entity).or_default().insert(key, clock);
+    fired.set(id.entity, key, clock);
     if rule.if_waiting == IfWaiting::Restart {
         memory.end_waits(id.entity, |waiting| waiting.rule == key);
     }
