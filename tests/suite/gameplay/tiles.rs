@@ -410,12 +410,14 @@ fn after_any_changes_the_navmesh_joins_the_cells_that_the_grid_joins() {
     for seed in 0..4 {
         let mut making = with_tile_sets();
         with_an_agent(&mut making, 20, |at| {
-            at == ivec2(2, 1) || (at != IVec2::ONE && backlot_document::noise(seed, at) < 0.3)
+            at != IVec2::ONE && backlot_document::noise(seed, at) < 0.3
         });
+        // It would stop rays, wherever the navmesh puts it.
+        let destroy = json!([{ "do": "destroy", "who": "entity", "entity": id("Dog") }]);
+        making.rule("Catcher", json!({ "when": "start", "do": destroy }));
         let lines = r#"
             for i in 0..15 { map.set_tile(vec(random(1, 18), random(2, 18)), ["wall", "floor", "floor"][random(0, 2)]); }
-            // The agent stands in the first, which is a dead end.
-            let open = map.cells_with("floor").extract(1);
+            let open = map.cells_with("floor");
             for i in 0..25 {
                 let ends = [0, 1].map(|end| open[random(0, open.len() - 1)]);
                 let on_grid = map.grid_path(ends[0], ends[1]) != ();
@@ -432,6 +434,7 @@ fn after_any_changes_the_navmesh_joins_the_cells_that_the_grid_joins() {
             }"#;
         on_use(&mut making, lines);
         let mut game = making.game().seeded(seed);
+        assert!(game.run(&[], 2).world().find("Dog").is_none());
         for _ in 0..8 {
             game.tap("use");
         }
