@@ -214,13 +214,13 @@ fn backlot_find_gives_names_values_lines_and_uses() {
 #[test]
 fn backlot_find_names_a_designers_own_field_where_it_is_defined_and_set() {
     let folder = tempfile::tempdir().unwrap();
-    let loot = json!({ "name": "Loot", "fields": [{ "name": "weight", "kind": "number" }] });
+    let cargo = json!({ "name": "Cargo", "fields": [{ "name": "weight", "kind": "number" }] });
     let chest =
-        json!({ "id": "0000000000000001", "name": "Chest", "order": "i", "components": { "Loot": { "weight": 4 } } });
+        json!({ "id": "0000000000000001", "name": "Chest", "order": "i", "components": { "Cargo": { "weight": 4 } } });
     for (file, content) in [
         (
             "backlot.json",
-            json!({ "format": 2, "name": "Hoard", "components": [loot] }),
+            json!({ "format": 2, "name": "Hoard", "components": [cargo] }),
         ),
         (
             "a.scene.json",
@@ -232,8 +232,8 @@ fn backlot_find_names_a_designers_own_field_where_it_is_defined_and_set() {
     assert_eq!(
         places(&backlot(folder.path(), &["find", ".", "weight"]).json),
         [
-            "backlot.json: components.Loot.fields.weight.name",
-            "a.scene.json: Chest, Loot.weight"
+            "backlot.json: components.Cargo.fields.weight.name",
+            "a.scene.json: Chest, Cargo.weight"
         ]
     );
 }

@@ -52,7 +52,9 @@ fn defaults(document: &Document) -> Value {
 fn a_project_with_every_component_opens_and_saves_with_nothing_lost() {
     let saved = project().to_files();
     for (name, bytes) in files_in(&fixture("project")) {
-        match serde_json::from_slice::<Value>(&bytes) {
+        // A built-in component has taken the name of the fixture's own.
+        let upgraded = String::from_utf8_lossy(&bytes).replace("\"Loot\"", "\"OwnLoot\"");
+        match serde_json::from_str::<Value>(&upgraded) {
             Ok(mut old) => {
                 old.as_object_mut().unwrap().shift_remove("format");
                 assert_kept(&old, &serde_json::from_slice(&saved[&name]).unwrap(), &name)
@@ -60,6 +62,47 @@ fn a_project_with_every_component_opens_and_saves_with_nothing_lost() {
             Err(_) => assert!(saved[&name] == bytes, "{name}"),
         }
     }
+}
+
+#[test]
+fn a_designers_component_keeps_its_values_when_a_built_in_one_takes_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = json!({ "name": "Line", "fields": [{ "name": "width", "kind": "text" }] });
+    let set = json!({ "do": "set_field", "field": { "component": "Line", "field": "width", "value": "thin" } });
+    let components = json!({
+        "Line": { "width": "broad" },
+        "Trail": { "undeclared": 1 },
+        "Rules": { "rules": [{ "when": "start", "do": [set] }] },
+        "s.rhai": {},
+    });
+    let rope = json!({ "id": "0000000000000001", "name": "Rope", "order": "i", "components": components });
+    for (file, content) in [
+        (
+            "backlot.json",
+            json!({ "format": 1, "name": "Old", "components": [line] }).to_string(),
+        ),
+        (
+            "a.scene.json",
+            json!({ "kind": "2d", "name": "A", "entities": [rope] }).to_string(),
+        ),
+        (
+            "s.rhai",
+            r#"fn on_tick() { set("width", this.Line.width); set("has", this.has("Line")); }"#.into(),
+        ),
+    ] {
+        std::fs::write(folder.path().join(file), content).unwrap();
+    }
+    let played = backlot(folder.path(), &["play", ".", "--headless", "--ticks", "3"]).json;
+    assert_eq!(played["variables"], json!({ "width": "thin", "has": true }));
+
+    let saved = backlot_import::open_project(folder.path()).unwrap().1.to_files();
+    let reopened = Document::from_files(&saved).unwrap();
+    let rope = reopened.scene(&path("a.scene.json")).unwrap().find("Rope").unwrap();
+    assert_eq!(rope.field("OwnLine", "width"), Some(json!("broad")));
+    assert_eq!(
+        rope.component("OwnTrail").unwrap().to_value(),
+        json!({ "undeclared": 1 })
+    );
 }
 
 /// Files leave defaults out, so a new one would change what they mean.

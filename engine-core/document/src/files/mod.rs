@@ -3,6 +3,7 @@
 mod declaring;
 mod layout;
 mod migration;
+mod namesakes;
 mod notes;
 pub mod pack;
 mod reading;

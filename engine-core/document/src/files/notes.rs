@@ -1,6 +1,7 @@
 //! What the reading of a project finds besides its assets: conflicts, how its layers lie, and what the next save must do.
 
 use super::layout::SceneLayout;
+use super::namesakes::Namesakes;
 use crate::base::{AssetPath, Cause, Error, Result, decode_text, from_value, json, parse_json};
 use crate::project::Conflict;
 use crate::storage::FileSystem;
@@ -37,6 +38,7 @@ pub(super) struct JsonFile {
 pub(super) struct Reading<'a> {
     files: &'a dyn FileSystem,
     notes: Mutex<Notes>,
+    pub namesakes: Namesakes,
 }
 
 impl<'a> Reading<'a> {
@@ -45,6 +47,7 @@ impl<'a> Reading<'a> {
         Self {
             files,
             notes: Mutex::default(),
+            namesakes: Namesakes::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reads a project's files into a document. A file that cannot be read is noted, and the rest are read all the same.
 
 use super::layout::{Layout, SceneLayout};
+use super::namesakes::{self, Namesakes};
 use super::notes::{Chores, Reading};
 use super::regions::{settle_cells, take_in_unlisted};
 use super::writing::{FORMAT, Source};
@@ -46,8 +47,11 @@ pub(crate) fn read_project(
     known_layout: &Layout,
     wanted: impl Fn(&str) -> bool,
 ) -> Result<Found> {
-    let reading = Reading::new(files);
+    let mut reading = Reading::new(files);
     let (settings, format) = read_settings(reading.parse(PROJECT_FILE)?)?;
+    if format > 1 {
+        reading.namesakes = Namesakes::renamed_in(&settings);
+    }
     let mut assets = known.assets.clone();
     assets.retain(|path, _| !wanted(path.as_str()));
     let mut damaged = known.damaged.to_vec();
@@ -82,6 +86,7 @@ pub(crate) fn read_project(
     let mut document = Document::from_parts(Arc::new(settings), assets);
     respell_code(&mut document);
     if format == 1 {
+        namesakes::rename_in_assets(&mut document, &reading);
         migration::keep_whole_export(&mut document);
         super::declaring::declare_variables(&mut document);
         migration::identify_project(&mut document);
@@ -233,6 +238,9 @@ fn read_settings(mut value: Value) -> Result<(Settings, u64)> {
     match format {
         Some(format @ 1..=FORMAT) => {
             let mut settings: Settings = from_value(value).map_err(|error| Error::of(PROJECT_FILE, error))?;
+            if format == 1 {
+                namesakes::rename_in_settings(&mut settings);
+            }
             settings.identify(&mut NewIds::Derived);
             Ok((settings, format))
         }

@@ -128,8 +128,12 @@ pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<
     scene.identify(&mut NewIds::Derived);
 
     let read_one = |file: &EntityFile| {
-        let mut entity = read_entity(path, file, reading)?;
+        let mut entity = read_entity(path, file, reading, is_format_1)?;
         if is_format_1 {
+            if let Some(renamed) = reading.namesakes.renamed(&entity) {
+                entity = renamed;
+                reading.rewrite(path.as_str());
+            }
             migration::upgrade_rules(&mut entity);
             super::declaring::forget_subjects_of_variables(&mut entity);
         }
@@ -180,10 +184,15 @@ pub(crate) fn scene_of(path: &AssetPath, value: &Value) -> Result<Scene> {
 /// One that lists no regions.
 pub(crate) fn entity_of(path: &AssetPath, value: &Value) -> Result<Entity> {
     let text = value.to_string();
-    read_entity(path, &json::parse_text(path, &text)?, &Reading::new(&Files::new()))
+    read_entity(
+        path,
+        &json::parse_text(path, &text)?,
+        &Reading::new(&Files::new()),
+        false,
+    )
 }
 
-fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result<Entity> {
+fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading, is_format_1: bool) -> Result<Entity> {
     let mut entity = Entity::new(file.id, &file.name);
     entity.parent = file.parent.map(|parent| parent.entity);
     entity.parent_part = file.parent.and_then(|parent| parent.part);
@@ -192,7 +201,8 @@ fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result
     entity.locked = file.locked;
     entity.prefab.clone_from(&file.prefab);
     for (name, text) in &file.components {
-        let component = read_component(name, text).map_err(|cause| fault(path, &entity, cause))?;
+        let is_a_namesake = is_format_1 && reading.namesakes.has(name);
+        let component = read_component(name, text, is_a_namesake).map_err(|cause| fault(path, &entity, cause))?;
         entity.insert(component);
     }
     entity.tiles = file.tiles.read().map_err(|error| fault(path, &entity, error))?;
@@ -209,12 +219,15 @@ fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result
     Ok(entity)
 }
 
-fn read_component(name: &str, text: &RawValue) -> std::result::Result<Component, Cause> {
+fn read_component(name: &str, text: &RawValue, is_a_namesake: bool) -> std::result::Result<Component, Cause> {
     let fail = |error: &dyn Display| Cause::BadComponent {
         component: name.to_owned(),
         message: error.to_string(),
     };
     let value = serde_json::from_str(text.get()).map_err(|error| fail(&error))?;
+    if is_a_namesake {
+        return Ok(Component::untyped(name, value));
+    }
     Registry::built_in().decode(name, value).map_err(|error| fail(&error))
 }
 
