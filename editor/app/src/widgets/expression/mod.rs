@@ -35,10 +35,20 @@ struct Open {
     /// The suggestion that the arrows have gone to.
     chosen: Option<usize>,
     list: Rect,
+    /// Whether the list was being clicked in the last frame, which leaves the field without the keyboard.
+    is_held: bool,
 }
 
 fn byte_at(text: &str, characters: usize) -> usize {
     text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)
+}
+
+fn is_clicking_in(ui: &Ui, rect: Rect) -> bool {
+    ui.input(|input| {
+        let pointer = &input.pointer;
+        let is_clicking = pointer.any_down() || pointer.any_released();
+        is_clicking && pointer.interact_pos().is_some_and(|at| rect.contains(at))
+    })
 }
 
 /// Takes the keys that are meant for the list. Returns the suggestion that they accept.
@@ -106,6 +116,9 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
     let is_wanted = ui.data_mut(|data| data.remove_temp::<bool>(ui.scope_id().with(("focus", name))));
     let before = text.clone();
     let mut open: Option<Open> = ui.data(|data| data.get_temp(id));
+    if open.is_some_and(|open| open.is_held) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
     let mut cursor = None;
     let mut is_completing = false;
     if let Some(open) = &mut open
@@ -139,14 +152,7 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
             super::focus_all(&field, text);
         }
         // A click in the list takes the keyboard from the field for a moment.
-        let is_in_list = |open: &Open| {
-            ui.input(|input| {
-                let pointer = &input.pointer;
-                let is_clicking = pointer.any_down() || pointer.any_released();
-                is_clicking && pointer.interact_pos().is_some_and(|at| open.list.contains(at))
-            })
-        };
-        let is_held = open.as_ref().is_some_and(is_in_list);
+        let is_held = open.is_some_and(|open| is_clicking_in(ui, open.list));
         if !field.has_focus() && !is_held {
             ui.data_mut(|data| data.remove::<Open>(id));
             if !text.is_empty() {
@@ -174,6 +180,7 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
         let selection = cursor.map_or(selection, |at| (at, at));
         if cursor.is_some() || is_held {
             focus_on(&field, selection.0..selection.1);
+            ui.ctx().request_repaint();
         }
         let chosen = if cursor.is_some() { None } else { chosen };
         ui.data_mut(|data| {
@@ -183,6 +190,7 @@ pub fn expression(ui: &mut Ui, cx: FormCx, text: &mut String, name: &str) -> boo
                     selection,
                     chosen,
                     list,
+                    is_held,
                 },
             )
         });
