@@ -209,6 +209,9 @@ fn cell(ui: &mut Ui, width: f32, spans: &[Span], clicked: &mut Option<String>) {
                 link,
             } in spans
             {
+                // Each further row of a link would be a control without a name, so one that fits a row stays whole.
+                let stays_whole = link.is_some() && (text.len() as f32) * 0.6 * theme::TEXT < width;
+                ui.style_mut().wrap_mode = stays_whole.then_some(egui::TextWrapMode::Extend);
                 let text = match (RichText::new(text), is_code, is_strong) {
                     (text, true, _) => text.font(theme::code_font()).background_color(colors(ui).field),
                     (text, _, true) => text.font(theme::bold(theme::TEXT)),
