@@ -204,7 +204,7 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
         .chain([
             crate::importing::fonts::with_font().to_files(),
             studio.document.to_files(),
-            crate::gameplay::rule_groups::guarded(backlot_document::SceneKind::Flat)
+            crate::logic::rule_groups::guarded(backlot_document::SceneKind::Flat)
                 .document
                 .to_files(),
         ])

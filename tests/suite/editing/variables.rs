@@ -1,6 +1,6 @@
 //! Variables and expressions in a project: renames, problems, prefabs, merges, the migration, and completion.
 
-use crate::gameplay::variables::{declare_in_game, declare_in_scene, whole};
+use crate::logic::variables::{declare_in_game, declare_in_scene, whole};
 use crate::support::making::*;
 use crate::support::repository::in_format_1;
 use crate::support::*;

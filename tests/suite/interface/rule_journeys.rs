@@ -1,6 +1,6 @@
 //! The Rules panel, through the real interface.
 
-use crate::gameplay::rule_flow::{add, on, wait};
+use crate::logic::rule_flow::{add, on, wait};
 use crate::support::driver::Driver;
 use crate::support::making::{Making, id};
 use crate::support::*;
@@ -159,7 +159,7 @@ fn a_rule_reads_as_a_sentence() {
     ]);
     making.add("Sign", json!({ "Rules": { "rules": list } }));
     assert_eq!(
-        sentences(&crate::gameplay::rule_flow::editing(&making), "Sign"),
+        sentences(&crate::logic::rule_flow::editing(&making), "Sign"),
         [
             "When touched by a character, once, if any of (key is on or not a ≥ 2): hide Door; else: say “Locked” for 1 s",
             "Every 1 s: for each with the tag enemy where the item is within 40 of this: hurt the item by a * 2; wait 0.5 s",
@@ -171,7 +171,7 @@ fn a_rule_reads_as_a_sentence() {
 fn every_kind_of_event_condition_and_action_is_offered_and_can_be_added() {
     let mut making = Making::new(SceneKind::Flat);
     making.rule("Sign", on("use", json!([])));
-    let mut editor = crate::gameplay::rule_flow::editing(&making);
+    let mut editor = crate::logic::rule_flow::editing(&making);
     let owner = RuleOwner::Entity(id("Sign"));
     for list in [&["0", "if"][..], &["0", "do"], &[]] {
         let list = Vec::from_iter(list.iter().map(ToString::to_string));

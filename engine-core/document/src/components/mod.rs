@@ -5,57 +5,33 @@
 //! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
 //! given a value, and says which [`Sets`] that is. `x-scene` shows a field only in a "2d" or a "3d" scene.
 
-mod action;
-mod action_record;
-mod action_value;
 mod agents;
 mod animation;
 mod binding;
 mod cameras;
 mod characters;
-mod condition;
-mod drawing;
-mod effects;
 mod grid;
-mod lighting;
 mod logic;
+mod looks;
 mod loot;
 mod memory;
-mod moves;
 mod physics;
 mod players;
-mod rule_condition;
-mod screen;
-mod spatial;
-mod splines;
 mod traits;
-mod variables;
 
-pub use action::{Action, ActionKind, RuleAction};
-pub use action_record::{Among, Assignment, Subject};
-pub use action_value::ActionValue;
 pub use agents::*;
 pub use animation::*;
 pub use binding::*;
 pub use cameras::*;
 pub use characters::*;
-pub use condition::*;
-pub use drawing::*;
-pub use effects::*;
 pub use grid::*;
-pub use lighting::*;
 pub use logic::*;
+pub use looks::*;
 pub use loot::*;
 pub use memory::*;
-pub use moves::*;
 pub use physics::*;
 pub use players::*;
-pub use rule_condition::*;
-pub use screen::*;
-pub use spatial::*;
-pub use splines::*;
 pub use traits::Traits;
-pub use variables::*;
 
 use crate::{AssetPath, Color, Id};
 use glam::{Affine2, UVec2, Vec2, vec2};

@@ -41,10 +41,6 @@ pub(crate) mod drawing;
 
 pub(crate) mod sprites;
 
-mod motion_actions;
-
-mod variable_actions;
-
 pub(crate) mod actions;
 
 mod hearing;

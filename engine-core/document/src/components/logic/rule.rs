@@ -1,6 +1,6 @@
 //! Rules: what an entity does when something happens.
 
-use super::{RuleAction, RuleCondition, choice, component};
+use crate::components::{RuleAction, RuleCondition, choice, component};
 use crate::{Expressions, Id};
 
 component! {

@@ -3,7 +3,7 @@
 use super::action_record::ActionRecord;
 use super::action_value::{ActionValue, KeptAs};
 use super::moves::*;
-use super::{Among, Assignment, CellOrigin, Effect, NamedValue, RuleCondition, Subject, choice};
+use crate::components::{Among, Assignment, CellOrigin, Effect, NamedValue, RuleCondition, Subject, choice};
 use crate::{AnyValue, AssetPath, Color, Expressions, Id, Variable};
 use glam::{Vec2, Vec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// fields `who` and `entity` besides.
 ///
 /// An expression may give any field, and an action is performed with all of them worked out. A field that holds a value of any
-/// type is an [`AnyValue`](crate::AnyValue), and several of those are a `Vec` of [`NamedValue`](super::NamedValue).
+/// type is an [`AnyValue`](crate::AnyValue), and several of those are a `Vec` of [`NamedValue`](crate::components::NamedValue).
 macro_rules! actions {
     ($($kind:ident $(on $subject:ident)? { $($field:ident: $type:ty),* },)*) => {
         #[derive(Clone, Debug, PartialEq)]

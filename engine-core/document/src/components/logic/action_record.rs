@@ -3,7 +3,7 @@
 //! A designer who changes an action's kind finds the values still there, and a prefab's overrides apply in any order.
 
 use super::moves::*;
-use super::{ActionKind, CellOrigin, Effect, NamedValue, RuleAction, RuleCondition, choice, component};
+use crate::components::{ActionKind, CellOrigin, Effect, NamedValue, RuleAction, RuleCondition, choice, component};
 use crate::{AnyValue, AssetPath, Color, Expressions, Id};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};

@@ -1,11 +1,11 @@
 //! The actions that go by a target or a direction: spawning, moving towards, aiming and knocking back.
 
-use super::behaviours::{self, Projectile};
-use super::extents::{self, Screen, axis_facing};
-use super::motion::{self, Goal, Journey};
-use super::ui;
 use crate::entities::{self, ActionError};
 use crate::state::Sim;
+use crate::systems::behaviours::{self, Projectile};
+use crate::systems::extents::{self, Screen, axis_facing};
+use crate::systems::motion::{self, Goal, Journey};
+use crate::systems::ui;
 use backlot_document::Id;
 use backlot_document::components::{Action, SpawnDirection, SpawnPlace, Target, Traits};
 use glam::Vec3;

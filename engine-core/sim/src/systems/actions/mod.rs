@@ -1,10 +1,11 @@
 //! What the actions of rules do to a game.
 
+mod moving;
+mod variables;
+
 use super::audio::{self, Audio};
 use super::behaviours::health::hurt_exactly;
-use super::{
-    agents, animators, behaviours, cameras, effects, feel, grid, motion, motion_actions, ui, variable_actions,
-};
+use super::{agents, animators, behaviours, cameras, effects, feel, grid, motion, ui};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
@@ -18,10 +19,10 @@ use glam::Vec3;
 pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Result<(), ActionError> {
     let player = sim.pending.player;
     match action {
-        Action::SetVariable { variable, amount } => variable_actions::set(sim, subject, variable, amount)?,
-        Action::AddToVariable { variable, amount } => variable_actions::add(sim, subject, variable, amount)?,
-        Action::Toggle { variable } => variable_actions::toggle(sim, subject, variable)?,
-        Action::KeepHighest { variable, of } => variable_actions::keep_highest(sim, subject, variable, of)?,
+        Action::SetVariable { variable, amount } => variables::set(sim, subject, variable, amount)?,
+        Action::AddToVariable { variable, amount } => variables::add(sim, subject, variable, amount)?,
+        Action::Toggle { variable } => variables::toggle(sim, subject, variable)?,
+        Action::KeepHighest { variable, of } => variables::keep_highest(sim, subject, variable, of)?,
         Action::Say { text, seconds } => ui::say(sim, subject, &numbered_text(text, || player), *seconds),
         Action::SendMessage { message, value } => sim.state.events.push(Event::message(message, &value.value)),
         Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
@@ -150,7 +151,7 @@ fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), ActionError>
         | Action::MoveTowards { .. }
         | Action::StopMoving {}
         | Action::AimAt { .. }
-        | Action::KnockBack { .. } => motion_actions::perform_on(sim, action, id)?,
+        | Action::KnockBack { .. } => moving::perform_on(sim, action, id)?,
         Action::SendMessageTo { message, value } => sim.state.events.push(Event::message(message, &value.value).to(id)),
         Action::Attack {} => behaviours::attack(sim, id)?,
         Action::DropLoot {} => behaviours::drop_loot(sim, id)?,

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::any::Any;
 
-/// Any field of an [`Action`](super::Action).
+/// Any field of an [`Action`](crate::components::Action).
 pub trait ActionValue: Any {
     /// Takes a value as files have it. Returns whether that suits the field.
     fn read_from(&mut self, value: &Value) -> bool;

@@ -1,6 +1,6 @@
 //! Screen UI. Lengths are pixels of a screen that is as high as the project's settings say.
 
-use super::{Repeat, choice, component};
+use crate::components::{Repeat, choice, component};
 use crate::{AssetPath, Color, Id};
 use glam::{Vec2, vec2};
 

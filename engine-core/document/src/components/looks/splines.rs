@@ -1,6 +1,6 @@
 //! Curves through points, and the ground that is drawn along them.
 
-use super::component;
+use crate::components::component;
 use crate::{AssetPath, Color};
 use glam::{Vec2, Vec3};
 

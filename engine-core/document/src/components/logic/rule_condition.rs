@@ -1,6 +1,6 @@
 //! What must hold for a rule to act.
 
-use super::{Subject, Test, choice, component};
+use crate::components::{Subject, Test, choice, component};
 use crate::{Expression, Id};
 
 choice!(ConditionKind {

@@ -1,7 +1,7 @@
 //! A test of a value, as transitions have.
 
-use super::{choice, component};
 use crate::Id;
+use crate::components::{choice, component};
 
 choice!(Test {
     On,

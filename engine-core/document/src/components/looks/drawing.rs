@@ -1,6 +1,6 @@
 //! Shapes, lines, trails and text in the world, and how things are blended. Lengths are pixels in 2D and metres in 3D.
 
-use super::{Anchor, choice, component};
+use crate::components::{Anchor, choice, component};
 use crate::{AssetPath, Color};
 use glam::{Vec2, Vec3, vec2, vec3};
 

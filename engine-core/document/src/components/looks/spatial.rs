@@ -1,6 +1,6 @@
 //! The built-in components of 3D scenes: metres, y up, right-handed.
 
-use super::{choice, component};
+use crate::components::{choice, component};
 use crate::{Aabb, AssetPath, Color};
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 

@@ -1,6 +1,6 @@
 //! Sounds, particles, and effects on the whole picture.
 
-use super::{choice, component};
+use crate::components::{choice, component};
 use crate::{AssetPath, Color, Id};
 use glam::{Vec2, Vec3, vec2};
 

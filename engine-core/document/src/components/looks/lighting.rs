@@ -1,7 +1,7 @@
 //! The lights of a 2D scene.
 
-use super::{choice, component};
 use crate::Color;
+use crate::components::{choice, component};
 
 component! {
     /// Lights a 2D scene around the entity. A cone shines along the entity's x, which is to the right until it is turned.

@@ -1,6 +1,6 @@
 //! The choices of the actions that move things, and of those that reach the player's devices.
 
-use super::{Assignment, choice, component};
+use crate::components::{Assignment, choice, component};
 use crate::{Expressions, Id};
 
 choice!(TweenMode { To, By, ByMinus, From });

@@ -1,6 +1,6 @@
 //! Declared variables: those of an entity are a component, and scenes and the settings have lists of the same records.
 
-use super::{choice, component};
+use crate::components::{choice, component};
 use crate::{AnyValue, Id, Variable, widened};
 use glam::Vec3;
 

@@ -1,0 +1,12 @@
+//! Rules, expressions, variables and scripts, in whole small games.
+
+mod expressions;
+mod memory;
+mod moves;
+pub mod rule_flow;
+pub mod rule_groups;
+mod rules;
+mod script_language;
+mod script_writes;
+mod scripts;
+pub mod variables;
