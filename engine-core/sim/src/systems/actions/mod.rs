@@ -1,6 +1,6 @@
 //! What the actions of rules do to a game.
 
-mod moving;
+pub(super) mod moving;
 mod variables;
 
 use super::audio::{self, Audio};

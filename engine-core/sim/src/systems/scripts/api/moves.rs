@@ -1,7 +1,7 @@
 //! The functions for tweens, for moving and aiming at a target, for attacks and loot, and for time and the player's devices.
 
 use super::builder::{Builder, act, act_on, choice, functions};
-use crate::systems::motion_actions;
+use crate::systems::actions::moving;
 use crate::systems::scripts::error::{Result, RhaiResult, ScriptError};
 use crate::systems::scripts::host::{Host, in_game};
 use crate::systems::scripts::values::{EntityRef, entity_or_unit, float, from_variable, to_field, to_variable};
@@ -299,7 +299,7 @@ fn spawn(prefab: Text, position: Vec3, given: Map, way: Vec3, speed: Dynamic) ->
             fields,
         };
         let shooter = host.sim.pending.this;
-        Ok(entity_or_unit(motion_actions::spawn(&mut host.sim, &action, shooter)?))
+        Ok(entity_or_unit(moving::spawn(&mut host.sim, &action, shooter)?))
     })
 }
 
