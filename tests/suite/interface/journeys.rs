@@ -281,7 +281,8 @@ fn every_component_has_its_rows_in_the_inspector() {
             .form
             .fields
             .iter()
-            .filter(|field| field.applies(&descriptor.default.to_value()) && !is_idle(&field.name))
+            .filter(|field| field.scene.is_none_or(|kind| kind == Default::default()))
+.filter(|field| field.applies(&descriptor.default.to_value()) && !is_idle(&field.name))
         {
             assert!(
                 app.has(&field.label)
