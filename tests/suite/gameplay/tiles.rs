@@ -54,13 +54,13 @@ fn a_script_sets_fills_and_reads_cells_and_a_tiles_own_fields() {
     let mut making = with_tile_sets();
     making.settings(|settings| {
         settings.components.push(CustomComponent {
-            name: "Loot".into(),
+            name: "Treasure".into(),
             fields: vec![CustomField::new("gold", CustomKind::WholeNumber)],
         });
     });
     let mut set = TileSet::clone(making.document.tile_set(&play_tiles()).unwrap());
     set.edit_tile(tile(4, 0), |tile| {
-        _ = tile.components.insert("Loot".into(), json!({ "gold": 7 }))
+        _ = tile.components.insert("Treasure".into(), json!({ "gold": 7 }))
     });
     making
         .document
@@ -69,7 +69,7 @@ fn a_script_sets_fills_and_reads_cells_and_a_tiles_own_fields() {
     let lines = r#"
         set("names", [map.tile(vec(0, 0)), map.tile(vec(2, 0)), map.tile(vec(9, 9)), tile_at(vec(24, 8))]);
         let data = map.tile_data(vec(2, 0));
-        set("data", [data.Loot.gold, data.solid, map.tile_data(vec(0, 0)).solid, map.tile_data(vec(9, 9))]);
+        set("data", [data.Treasure.gold, data.solid, map.tile_data(vec(0, 0)).solid, map.tile_data(vec(9, 9))]);
         map.set_tile(vec(3, 0), data.id);
         map.set_tile(vec(1, 0), "");
         map.fill_tiles(vec(2, 2), vec(1, 1), "grass");
@@ -78,7 +78,7 @@ fn a_script_sets_fills_and_reads_cells_and_a_tiles_own_fields() {
     on_use(&mut making, lines);
     let mut game = making.game();
     game.tap("use");
-    assert_eq!(game.value("names"), json!(["wall", "Loot", "", "grass"]));
+    assert_eq!(game.value("names"), json!(["wall", "Treasure", "", "grass"]));
     assert_eq!(game.value("data"), json!([7, false, true, null]));
     assert_eq!(game.value("grass"), json!(["1,1", "2,1", "1,2", "2,2"]));
     assert_eq!(game.value("rows"), json!(2.0));
