@@ -25,6 +25,7 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
             "Deform.binds",
             "Deform.weights",
             "Path.handles",
+            "Path.corners",
             "Navigation.baked",
         ];
         keys.retain(|key| !made.contains(&&*format!("{}.{key}", descriptor.name)));
