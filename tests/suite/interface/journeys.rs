@@ -282,12 +282,17 @@ fn every_component_has_its_rows_in_the_inspector() {
             .fields
             .iter()
             .filter(|field| field.scene.is_none_or(|kind| kind == Default::default()))
-.filter(|field| field.applies(&descriptor.default.to_value()) && !is_idle(&field.name))
+            .filter(|field| field.applies(&descriptor.default.to_value()) && !is_idle(&field.name))
         {
+            let has_cards = match field.kind.item() {
+                backlot_document::FieldKind::Record(card) => app.has(&format!("Add a {}", card.title.to_lowercase())),
+                _ => false,
+            };
             assert!(
                 app.has(&field.label)
                     || (field.name == "rules" && app.has("Open the Rules panel"))
                     || app.has(&format!("Add to {}", field.label))
+                    || has_cards
                     || app.has(&format!(
                         "{} {}",
                         field.label,
