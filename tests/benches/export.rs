@@ -29,8 +29,10 @@ fn run(command: &mut Command) {
     );
 }
 
+/// But for the export's own list of them.
 fn files(folder: &Path) -> Vec<PathBuf> {
-    folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+    let all = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    all.filter(|file| !file.ends_with(".backlot-export.json")).collect()
 }
 
 fn samples(here: &Path) {
