@@ -43,7 +43,9 @@ fn any_value<'a>(value: &'a mut Value, rng: &mut Rng) -> &'a mut Value {
 
 pub fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let number = rng.choice(NUMBERS).unwrap();
-    if let Some(mut value) = serde_json::from_slice::<Value>(bytes).ok().filter(|_| rng.bool()) {
+    if let Ok(mut value) = serde_json::from_slice::<Value>(bytes)
+        && rng.bool()
+    {
         let other = any_value(&mut value, rng).clone();
         match (any_value(&mut value, rng), rng.u8(..4)) {
             (Value::Array(items), 0) if !items.is_empty() => items.push(rng.choice(items.iter()).unwrap().clone()),

@@ -68,7 +68,11 @@ impl Popover {
     /// By Escape, or by a press anywhere but on it and on its own lists.
     fn is_dismissed(&self, ui: &Ui) -> bool {
         let (escape, pressed_at) = ui.input(|input| {
-            let pressed_at = input.pointer.interact_pos().filter(|_| input.pointer.any_pressed());
+            let pressed_at = if input.pointer.any_pressed() {
+                input.pointer.interact_pos()
+            } else {
+                None
+            };
             (input.key_pressed(Key::Escape), pressed_at)
         });
         let is_outside = |at| {

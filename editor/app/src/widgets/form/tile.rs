@@ -25,16 +25,20 @@ fn tile_label(document: &Document, text: &str, blank: &str) -> String {
     }
 }
 
-fn paint_tile(ui: &Ui, document: &Document, pick: &TilePick, room: Rect) -> Option<()> {
-    let set = document.tile_set(&pick.tile_set)?;
+/// Returns whether the tile had anything to show.
+fn paint_tile(ui: &Ui, document: &Document, pick: &TilePick, room: Rect) -> bool {
+    let Some(set) = document.tile_set(&pick.tile_set) else {
+        return false;
+    };
     if let Some(value) = &set.tile(pick.tile).value {
         let color = theme::ink(Ink::Own(value.color));
         ui.painter().rect_filled(room, theme::RADIUS, color);
-    } else {
-        let (image, part) = set.picture(pick.tile, document)?;
+    } else if let Some((image, part)) = set.picture(pick.tile, document) {
         paint_image_within(ui.painter(), image, part, room);
+    } else {
+        return false;
     }
-    Some(())
+    true
 }
 
 /// A button with the tile's picture, which opens the tile sets.
@@ -47,8 +51,7 @@ pub(super) fn tile(ui: &mut Ui, cx: FormCx, shown: &Shown, blank: &str) -> Optio
     let picture = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), Vec2::splat(18.0));
     let has_picture = pick
         .as_ref()
-        .and_then(|pick| paint_tile(ui, cx.document, pick, picture))
-        .is_some();
+        .is_some_and(|pick| paint_tile(ui, cx.document, pick, picture));
     let room = rect
         .with_min_x(rect.left() + if has_picture { 28.0 } else { 8.0 })
         .with_max_x(rect.right() - 22.0);

@@ -165,7 +165,10 @@ pub(super) fn pass_on(
             .map(|maker| maker.call_for(&mut caller, name, arguments, is_method))
             .transpose();
     }
-    let Some(receiver) = arguments.first().filter(|_| is_method) else {
+    if !is_method {
+        return Ok(None);
+    }
+    let Some(receiver) = arguments.first() else {
         return Ok(None);
     };
     let entity = receiver.read_lock::<EntityRef>().map(|entity| entity.0);

@@ -77,8 +77,10 @@ pub(super) fn in_game<T>(work: impl FnOnce(&mut Host) -> Result<T>) -> RhaiResul
 
 /// An asset by a name that may have been put together as the game runs. The editor checks that an export would have it.
 pub(super) fn asset_named(sim: &Sim, kind: AssetKind, name: &str) -> Result<AssetPath> {
-    let project = sim.setup.project.as_deref().filter(|_| kind == AssetKind::Scene);
-    let found = project.unwrap_or(sim.world.assets()).named(kind, name);
+    let found = match &sim.setup.project {
+        Some(project) if kind == AssetKind::Scene => project.named(kind, name),
+        _ => sim.world.assets().named(kind, name),
+    };
     let path = found.ok_or_else(|| ScriptError::NoAsset {
         kind,
         name: name.into(),
