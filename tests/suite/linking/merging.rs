@@ -4,10 +4,13 @@ use super::studio::*;
 use crate::support::making::id;
 use crate::support::*;
 use backlot_document::components::{Animator, Flipbook, Rules, Sprite};
-use backlot_document::{Asset, AssetKind, Cell, Collision, Entity, IdSource, Patch, Side, Store};
+use backlot_document::{
+    Animation, Asset, AssetKind, AssetPath, Blob, Cell, Collision, Entity, IdSource, Key, Patch, Side, Store, Track,
+};
 use backlot_model::edits::assets::library;
 use backlot_model::{Editor, ViewState, builtin_commands};
-use glam::{ivec2, vec2};
+use glam::{Vec4, ivec2, vec2};
+use serde_json::json;
 use std::sync::Arc;
 
 const MAP: &str = "scenes/cave.scene.json";
@@ -264,6 +267,80 @@ fn two_branches_that_import_one_source_merge_to_the_newer_link() {
         assert!(merged.conflicts.is_empty() && merged.text.as_bytes() == versions[2]);
     }
     assert!(Store::open(&studio.file("game")).unwrap().1 == studio.document);
+}
+
+fn sprite_of(image: &str) -> Sprite {
+    Sprite {
+        image: Some(path(image)),
+        ..Sprite::default()
+    }
+}
+
+fn rules_setting_frame(frame: u32) -> Rules {
+    let field = json!({ "component": "Sprite", "field": "frame", "value": frame });
+    let test = json!({ "kind": "expression", "expression": format!("this.Sprite.frame != {frame}") });
+    let rule = json!({ "when": "start", "if": [test], "do": [{ "do": "set_field", "field": field }] });
+    serde_json::from_value(json!({ "rules": [rule] })).unwrap()
+}
+
+#[test]
+fn frame_numbers_in_rules_scripts_and_keys_follow_an_inserted_frame() {
+    let mut studio = Studio::new();
+    studio.import("art/hero.ase", sheet(&[RED, GREEN], &[("idle", 0, 1)]));
+    let script = |code: &str| Asset::Blob(Blob::new(AssetKind::Script, code.as_bytes()));
+    let track = Track {
+        component: "Sprite".into(),
+        field: "frame".into(),
+        width: 1,
+        keys: vec![Key::new(0.0, Vec4::ZERO), Key::new(1.0, Vec4::X)],
+        ..Track::default()
+    };
+    let clip = Animation {
+        tracks: vec![track.into()],
+        ..Animation::default()
+    };
+    let blink = AssetPath::for_name("", "blink", AssetKind::Clip.endings()[0]);
+    studio.apply(vec![
+        Patch::put_asset(&path("plain.rhai"), script("fn on_start() { this.Sprite.frame = 1; }")),
+        Patch::put_asset(
+            &path("sums.rhai"),
+            script("fn on_start() { this.Sprite.frame = 1 * 1; }"),
+        ),
+        Patch::put_asset(&blink, Asset::Clip(clip.into())),
+    ]);
+    let mut hero = Entity::new(id("Hero"), "Hero")
+        .with(sprite_of("images/hero.png"))
+        .with(rules_setting_frame(1))
+        .with(Animator {
+            clip: Some(blink.clone()),
+            ..Animator::default()
+        });
+    for name in ["plain.rhai", "sums.rhai"] {
+        hero.insert(studio.document.registry().decode(name, json!({})).unwrap());
+    }
+    studio.place(hero);
+    let rock = Entity::new(id("Rock"), "Rock").with(sprite_of("images/rock.png"));
+    studio.apply(vec![Patch::put(&path(LEVEL), rock.with(rules_setting_frame(1)))]);
+
+    studio.save("art/hero.ase", sheet(&[RED, BLUE, GREEN], &[("idle", 0, 2)]));
+    let warnings = studio.catch_up().warnings;
+
+    let rule_of = |name: &str| {
+        let rule = &studio.entity(LEVEL, name).field("Rules", "rules").unwrap()[0];
+        json!([rule["if"][0]["expression"], rule["do"][0]["field"]["value"]])
+    };
+    assert_eq!(rule_of("Hero"), json!(["this.Sprite.frame != 2", 2]));
+    assert_eq!(rule_of("Rock"), json!(["this.Sprite.frame != 1", 1]));
+    assert_eq!(
+        studio.document.asset(&path("plain.rhai")),
+        Some(&script("fn on_start() { this.Sprite.frame = 2; }"))
+    );
+    let keys = &studio.document.clip(&blink).unwrap().tracks[0].keys;
+    assert_eq!([keys[0].value.numbers.x, keys[1].value.numbers.x], [0.0, 2.0]);
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("sums.rhai")),
+        "{warnings:?}"
+    );
 }
 
 #[test]

@@ -17,15 +17,17 @@ impl Builder<'_> {
                 .get(name)
                 .is_some_and(|descriptor| !descriptor.custom)
         };
-        let name = if built_in(name) {
+        let known = self.document.settings();
+        let is_defined = |name: &str| known.components.iter().any(|component| component.name == name);
+        // The upgrade of a project renames a class whose name has since become that of a built-in component.
+        let is_upgraded = is_defined(known.last_name(&Renamed::Component, name));
+        let name = if built_in(name) && !is_upgraded {
             format!("{name}{CLASH_SUFFIX}")
         } else {
             name.to_owned()
         };
         // The source still has the names that the designer has changed here.
-        let known = self.document.settings();
-        let has_it = known.components.iter().any(|component| component.name == name);
-        let name = if has_it {
+        let name = if is_defined(&name) {
             name
         } else {
             known.last_name(&Renamed::Component, &name).to_owned()

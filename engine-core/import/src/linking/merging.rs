@@ -268,7 +268,8 @@ impl Merging<'_> {
 
         let (mut document, notes) = Document::merge(&base, &self.ours, &theirs);
         built.imported.warnings.extend(notes);
-        follow_frames(&mut document, &self.ours, &theirs, &made);
+        let unfollowed = follow_frames(&mut document, &self.ours, &theirs, &made);
+        built.imported.warnings.extend(unfollowed);
         self.link
             .dropped
             .retain(|path| document.asset(path).is_some() && !made.contains(path));

@@ -1,68 +1,15 @@
-//! Keeps sprites on their pictures when a sheet comes back with frames added or moved, or with tags renamed.
+//! Works out where the frames and clips of a sprite sheet are in its new version.
 
 use backlot_document::components::{Flipbook, Poses, Sprite};
-use backlot_document::{AssetPath, Clip, Document, Entity, FieldKind, Id, Image};
+use backlot_document::{Clip, Entity, Id, Image};
 use image::imageops::crop_imm;
 use std::collections::{BTreeMap, BTreeSet};
 
-struct SheetChange {
+pub(super) struct SheetChange {
     /// The new number of each frame that has moved.
-    frames: BTreeMap<u32, u32>,
+    pub frames: BTreeMap<u32, u32>,
     /// The new name of each clip that has one.
-    clips: BTreeMap<String, String>,
-}
-
-/// `made` are the assets of the import that has taken the project from `before` to `merged`.
-pub(super) fn follow_frames(
-    merged: &mut Document,
-    before: &Document,
-    imported: &Document,
-    made: &BTreeSet<&AssetPath>,
-) {
-    let mut changes = BTreeMap::new();
-    for &path in made {
-        if let Some(old) = before.image(path)
-            && let Some(new) = merged.image(path)
-            && old != new
-            && !(old.settings().clips.is_empty() && new.settings().clips.is_empty())
-        {
-            changes.insert(path.clone(), SheetChange::between(old, new));
-        }
-    }
-    changes.retain(|_, change| !change.frames.is_empty() || !change.clips.is_empty());
-    if changes.is_empty() {
-        return;
-    }
-    let registry = merged.registry().clone();
-    // A prefab's parts come after the prefab itself, so they are measured against what they were at the start.
-    let prefabs = backlot_document::Prefabs::default();
-    let old_scenes: BTreeMap<_, _> = before
-        .scenes()
-        .map(|(path, scene)| (path.clone(), prefabs.expand_scene(before, scene)))
-        .collect();
-    merged.rewrite_expanded(|scene, _, entity| {
-        let change = changes.get(entity.get::<Sprite>()?.image.as_ref()?)?;
-        let mut changed = entity.clone();
-        changed.redirect(
-            &registry,
-            |kind| *kind == FieldKind::Clip,
-            |name| Some(change.clips.get(name)?.as_str().into()),
-        );
-        if let Some(old) = old_scenes.get(scene).and_then(|old| old.get(entity.id)) {
-            let source = if made.contains(scene) {
-                imported.scene(scene)?.get(entity.id)
-            } else {
-                None
-            };
-            change.renumber(old, &mut changed);
-            // A frame that the source itself chooses is right already.
-            let frame_of = |entity: &Entity| entity.get::<Sprite>().map(|sprite| sprite.frame);
-            if source.is_some_and(|source| frame_of(source) == frame_of(entity)) {
-                changed.set(entity.get::<Sprite>()?.clone());
-            }
-        }
-        (changed != *entity).then_some(changed)
-    });
+    pub clips: BTreeMap<String, String>,
 }
 
 fn frame_hashes(image: &Image) -> Vec<Id> {
@@ -75,7 +22,7 @@ fn frame_hashes(image: &Image) -> Vec<Id> {
 }
 
 impl SheetChange {
-    fn between(old: &Image, new: &Image) -> Self {
+    pub(super) fn between(old: &Image, new: &Image) -> Self {
         let mut places: BTreeMap<Id, Vec<u32>> = BTreeMap::new();
         for (frame, hash) in (0..).zip(frame_hashes(new)) {
             places.entry(hash).or_default().push(frame);
@@ -115,11 +62,11 @@ impl SheetChange {
         }
     }
 
-    fn frame(&self, old: u32) -> u32 {
+    pub(super) fn frame(&self, old: u32) -> u32 {
         self.frames.get(&old).copied().unwrap_or(old)
     }
 
-    fn renumber(&self, old: &Entity, entity: &mut Entity) {
+    pub(super) fn renumber(&self, old: &Entity, entity: &mut Entity) {
         if let (Some(old), Some(sprite)) = (old.get::<Sprite>(), entity.get::<Sprite>()) {
             entity.set(Sprite {
                 frame: self.frame(old.frame),
