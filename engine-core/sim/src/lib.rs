@@ -3,6 +3,7 @@
 
 mod entities;
 mod game;
+mod hashing;
 mod input;
 mod navigation;
 mod physics;

@@ -1,7 +1,10 @@
 //! The values of variables: those of a game and its present scene, and those of entities.
 
+use crate::hashing::RandomKeyMap;
 use backlot_document::Id;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -48,11 +51,6 @@ impl Variables {
         self.get(name).is_some_and(|value| value.amount() != 0.0)
     }
 
-    /// Whether a variable is on, or none is named.
-    pub(crate) fn allows(&self, name: &str) -> bool {
-        name.is_empty() || self.is_on(name)
-    }
-
     pub(crate) fn set(&mut self, name: impl Into<String>, value: Variable) {
         self.0.insert(name.into(), value);
     }
@@ -61,17 +59,6 @@ impl Variables {
     pub(crate) fn declare(&mut self, name: &str, first: Variable) {
         if !self.0.contains_key(name) {
             self.set(name, first);
-        }
-    }
-
-    /// Changes a variable that has been declared. One that is on or off stays one.
-    pub(crate) fn change_number(&mut self, name: &str, change: impl FnOnce(i64) -> i64) {
-        if let Some(variable) = self.0.get_mut(name) {
-            *variable = match (&*variable, change(variable.number())) {
-                (Variable::Flag(_), number @ 0..=1) => Variable::Flag(number == 1),
-                (Variable::Number(old), number) => Variable::Number(number as f64 + old.fract()),
-                (_, number) => Variable::Count(number),
-            };
         }
     }
 
@@ -84,48 +71,82 @@ impl Variables {
     }
 }
 
+/// The values of one entity, sorted by name.
+type Values = Arc<SmallVec<[(SmolStr, Variable); 1]>>;
+
+/// Hashes and saved games take the values of all entities in this form, which has an order.
+type Sorted = BTreeMap<Id, BTreeMap<String, Variable>>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Sorted", into = "Sorted")]
+struct ValuesByEntity(RandomKeyMap<Id, Values>);
+
+impl From<Sorted> for ValuesByEntity {
+    fn from(sorted: Sorted) -> Self {
+        let listed = |values: BTreeMap<String, Variable>| {
+            Arc::new(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
+        };
+        Self(sorted.into_iter().map(|(id, values)| (id, listed(values))).collect())
+    }
+}
+
+impl From<ValuesByEntity> for Sorted {
+    fn from(all: ValuesByEntity) -> Self {
+        let by_name = |values: Values| {
+            let values = values.iter();
+            values.map(|(name, value)| (name.to_string(), value.clone())).collect()
+        };
+        all.0.into_iter().map(|(id, values)| (id, by_name(values))).collect()
+    }
+}
+
 /// The values that entities' variables have been given. One that is declared and has not been set is not here.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct EntityVariables {
-    values: BTreeMap<Id, Arc<BTreeMap<String, Variable>>>,
+    values: ValuesByEntity,
     /// Those that have changed since rules and scripts were last told.
     changed: BTreeSet<(Id, String)>,
 }
 
 impl EntityVariables {
     pub(crate) fn get(&self, id: Id, name: &str) -> Option<&Variable> {
-        self.values.get(&id)?.get(name)
+        let (_, value) = self.values.0.get(&id)?.iter().find(|(known, _)| known == name)?;
+        Some(value)
     }
 
     pub(crate) fn set(&mut self, id: Id, name: &str, value: Variable) {
-        let values = Arc::make_mut(self.values.entry(id).or_default());
-        if let Some(old) = values.get_mut(name) {
-            *old = value;
-        } else {
-            values.insert(name.into(), value);
+        let values = Arc::make_mut(self.values.0.entry(id).or_default());
+        match values.binary_search_by(|(known, _)| known.as_str().cmp(name)) {
+            Ok(index) => values[index].1 = value,
+            Err(index) => values.insert(index, (name.into(), value)),
         }
     }
 
-    /// Those on which any has been set.
-    pub(crate) fn entities(&self) -> impl Iterator<Item = Id> {
-        self.values.keys().copied()
+    /// Those on which any has been set, in the order of their ids.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Id> + use<> {
+        BTreeSet::from_iter(self.values.0.keys().copied()).into_iter()
     }
 
     /// All that have been set on an entity.
-    pub(crate) fn of(&self, id: Id) -> impl Iterator<Item = (&String, &Variable)> {
-        self.values.get(&id).into_iter().flat_map(|values| values.iter())
+    pub(crate) fn of(&self, id: Id) -> impl Iterator<Item = (&str, &Variable)> {
+        let values = self.values.0.get(&id).into_iter().flat_map(|values| values.iter());
+        values.map(|(name, value)| (name.as_str(), value))
     }
 
     pub(crate) fn forget(&mut self, id: Id) {
-        self.values.remove(&id);
+        self.values.0.remove(&id);
     }
 
     pub(crate) fn rename(&mut self, from: &str, to: &str) {
-        for values in self.values.values_mut().filter(|values| values.contains_key(from)) {
-            let values = Arc::make_mut(values);
-            let value = values.remove(from);
-            values.extend(value.map(|value| (to.to_owned(), value)));
+        let mut renamed = Vec::new();
+        for (id, values) in &mut self.values.0 {
+            if let Some(index) = values.iter().position(|(name, _)| name == from) {
+                renamed.push((*id, Arc::make_mut(values).remove(index).1));
+            }
+        }
+        for (id, value) in renamed {
+            self.set(id, to, value);
         }
     }
 

@@ -61,6 +61,17 @@ fn a_layer_is_touched_once_while_each_of_its_cells_is_told_of_with_its_point_and
 }
 
 #[test]
+fn a_click_on_a_layer_says_which_cell_it_was_on() {
+    let mut making = with_tile_sets();
+    let build = json!({ "when": "clicked", "do": [{ "do": "set_tile", "tile": pick('#') }] });
+    making.layer("Map", drawn(&["ggg", "ggg"]), rules(json!([build])));
+    making.in_cell("Camera", [2, 1], json!({ "Camera": {} }));
+    let mut game = making.game();
+    game.click([320, 180]);
+    assert_eq!(shown(&game, "Map", [3, 2]), ["ggg", "gg#"]);
+}
+
+#[test]
 fn a_shot_and_a_sword_say_which_cell_they_hit() {
     let erase = |when: &str, tile: char| json!({ "when": when, "with_tile": pick(tile), "do": [{ "do": "set_tile" }] });
     let mut making = with_tile_sets();

@@ -19,6 +19,19 @@ fn put_group(making: &mut Making, group: Value) {
     making.document.apply(&mut Patch::put_asset(&path(GROUP), asset));
 }
 
+#[test]
+fn say_fills_in_a_parameter_in_braces() {
+    let mut making = Making::new(SceneKind::Flat);
+    let parameters = json!([{ "name": "price", "kind": "whole_number", "default": 5 }]);
+    let rules = json!([{ "when": "start", "do": [{ "do": "say", "text": "That is {price} coins" }] }]);
+    put_group(&mut making, json!({ "parameters": parameters, "rules": rules }));
+    making.add("Baker", json!({ GROUP: { "price": 7 } }));
+    assert!(check(&making.document).is_empty(), "{:?}", check(&making.document));
+    let mut game = making.game();
+    game.run(&[], 1);
+    assert_eq!(game.evaluate("said", None).unwrap().to_string(), "That is 7 coins");
+}
+
 /// Two plates on the Hero's way. Each pays once, half a second after it is touched, and removes its own door.
 pub fn guarded(kind: SceneKind) -> Making {
     let mut making = Making::with_hero(kind, json!({}));

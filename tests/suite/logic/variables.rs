@@ -33,6 +33,41 @@ fn of(game: &Game, entity: &str, name: &str) -> Value {
     json!(game.entity_variables(id(entity)).get(name))
 }
 
+#[test]
+fn behaviours_use_the_variable_that_is_declared_above_them() {
+    let mut making = Making::with_hero(SceneKind::Flat, json!({}));
+    let declares = json!({ "Variables": { "variables": [{ "name": "open", "type": "flag" }, whole("hp", 0)] } });
+    for (room, right) in [("Near", 2.0), ("Far", -20.0)] {
+        making.add(room, declares.clone());
+        making.sensor(
+            &format!("{room}/{room} lever"),
+            right,
+            json!({ "Switch": { "variable": "open" } }),
+        );
+        let door = json!({ "Door": { "variable": "open" }, "Health": { "full": 4, "variable": "hp" } });
+        making.solid(
+            &format!("{room}/{room} door"),
+            [right * 10.0, 0.0],
+            [1.0, 1.0],
+            false,
+            door,
+        );
+    }
+    making.rule(
+        "Trap",
+        on(
+            "use",
+            json!([{ "do": "hurt", "who": "entity", "entity": id("Far door") }]),
+        ),
+    );
+    let mut game = making.game();
+    game.run(&["right"], 90).tap("use");
+    let height = |name: &str| game.position(id(name)).unwrap().y.round();
+    assert_eq!([height("Near door"), height("Far door")], [-32.0, 0.0]);
+    assert_eq!([of(&game, "Near", "hp"), of(&game, "Far", "hp")], [4, 3]);
+    assert_eq!(game.value("open"), 0);
+}
+
 /// The game, the scene and a Bat each have an `hp`. Use takes one from whichever a rule means, and Fire changes the scene.
 fn with_three_scopes() -> Making {
     let mut making = Making::new(SceneKind::Flat);

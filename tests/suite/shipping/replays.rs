@@ -3,12 +3,13 @@
 use crate::support::making::*;
 use crate::support::spatial::SpatialGestures;
 use crate::support::*;
-use backlot_document::{AssetKind, Document, Settings, Store};
+use backlot_document::{AssetKind, Document, IdSource, SceneKind, Settings, Store};
 use backlot_model::edits::components::code;
 use backlot_model::edits::create::presets;
+use backlot_model::edits::project::versions;
 use backlot_model::edits::settings;
 use backlot_model::play::{keeping, playtest};
-use backlot_model::{Editor, Pointer, Preset};
+use backlot_model::{Editor, Pointer, Preset, ViewState, builtin_commands};
 use backlot_sim::{Game, Replay, Runner, Unsaved};
 use backlot_world::World;
 use glam::vec2;
@@ -151,6 +152,62 @@ fn a_run_with_every_kind_of_live_edit_plays_the_same_whether_or_not_they_were_ke
         .unwrap_err()
         .to_string();
     assert_eq!(refusal, "run.json, edited: the assets that it holds are damaged");
+}
+
+/// A hall whose patrol stands at `x`, a cellar and a prefab. Each says its `version` as it starts.
+fn versioned(version: u32, x: f32) -> Document {
+    let says = |variable: &str| {
+        let action = json!({ "do": "set_variable", "variable": variable, "amount": version });
+        json!({ "Rules": { "rules": [{ "when": "start", "do": [action] }] } })
+    };
+    let on = |action: &str, then: Value| json!({ "when": "pressed", "action": action, "do": [then] });
+    let to = |scene: &str| json!({ "do": "change_scene", "scene": format!("scenes/{scene}.scene.json"), "seconds": 0 });
+    let mut making = Making::new(SceneKind::Flat);
+    making.prefab("Bat", says("bat"));
+    making.scene("cellar").add("Sign", says("cellar"));
+    making.rule("Stairs", on("use", to("hall")));
+    making.scene("hall").rule("Hatch", on("use", to("cellar")));
+    making.rule(
+        "Nest",
+        on("fire", json!({ "do": "spawn", "prefab": "scenes/Bat.scene.json" })),
+    );
+    making.add(
+        "Guard",
+        json!({ "Transform": { "position": [x, 0] }, "Patrol": { "speed": 0 } }),
+    );
+    making.document
+}
+
+#[test]
+fn a_source_that_comes_in_during_play_reaches_prefabs_and_other_scenes_and_its_recording() {
+    let (old, new) = (versioned(1, 10.0), versioned(2, 30.0));
+    let mut editor = Editor::new(
+        old.clone(),
+        ViewState::default(),
+        IdSource::seeded(1),
+        builtin_commands(),
+    );
+    editor.open_scene(&path("scenes/hall.scene.json"));
+    editor.perform("PlayScene");
+    let press = |editor: &mut Editor, key: &str| {
+        hold(editor, key, 2);
+        hold(editor, "KeyP", 30);
+    };
+    press(&mut editor, "KeyF");
+    assert_eq!(runner(&mut editor).game().value("bat"), 1);
+
+    versions::take_update(&mut editor, "Bring in".into(), &new);
+    press(&mut editor, "KeyF");
+    press(&mut editor, "KeyE");
+    press(&mut editor, "KeyE");
+    let game = runner(&mut editor).game().clone();
+    assert_eq!([game.value("bat"), game.value("cellar")], [2, 2]);
+    assert_eq!(game.position(id("Guard")).unwrap().x, 30.0);
+
+    let text = runner(&mut editor).recording().to_json();
+    for document in [&old, &new] {
+        assert_eq!(replayed(document, &text).game().hash(), game.hash());
+    }
 }
 
 #[test]

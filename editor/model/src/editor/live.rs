@@ -63,7 +63,7 @@ pub(super) fn preview_live(editor: &mut Editor, patches: Vec<Patch>) {
     }
 }
 
-/// Makes the document the same as another, and has the game follow in the scene that it is in.
+/// Makes the document the same as another, and has the game follow.
 pub(crate) fn become_like_live(editor: &mut Editor, label: String, other: &Document) {
     let Some(path) = editor.scene_path().cloned() else {
         return;
@@ -113,7 +113,7 @@ pub(crate) fn become_like_live(editor: &mut Editor, label: String, other: &Docum
 
 fn project_edit(editor: &Editor) -> Option<Edit> {
     let properties = editor.document().scene(editor.scene_path()?)?.properties.clone();
-    Some(Edit::Project(Arc::new(editor.document().without_scenes()), properties))
+    Some(Edit::Project(Arc::new(editor.document().clone()), properties))
 }
 
 fn edit_game(editor: &mut Editor, edits: Vec<Edit>) {

@@ -102,9 +102,27 @@ impl fmt::Display for Variable {
 
 /// The number that a field's `f32` is written as in files: 0.1, and not 0.10000000149.
 pub fn widened(number: f32) -> f64 {
-    if number.fract() == 0.0 {
-        number.into()
-    } else {
-        number.to_string().parse().unwrap_or(number.into())
+    let wide = f64::from(number);
+    // What designers type has few decimals, and is found far sooner than by way of a text.
+    for scale in [1.0, 1e1, 1e2, 1e3] {
+        let rounded = (wide * scale).round_ties_even() / scale;
+        if rounded as f32 == number {
+            return rounded;
+        }
+    }
+    number.to_string().parse().unwrap_or(wide)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::widened;
+
+    #[test]
+    fn a_widened_number_is_the_one_that_was_typed() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let typed = format!("{}e-{}", rng.i32(-999_999..1_000_000), rng.u8(..9));
+            assert_eq!(widened(typed.parse().unwrap()), typed.parse::<f64>().unwrap());
+        }
     }
 }

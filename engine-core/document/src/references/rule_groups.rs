@@ -11,7 +11,8 @@ impl Reference<'_> {
     pub(super) fn may_be_local(&self) -> bool {
         match self.kind {
             FieldKind::Parameter => self.scope.line.is_none(),
-            FieldKind::Variable => self.scope.is_bare,
+            // The text is that of Say, with the name in braces.
+            FieldKind::Variable => self.scope.is_bare || self.scope.field == "text",
             _ => false,
         }
     }

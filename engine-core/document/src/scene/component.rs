@@ -172,6 +172,11 @@ impl Component {
 
     #[inline]
     pub fn get<T: ComponentType>(&self) -> Option<&T> {
+        self.downcast()
+    }
+
+    #[inline]
+    fn downcast<T: Any>(&self) -> Option<&T> {
         if self.type_id != TypeId::of::<T>() {
             return None;
         }
@@ -187,10 +192,9 @@ impl Component {
     }
 
     /// The fields that were set, if it has no Rust struct.
+    #[inline]
     pub fn untyped_fields(&self) -> Option<&Value> {
-        (&*self.data as &dyn Any)
-            .downcast_ref::<Untyped>()
-            .map(|untyped| &untyped.value)
+        self.downcast::<Untyped>().map(|untyped| &untyped.value)
     }
 
     /// The script, shader or rule group that it stands for, if it is of that kind.

@@ -4,21 +4,61 @@ use super::lifecycle::{enrol, prepare, rebuild, rest};
 use crate::physics::moves;
 use crate::state::{Changed, Edit, InPlace, Sim};
 use backlot_document::components::{BodyKind, FollowPath, Joint};
-use backlot_document::{AssetPath, Document, Entity, Id};
+use backlot_document::{AssetPath, Document, Entity, Id, Prefabs, Scene};
 use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::Vec2;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A designer's edits. They are made again whenever their scene is entered.
 pub(crate) fn take_edits(sim: &mut Sim, edits: &[Edit]) {
+    let mut in_project = BTreeSet::new();
     for edit in edits {
-        if matches!(edit, Edit::Entity { .. }) && !edit.is_a_toss(&sim.world) {
+        if let Edit::Project(project, _) = edit {
+            in_project.extend(take_scenes(sim, project));
+        }
+    }
+    for edit in edits {
+        if edited_id(edit).is_some_and(|id| !in_project.contains(&id)) && !edit.is_a_toss(&sim.world) {
             Arc::make_mut(&mut sim.setup.edits).push((sim.world.path().clone(), edit.clone()));
         }
     }
     edit(sim, edits);
+}
+
+/// Finds scenes and prefabs in another version of the project from now on. Returns the entities of the present scene that
+/// differ in it.
+fn take_scenes(sim: &mut Sim, new: &Arc<Document>) -> BTreeSet<Id> {
+    let Some(old) = sim
+        .setup
+        .project
+        .as_mut()
+        .map(|old| std::mem::replace(old, new.clone()))
+    else {
+        return BTreeSet::new();
+    };
+    let addresses = |project: &Document| Vec::from_iter(project.scenes().map(|(_, scene)| Arc::as_ptr(scene)));
+    if addresses(&old) == addresses(new) {
+        return BTreeSet::new();
+    }
+    let differing = |path: &AssetPath| {
+        let [old, new] = [&old, new].map(|project| {
+            let scene = project.scene(path);
+            scene.map_or_else(Scene::default, |scene| Prefabs::default().expand_scene(project, scene))
+        });
+        BTreeSet::from_iter(old.differences(&new))
+    };
+    // An entity that was put in whole, as a replay does, would hide its new version.
+    let mut by_scene = BTreeMap::new();
+    Arc::make_mut(&mut sim.setup.edits).retain(|(scene, edit)| {
+        let Edit::Entity { id, old: None, .. } = edit else {
+            return true;
+        };
+        let changed = by_scene.entry(scene.clone()).or_insert_with(|| differing(scene));
+        !changed.contains(id)
+    });
+    differing(sim.world.path())
 }
 
 pub(crate) fn edit(sim: &mut Sim, edits: &[Edit]) {
@@ -73,7 +113,9 @@ pub(super) fn edit_with(sim: &mut Sim, edits: &[Edit], reparented: &[(Id, Option
     let mut tossed = Vec::new();
     for edit in edits {
         match edit {
-            Edit::Project(assets, properties) => sim.world.take_project(assets, properties),
+            Edit::Project(project, properties) => {
+                sim.world.take_project(&Arc::new(project.without_scenes()), properties)
+            }
             Edit::Entity { id, .. } => tossed.extend(edit_entity(sim, *id, edit, &mut touched).map(|to| (*id, to))),
             Edit::Run(..) => {}
         }
@@ -187,17 +229,9 @@ fn apply(world: &mut World, id: Id, edit: &Edit, touched: &mut Vec<Id>) {
     }
 }
 
-/// A scene of a project, with other assets and a designer's edits.
-pub(crate) fn placed_world(
-    project: &Document,
-    assets: &Arc<Document>,
-    edits: &[(AssetPath, Edit)],
-    path: &AssetPath,
-) -> Option<World> {
+/// A scene of a project, with a designer's edits.
+pub(crate) fn placed_world(project: &Document, edits: &[(AssetPath, Edit)], path: &AssetPath) -> Option<World> {
     let mut world = World::new(project, project.locate(path)?.0)?;
-    if *world.assets() != **assets {
-        world.take_project(assets, &world.scene().properties.clone());
-    }
     let mut touched = Vec::new();
     for (scene, edit) in edits {
         if scene == world.path()
@@ -212,10 +246,5 @@ pub(crate) fn placed_world(
 
 /// A scene as it was placed, with what the editor has changed since the game began.
 pub(crate) fn fresh_world(sim: &Sim, path: &AssetPath) -> Option<World> {
-    placed_world(
-        sim.setup.project.as_ref()?,
-        sim.world.shared_assets(),
-        &sim.setup.edits,
-        path,
-    )
+    placed_world(sim.setup.project.as_ref()?, &sim.setup.edits, path)
 }

@@ -100,6 +100,40 @@ impl Sim {
         Ok(())
     }
 
+    /// Whether the variable that one of an entity's behaviours names is anything but false, 0 or empty.
+    pub(crate) fn is_on(&self, this: Id, name: &str) -> bool {
+        self.declared_or_shared(Some(this), name)
+            .is_some_and(|value| value.is_on())
+    }
+
+    /// Whether it is on, or none is named.
+    pub(crate) fn allows(&self, this: Id, name: &str) -> bool {
+        name.is_empty() || self.is_on(this, name)
+    }
+
+    /// Changes such a variable, if it has been declared. One that is on or off stays one.
+    pub(crate) fn change_number(&mut self, this: Id, name: &str, change: impl FnOnce(i64) -> i64) {
+        let changed = |old: &Variable| match (old, change(old.number())) {
+            (Variable::Flag(_), number @ 0..=1) => Variable::Flag(number == 1),
+            (Variable::Number(old), number) => Variable::Number(number as f64 + old.fract()),
+            (_, number) => Variable::Count(number),
+        };
+        if let Some((id, declared)) = self.declarer(this, name) {
+            let new = changed(&self.declared_value(id, declared));
+            if let Err(error) = self.keep_entity_variable(id, name, new) {
+                super::report(self, this, &error);
+            }
+        } else if let Some(variable) = self.state.variables.get_mut(name) {
+            *variable = changed(variable);
+        }
+    }
+
+    /// With the name, this tells a variable from others of that name: the entity that declares it, if one does.
+    pub(crate) fn keeper_of(&self, this: Id, name: &str) -> Option<Id> {
+        let (id, _) = self.declarer(this, name)?;
+        Some(id)
+    }
+
     /// A text with the variables and the cells of tables that it names in braces.
     pub(crate) fn fill_in(&self, this: Option<Id>, text: &str) -> String {
         let value_of = |name: &str| Some(self.variable(this, name)?.to_string());

@@ -16,24 +16,22 @@ pub(crate) struct Opening {
     /// Where the first character was put.
     pub at: Option<Vec3>,
     pub saves: Saves,
-    /// The settings and all assets but the scenes.
-    pub assets: Arc<Document>,
+    /// For a game that was given none, only its world's settings and assets.
+    pub project: Arc<Document>,
     pub properties: SceneProperties,
     /// What it has in place of the project's entities, each with its scene.
     pub placed: Arc<Vec<(AssetPath, Edit)>>,
-    project: Option<Arc<Document>>,
 }
 
 impl Opening {
     pub(crate) fn is_in_start_scene(&self) -> bool {
-        self.project
-            .as_ref()
-            .is_none_or(|project| project.find_scene(None).is_ok_and(|start| *start == self.scene))
+        let has_scenes = self.project.scenes().next().is_some();
+        !has_scenes || self.project.find_scene(None).is_ok_and(|start| *start == self.scene)
     }
 
     /// A scene as the run first had it.
     pub(crate) fn world(&self, scene: &AssetPath) -> Option<World> {
-        placed_world(self.project.as_ref()?, &self.assets, &self.placed, scene)
+        placed_world(&self.project, &self.placed, scene)
     }
 
     /// `None` without a project to find the scene in.
@@ -41,7 +39,7 @@ impl Opening {
         let mut world = self.world(&self.scene)?;
         world.set_properties(&self.properties);
         let mut game = Game::begin(world, self.at);
-        game.sim.setup.project = self.project.clone();
+        game.sim.setup.project = Some(self.project.clone());
         game.sim.setup.edits = self.placed.clone();
         Some(game.seeded(self.seed).with_saves(self.saves.clone()))
     }
@@ -56,10 +54,9 @@ impl Game {
             scene: self.world().path().clone(),
             at: setup.began_at,
             saves: self.saves().clone(),
-            assets: self.world().shared_assets().clone(),
+            project: setup.project.as_ref().unwrap_or(self.world().shared_assets()).clone(),
             properties: self.world().scene().properties.clone(),
             placed: setup.edits.clone(),
-            project: setup.project.clone(),
         }
     }
 }

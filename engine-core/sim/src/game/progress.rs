@@ -170,7 +170,7 @@ impl Game {
         let set = self.sim.state.entity_variables.of(id);
         declared
             .map(|declared| (declared.name.clone(), declared.first_value()))
-            .chain(set.map(|(name, value)| (name.clone(), value.clone())))
+            .chain(set.map(|(name, value)| (name.to_owned(), value.clone())))
             .collect()
     }
 

@@ -89,11 +89,12 @@ struct ProjectRecord {
 
 /// The paths of the assets that differ.
 fn differences(old: &Document, new: &Document) -> BTreeSet<AssetPath> {
-    let paths = old.assets().chain(new.assets()).map(|(path, _)| path);
-    paths
-        .filter(|path| old.asset(path) != new.asset(path))
-        .cloned()
-        .collect()
+    let path_of = |patch: Patch| match patch {
+        Patch::Asset { path, .. } => Some(path),
+        Patch::Entity { scene, .. } | Patch::SceneProperties { scene, .. } => Some(scene),
+        Patch::Settings(_) => None,
+    };
+    old.patches_to(new).into_iter().filter_map(path_of).collect()
 }
 
 impl ProjectRecord {
@@ -126,7 +127,7 @@ impl ProjectRecord {
             .ok_or(EditsError::Assets)?;
         let mut project = project.clone();
         project.apply(&mut Patch::Settings(Arc::new(part.settings().clone())));
-        for (path, asset) in part.without_scenes().assets() {
+        for (path, asset) in part.assets() {
             project.apply(&mut Patch::put_asset(path, asset.clone()));
         }
         for path in &self.absent {
@@ -198,7 +199,7 @@ pub(super) struct RecordedEdits {
 impl RecordedEdits {
     /// Those up to a tick. What later ones touched counts too, since they may be in the project by now.
     pub(super) fn of(opening: &Opening, timeline: &Timeline, edited: &BTreeSet<(AssetPath, Id)>, until: u64) -> Self {
-        let mut project = &opening.assets;
+        let mut project = &opening.project;
         let mut changed_assets: Option<BTreeSet<AssetPath>> = None;
         let mut painted = BTreeSet::new();
         let mut gestures = Vec::new();
@@ -247,7 +248,8 @@ impl RecordedEdits {
                 entity,
             });
         }
-        let first_project = changed_assets.map(|paths| ProjectRecord::of(&opening.assets, &paths, &opening.properties));
+        let first_project =
+            changed_assets.map(|paths| ProjectRecord::of(&opening.project, &paths, &opening.properties));
         Self {
             first_entities,
             first_project,
@@ -258,7 +260,7 @@ impl RecordedEdits {
     /// Puts what the edits touched back as the run first had it.
     pub(super) fn take_back(&self, opening: &mut Opening) -> Result<(), EditsError> {
         if let Some(first) = &self.first_project {
-            opening.assets = first.onto(&opening.assets)?;
+            opening.project = first.onto(&opening.project)?;
             opening.properties = first.properties.clone();
         }
         let mut worlds = BTreeMap::new();
@@ -271,7 +273,7 @@ impl RecordedEdits {
         {
             let mut entity = record
                 .as_ref()
-                .map(|record| record.entity(*id, opening.assets.registry()))
+                .map(|record| record.entity(*id, opening.project.registry()))
                 .transpose()?;
             let world = worlds.entry(scene).or_insert_with(|| opening.world(scene));
             if let Some(entity) = &mut entity
@@ -293,9 +295,9 @@ impl RecordedEdits {
         Ok(())
     }
 
-    /// Each gesture with its tick, for a game that begins with these settings and assets.
-    pub(super) fn gestures(&self, assets: &Arc<Document>) -> Result<VecDeque<(u64, Vec<Edit>)>, EditsError> {
-        let mut project = assets.clone();
+    /// Each gesture with its tick, for a game that begins with this project.
+    pub(super) fn gestures(&self, first: &Arc<Document>) -> Result<VecDeque<(u64, Vec<Edit>)>, EditsError> {
+        let mut project = first.clone();
         let mut gestures = VecDeque::new();
         for Gesture { tick, edits: records } in &self.gestures {
             let mut edits = Vec::new();

@@ -272,7 +272,7 @@ impl Replay {
         let mut edits = VecDeque::new();
         if let Some(edited) = &self.edited {
             edited.take_back(&mut opening)?;
-            edits = edited.gestures(&opening.assets)?;
+            edits = edited.gestures(&opening.project)?;
         }
         *game = opening.game().ok_or(BeginError::NoProject)?;
         Ok(edits)

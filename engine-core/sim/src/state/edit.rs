@@ -16,7 +16,7 @@ pub enum Edit {
         old: Option<Arc<Entity>>,
         new: Option<Arc<Entity>>,
     },
-    /// The project's settings and assets, and the scene's properties.
+    /// The project, and the properties of the present scene. That scene's entities change only by edits of their own.
     Project(Arc<Document>, SceneProperties),
     /// A line of script from the Console, and the entity that is its `this`.
     Run(String, Option<Id>),

@@ -3,7 +3,6 @@
 mod changed;
 mod edit;
 mod events;
-mod hashing;
 mod notes;
 mod pace;
 mod shared;
@@ -12,7 +11,6 @@ mod sim;
 pub(crate) use changed::{Changed, InPlace};
 pub use edit::Edit;
 pub(crate) use events::{Contact, Event, listens};
-pub(crate) use hashing::RandomKeyMap;
 pub use notes::Note;
 pub(crate) use shared::{Pending, RunState, SharedState};
 pub(crate) use sim::{

@@ -177,6 +177,7 @@ impl World {
     /// Takes over a project's settings and assets while it is played.
     pub fn take_project(&mut self, assets: &Arc<Document>, properties: &SceneProperties) {
         self.assets = assets.clone();
+        self.prefabs = Prefabs::default();
         self.set_properties(properties);
         self.remake_looks();
     }

@@ -2,8 +2,8 @@
 
 use super::Sim;
 use super::system::{Parameter, Scope, Showing, Stage, Steering, Step, System};
+use crate::hashing::RandomKeyMap;
 use crate::state::changed::Changed;
-use crate::state::hashing::RandomKeyMap;
 use crate::variable::Variable;
 use backlot_document::{Area, Entity, Id, Visitor};
 use backlot_world::World;

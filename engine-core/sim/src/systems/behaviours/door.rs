@@ -51,11 +51,9 @@ impl Behaviour for Doors {
 }
 
 fn touched(sim: &mut Sim, id: Id, door: &Door, touch: Touch) {
-    let has_key = touch.by_character && door.needs_a_key && sim.state.variables.is_on(&door.variable);
+    let has_key = touch.by_character && door.needs_a_key && sim.is_on(id, &door.variable);
     if has_key && sim.state.spent.insert((sim.world.path().clone(), id)) {
-        sim.state
-            .variables
-            .change_number(&door.variable, |keys| keys.saturating_sub(1));
+        sim.change_number(id, &door.variable, |keys| keys.saturating_sub(1));
     }
 }
 
@@ -87,7 +85,7 @@ fn is_open(sim: &Sim, id: Id, door: &Door) -> bool {
     if door.needs_a_key {
         sim.state.spent.contains(&(sim.world.path().clone(), id))
     } else {
-        sim.state.variables.is_on(&door.variable)
+        sim.is_on(id, &door.variable)
     }
 }
 

@@ -115,7 +115,7 @@ fn drag_all(sim: &mut Sim) {
 fn pick_up(sim: &mut Sim, player: u8, pointer: Pointer) {
     let is_free = |id: &Id| {
         let draggable = sim.world.component::<Draggable>(*id);
-        draggable.is_some_and(|draggable| sim.state.variables.allows(&draggable.only_when))
+        draggable.is_some_and(|draggable| sim.allows(*id, &draggable.only_when))
             && owner(sim, *id).is_none_or(|owner| owner == player)
             && sim.get::<Drags>().by_player.values().all(|drag| drag.id != *id)
     };

@@ -96,6 +96,23 @@ impl System for Healths {
         }
     }
 
+    /// An entity's variable that is to hold what is left begins full, as one of the game's does.
+    fn enrol(sim: &mut Sim, changed: &Changed) {
+        let ids: Vec<Id> = if changed.is_everything() {
+            sim.world.with::<Health>().collect()
+        } else {
+            changed.listed().collect()
+        };
+        for id in ids {
+            if let Some(health) = sim.world.component::<Health>(id)
+                && let Some(keeper) = sim.keeper_of(id, &health.variable)
+                && sim.state.entity_variables.get(keeper, &health.variable).is_none()
+            {
+                set_health(sim, id, i64::MAX);
+            }
+        }
+    }
+
     fn forget(&mut self, id: Id) {
         self.lost.remove(&id);
         self.wounds.remove(&id);
@@ -174,12 +191,12 @@ pub(crate) fn flinch_of(sim: &Sim, id: Id) -> Option<f32> {
 
 pub(crate) fn health_left(sim: &Sim, id: Id) -> Option<i64> {
     let health = sim.world.component::<Health>(id)?;
-    Some(
-        match sim.state.variables.get(&numbered(&health.variable, || owner(sim, id))) {
-            Some(variable) => variable.number(),
-            None => i64::from(health.full) - sim.get::<Healths>().lost.get(&id).unwrap_or(&0),
-        },
-    )
+    if !health.variable.is_empty()
+        && let Some(variable) = sim.declared_or_shared(Some(id), &numbered(&health.variable, || owner(sim, id)))
+    {
+        return Some(variable.number());
+    }
+    Some(i64::from(health.full) - sim.get::<Healths>().lost.get(&id).unwrap_or(&0))
 }
 
 /// It is kept between none and full.
@@ -195,8 +212,8 @@ pub(crate) fn set_health(sim: &mut Sim, id: Id, left: i64) {
     if health.variable.is_empty() {
         sim.get_mut::<Healths>().lost.insert(id, full - left);
     } else {
-        let variable = numbered(&health.variable, || owner(sim, id));
-        sim.state.variables.change_number(&variable, |_| left);
+        let variable = numbered(&health.variable, || owner(sim, id)).into_owned();
+        sim.change_number(id, &variable, |_| left);
     }
 }
 
@@ -289,18 +306,16 @@ fn die(sim: &mut Sim, id: Id, health: &Health) {
     sim.tell(id, &Event::new(Trigger::Died));
     loot::drop_as_dying(sim, id);
     let tally = numbered(&health.tally, || owner(sim, id));
-    sim.state
-        .variables
-        .change_number(&tally, |count| count.saturating_add(1));
+    sim.change_number(id, &tally, |count| count.saturating_add(1));
     let stands = |other: Id| {
         let counts = sim
             .world
             .component::<Health>(other)
             .is_some_and(|other| other.when_all == health.when_all);
-        counts && !is_dead(sim, other)
+        counts && sim.keeper_of(other, &health.when_all) == sim.keeper_of(id, &health.when_all) && !is_dead(sim, other)
     };
     if !health.when_all.is_empty() && !sim.each::<Health>().into_iter().any(stands) {
-        sim.state.variables.change_number(&health.when_all, |_| 1);
+        sim.change_number(id, &health.when_all, |_| 1);
     }
     match health.at_zero {
         Fate::Vanish => sim.pending.doomed.push(id),

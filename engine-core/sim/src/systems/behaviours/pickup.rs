@@ -48,9 +48,7 @@ fn touched(sim: &mut Sim, id: Id, pickup: &Pickup, touch: Touch) {
         return;
     }
     let variable = numbered(&pickup.variable, || owner(sim, touch.other));
-    sim.state
-        .variables
-        .change_number(&variable, |old| old.saturating_add(pickup.amount.into()));
+    sim.change_number(id, &variable, |old| old.saturating_add(pickup.amount.into()));
     if pickup.stays_taken {
         sim.state.spent.insert((sim.world.path().clone(), id));
     }

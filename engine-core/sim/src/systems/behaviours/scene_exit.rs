@@ -44,10 +44,10 @@ impl Behaviour for Exits {
     const ON_TOUCH: Option<OnTouch<SceneExit>> = Some(touched);
 }
 
-fn touched(sim: &mut Sim, _: Id, exit: &SceneExit, touch: Touch) {
+fn touched(sim: &mut Sim, id: Id, exit: &SceneExit, touch: Touch) {
     // One that is arrived on waits until it has been left.
     let is_entered = touch.by_character && touch.begins && sim.state.age > 1;
-    if is_entered && sim.state.variables.allows(&exit.only_when) {
+    if is_entered && sim.allows(id, &exit.only_when) {
         let destination = Destination::Scene {
             scene: exit.scene.clone(),
             arrive_at: exit.arrive_at.clone(),

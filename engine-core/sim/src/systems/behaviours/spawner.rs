@@ -132,7 +132,7 @@ fn due(sim: &Sim, id: Id, spawner: &Spawner) -> u32 {
         .last
         .get(&id)
         .is_none_or(|last| sim.state.age >= last.saturating_add(sim.ticks_in(spawner.every)))
-        && sim.state.variables.allows(&spawner.only_when)
+        && sim.allows(id, &spawner.only_when)
         && (spawner.action.is_empty() || sim.input(owner(sim, id)).holds(&spawner.action));
     if !is_due {
         return 0;
@@ -150,11 +150,11 @@ fn follow_wave(sim: &mut Sim, id: Id) {
     let Some(spawner) = sim.world.component::<Spawner>(id).filter(|spawner| spawner.total > 0) else {
         return;
     };
-    let spawners = sim.systems.get_mut::<Spawners>();
+    let spawners = sim.get::<Spawners>();
     let mut wave = spawners.waves.get(&id).copied().unwrap_or_default();
     let was_cleared = wave.is_cleared;
     if wave.placed >= spawner.total {
-        let is_on = sim.state.variables.allows(&spawner.only_when);
+        let is_on = sim.allows(id, &spawner.only_when);
         wave.is_cleared = was_cleared || spawners.alive(id) == 0;
         wave.has_rested |= !is_on;
         if wave.has_rested && is_on {
@@ -164,10 +164,10 @@ fn follow_wave(sim: &mut Sim, id: Id) {
         wave.is_cleared = false;
     }
     if wave.is_cleared != was_cleared {
-        let variables = &mut sim.state.variables;
-        variables.change_number(&spawner.when_cleared, |_| wave.is_cleared.into());
+        let variable = spawner.when_cleared.clone();
+        sim.change_number(id, &variable, |_| wave.is_cleared.into());
     }
-    spawners.waves.insert(id, wave);
+    sim.get_mut::<Spawners>().waves.insert(id, wave);
 }
 
 fn spawn_what_is_due(sim: &mut Sim) {

@@ -41,9 +41,9 @@ impl ComponentType for Switch {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Switches {
-    /// The variables of those that anything touches in this step.
+    /// The variables of those that anything touches in this step, each with the entity that declares it.
     #[serde(skip)]
-    touched: BTreeSet<String>,
+    touched: BTreeSet<(Option<Id>, String)>,
 }
 
 register_behaviour!(Switches);
@@ -55,7 +55,8 @@ impl Behaviour for Switches {
 }
 
 fn touched(sim: &mut Sim, id: Id, switch: &Switch, touch: Touch) {
-    sim.get_mut::<Switches>().touched.insert(switch.variable.clone());
+    let variable = (sim.keeper_of(id, &switch.variable), switch.variable.clone());
+    sim.get_mut::<Switches>().touched.insert(variable);
     if !touch.by_character || switch.kind == SwitchKind::WhileTouched {
         return;
     }
@@ -65,7 +66,7 @@ fn touched(sim: &mut Sim, id: Id, switch: &Switch, touch: Touch) {
         sim.is_pressed(owner(sim, touch.other), &switch.action)
     };
     if is_worked {
-        let on = switch.kind == SwitchKind::StaysOn || !sim.state.variables.is_on(&switch.variable);
+        let on = switch.kind == SwitchKind::StaysOn || !sim.is_on(id, &switch.variable);
         flip(sim, id, switch, on);
     }
 }
@@ -82,8 +83,8 @@ impl System for Switches {
 }
 
 fn flip(sim: &mut Sim, id: Id, switch: &Switch, on: bool) {
-    if sim.state.variables.is_on(&switch.variable) != on {
-        sim.state.variables.change_number(&switch.variable, |_| on.into());
+    if sim.is_on(id, &switch.variable) != on {
+        sim.change_number(id, &switch.variable, |_| on.into());
         audio::play_from(sim, id, switch.sound.as_ref());
     }
 }
@@ -98,7 +99,8 @@ fn work_plates(sim: &mut Sim) {
             .filter(|switch| switch.kind == SwitchKind::WhileTouched);
         if let Some(plate) = plate.cloned() {
             let is_held = plate.action.is_empty() || sim.input(None).holds(&plate.action);
-            flip(sim, id, &plate, is_held && touched.contains(&plate.variable));
+            let variable = (sim.keeper_of(id, &plate.variable), plate.variable.clone());
+            flip(sim, id, &plate, is_held && touched.contains(&variable));
         }
     }
 }

@@ -5,12 +5,12 @@ use super::error::{Cause, ExpressionError};
 use super::evaluate;
 use crate::state::Sim;
 use crate::systems::scripts::field_value;
-use crate::variable::{Variable, numbered};
+use crate::variable::Variable;
 use backlot_document::components::{Action, ActionValue, Assignment, FieldValue, NamedValue, RuleAction, Subject};
 use backlot_document::{AnyValue, Expression, Expressions, Field, FieldKind, Form, Id};
 use glam::Vec3;
 use std::any::Any;
-use std::borrow::Cow;
+
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -19,53 +19,25 @@ static FIELDS: LazyLock<HashMap<String, Field>> = LazyLock::new(|| {
     fields.map(|field| (field.name.clone(), field)).collect()
 });
 
-/// An action of a rule with its values, and its `entity`, as they are now. `None` is for one that is passed over, since it is
-/// on a variable which the Other or the Item does not have.
-pub(crate) fn work_out<'a>(
-    sim: &mut Sim,
-    listed: &'a RuleAction,
-    context: &Context,
-) -> Result<Option<Cow<'a, RuleAction>>, ExpressionError> {
-    sim.pending.this = context.this;
-    sim.pending.other = context.other;
-    sim.pending.item = context.item;
+/// Whether an action has values that only [`work_out`] gives.
+pub(crate) fn needs_working_out(listed: &RuleAction) -> bool {
     let action = &listed.action;
-    let mut worked_out = Cow::Borrowed(listed);
-    if !listed.expressions.is_empty() || action.has_field_of::<AnyValue>() || action.has_field_of::<Vec<NamedValue>>() {
-        let mut new = RuleAction::on(listed.who, action.clone());
-        new.id = listed.id;
-        new.entity = listed.entity;
-        let mut fill = |name: &str, slot: &mut dyn ActionValue| fill_in(sim, &listed.expressions, context, name, slot);
-        if listed.who == Subject::Entity {
-            fill("entity", &mut new.entity)?;
-        }
-        new.action.try_each_field(fill)?;
-        worked_out = Cow::Owned(new);
-    }
-    Ok(has_its_variable(sim, &worked_out, context).then_some(worked_out))
+    !listed.expressions.is_empty() || action.has_field_of::<AnyValue>() || action.has_field_of::<Vec<NamedValue>>()
 }
 
-/// Anything may be the Other, and touching a wall must not change the game's variable of the same name.
-fn has_its_variable(sim: &Sim, listed: &RuleAction, context: &Context) -> bool {
-    let (Action::SetVariable { variable, .. }
-    | Action::AddToVariable { variable, .. }
-    | Action::KeepHighest { variable, .. }
-    | Action::Toggle { variable }) = &listed.action
-    else {
-        return true;
-    };
-    let subject = match listed.who {
-        // What a rule has destroyed no longer declares anything.
-        Subject::This if context.this.is_some_and(|this| sim.world.scene().get(this).is_none()) => {
-            return sim
-                .shared_variable(&numbered(variable, || sim.pending.player))
-                .is_some();
-        }
-        Subject::This | Subject::Entity => return true,
-        Subject::Other => context.other,
-        Subject::Item => context.item,
-    };
-    subject.is_some_and(|id| sim.declarer(id, variable).is_some() || sim.entity_variable(id, variable).is_some())
+/// Gives a copy of a rule's action, and of its `entity`, the values that its expressions have now.
+pub(crate) fn work_out(
+    sim: &mut Sim,
+    listed: &RuleAction,
+    context: &Context,
+    action: &mut Action,
+    entity: &mut Option<Id>,
+) -> Result<(), ExpressionError> {
+    let mut fill = |name: &str, slot: &mut dyn ActionValue| fill_in(sim, &listed.expressions, context, name, slot);
+    if listed.who == Subject::Entity {
+        fill("entity", entity)?;
+    }
+    action.try_each_field(fill)
 }
 
 fn fill_in(

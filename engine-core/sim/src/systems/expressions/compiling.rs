@@ -5,13 +5,14 @@ use super::error::{Cause, ExpressionError};
 use super::lowering::Lowering;
 use super::typed::Node;
 use super::{operators, syntax};
+use crate::hashing::RandomKeyMap;
 use crate::state::Sim;
 use crate::systems::scripts::{ScriptEntry, call_function, for_rhai, new_engine, script_reference};
 use crate::variable::Variable;
 use backlot_document::{Expression, Id};
 use rhai::{AST, ASTNode, Engine, Expr, OptimizationLevel, Stmt};
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// Rhai knows `this` only in a function, so each expression is the body of one.
@@ -50,7 +51,7 @@ struct Compiler {
     /// Those of the functions that change the game.
     actions: BTreeSet<String>,
     properties: BTreeSet<String>,
-    compiled: RefCell<HashMap<Id, Compiled>>,
+    compiled: RefCell<RandomKeyMap<Id, Compiled>>,
 }
 
 thread_local! {
@@ -148,9 +149,8 @@ pub(super) fn with_program<T>(
     expression: &Expression,
     work: impl FnOnce(&Program, &Engine) -> Result<T, Cause>,
 ) -> Result<T, ExpressionError> {
-    let outcome = COMPILER.with(|compiler| match &*compiler.compiled(expression) {
-        Ok(program) => work(program, &compiler.engine),
-        Err(cause) => Err(cause.clone()),
-    });
-    outcome.map_err(|cause| ExpressionError::new(expression, cause))
+    COMPILER.with(|compiler| match &*compiler.compiled(expression) {
+        Ok(program) => work(program, &compiler.engine).map_err(|cause| ExpressionError::new(expression, cause)),
+        Err(cause) => Err(ExpressionError::new(expression, cause.clone())),
+    })
 }

@@ -43,14 +43,15 @@ pub(super) enum Cause {
 #[error("in {expression}: {cause}")]
 pub struct ExpressionError {
     expression: Expression,
-    cause: Cause,
+    /// Boxed, so that the result of each value that is worked out stays small.
+    cause: Box<Cause>,
 }
 
 impl ExpressionError {
     pub(super) fn new(expression: &Expression, cause: Cause) -> Self {
         Self {
             expression: expression.clone(),
-            cause,
+            cause: Box::new(cause),
         }
     }
 
@@ -61,7 +62,7 @@ impl ExpressionError {
 
     /// The name in it that means nothing, if that is what is wrong.
     pub fn unknown_name(&self) -> Option<&str> {
-        match &self.cause {
+        match &*self.cause {
             Cause::Rhai(Failure::UnknownName(name)) => Some(name),
             _ => None,
         }

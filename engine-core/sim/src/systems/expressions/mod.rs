@@ -9,7 +9,7 @@ mod operators;
 mod syntax;
 mod typed;
 
-pub(crate) use action_values::{number_of, report, work_out};
+pub(crate) use action_values::{needs_working_out, number_of, report, work_out};
 pub(crate) use context::Context;
 pub use error::ExpressionError;
 

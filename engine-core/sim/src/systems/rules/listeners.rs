@@ -92,7 +92,7 @@ impl RuleId {
 /// What a game remembers a rule or an action by. One that a script has added has no id, and the same index for as long as
 /// it lasts.
 pub(super) fn key_of(id: Option<Id>, index: usize) -> Id {
-    id.unwrap_or_else(|| Id::of(&index.to_string()))
+    id.unwrap_or_else(|| Id::of_bytes(&(index as u64).to_le_bytes()))
 }
 
 /// Whether one of an entity's rules, or of its groups', has a trigger.

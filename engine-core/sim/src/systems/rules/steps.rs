@@ -6,15 +6,12 @@ use super::scope::Scope;
 use crate::entities;
 use crate::state::Sim;
 use crate::systems::actions::perform;
-use crate::systems::expressions::work_out;
+use crate::systems::expressions::{needs_working_out, work_out};
 use crate::systems::tags;
-use crate::variable::Variable;
+use crate::variable::{Variable, numbered};
 use backlot_document::Id;
-use backlot_document::components::{Action, ActionKind, ActionValue, Among, RuleAction, Subject};
+use backlot_document::components::{Action, ActionKind, Among, RuleAction, Subject};
 use serde::{Deserialize, Serialize};
-use std::any::Any;
-use std::borrow::Cow;
-use std::convert::Infallible;
 use std::sync::Arc;
 
 /// The turns that a rule's loops may take between two waits. Each entity of the scene has room for one besides.
@@ -110,16 +107,37 @@ impl<'a> Run<'a> {
     }
 
     fn begin(&mut self, sim: &mut Sim, listed: &RuleAction, progress: &mut Progress) -> Flow {
-        let outcome = work_out(sim, listed, &self.scope.context());
-        let Some(Some(worked_out)) = self.scope.checked(sim, outcome) else {
+        sim.pending.this = Some(self.scope.id.entity);
+        sim.pending.other = self.scope.other;
+        sim.pending.item = self.scope.item;
+        if !needs_working_out(listed) && !self.scope.may_name_parameters(&listed.action) {
+            return self.carry_out(sim, listed, &listed.action, listed.entity, progress);
+        }
+        let mut action = listed.action.clone();
+        let mut entity = listed.entity;
+        if let Err(error) = work_out(sim, listed, &self.scope.context(), &mut action, &mut entity) {
+            self.scope.report(sim, &error);
             // A loop must not go on at full speed for want of its wait.
-            return if listed.action.kind() == ActionKind::Wait {
+            return if action.kind() == ActionKind::Wait {
                 Err(Break::End)
             } else {
                 Ok(())
             };
-        };
-        match &worked_out.action {
+        }
+        self.scope.put_in_entities(&mut action);
+        self.carry_out(sim, listed, &action, entity, progress)
+    }
+
+    /// `action` and `entity` are those of `listed`, with their values as they are now.
+    fn carry_out(
+        &mut self,
+        sim: &mut Sim,
+        listed: &RuleAction,
+        action: &Action,
+        entity: Option<Id>,
+        progress: &mut Progress,
+    ) -> Flow {
+        match action {
             Action::Wait { seconds } => {
                 let ticks = sim.ticks_in(*seconds).max(1);
                 Err(Break::Wait(if self.may_use_clock && stands_still(sim) {
@@ -153,8 +171,16 @@ impl<'a> Run<'a> {
                 self.turns(sim, listed, progress)
             }
             Action::EndRule {} => Err(Break::End),
+            Action::Say { text, seconds } => {
+                let say = Action::Say {
+                    text: self.scope.fill_in_locals(text),
+                    seconds: *seconds,
+                };
+                self.act(sim, &say, listed.who, entity);
+                Ok(())
+            }
             _ => {
-                self.act(sim, worked_out);
+                self.act(sim, action, listed.who, entity);
                 Ok(())
             }
         }
@@ -241,26 +267,38 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn act(&self, sim: &mut Sim, mut listed: Cow<RuleAction>) {
-        let names_parameters = self
-            .scope
-            .arguments
-            .is_some_and(|arguments| !arguments.entities.is_empty());
-        if names_parameters && listed.action.has_field_of::<Option<Id>>() {
-            let Ok(()) = listed.to_mut().action.try_each_field(|_, slot: &mut dyn ActionValue| {
-                if let Some(named) = (slot as &mut dyn Any).downcast_mut::<Option<Id>>() {
-                    *named = self.scope.entity(*named);
-                }
-                Ok::<(), Infallible>(())
-            });
+    fn act(&self, sim: &mut Sim, action: &Action, who: Subject, entity: Option<Id>) {
+        let subject = self.scope.subject(who, entity);
+        if lacks_its_variable(sim, action, who, subject) {
+            return;
         }
-        let subject = self.scope.subject(listed.who, listed.entity);
         // Anything may be the Other or the item, and a rule passes over what its action does not suit.
-        let may_be_anything = matches!(listed.who, Subject::Other | Subject::Item);
-        if let Err(error) = perform(sim, &listed.action, subject)
-            && (!may_be_anything || listed.action.kind() == ActionKind::Spawn)
+        let may_be_anything = matches!(who, Subject::Other | Subject::Item);
+        if let Err(error) = perform(sim, action, subject)
+            && (!may_be_anything || action.kind() == ActionKind::Spawn)
         {
             entities::report(sim, self.scope.id.entity, &error);
+        }
+    }
+}
+
+/// Anything may be the Other, and touching a wall must not change the game's variable of the same name.
+fn lacks_its_variable(sim: &Sim, action: &Action, who: Subject, subject: Option<Id>) -> bool {
+    let (Action::SetVariable { variable, .. }
+    | Action::AddToVariable { variable, .. }
+    | Action::KeepHighest { variable, .. }
+    | Action::Toggle { variable }) = action
+    else {
+        return false;
+    };
+    match who {
+        // What a rule has destroyed no longer declares anything.
+        Subject::This if subject.is_some_and(|this| sim.world.scene().get(this).is_none()) => sim
+            .shared_variable(&numbered(variable, || sim.pending.player))
+            .is_none(),
+        Subject::This | Subject::Entity => false,
+        Subject::Other | Subject::Item => {
+            subject.is_none_or(|id| sim.declarer(id, variable).is_none() && sim.entity_variable(id, variable).is_none())
         }
     }
 }

@@ -1,8 +1,9 @@
 //! A tick for each of the rules of many entities.
 
-use crate::state::RandomKeyMap;
+use crate::hashing::RandomKeyMap;
 use backlot_document::Id;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// By entity, and then by rule. Hashes and saved games take it in this form, which has an order.
@@ -10,7 +11,7 @@ type Sorted = BTreeMap<Id, BTreeMap<Id, u64>>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(from = "Sorted", into = "Sorted")]
-pub(super) struct Ticks(RandomKeyMap<Id, Vec<(Id, u64)>>);
+pub(super) struct Ticks(RandomKeyMap<Id, SmallVec<[(Id, u64); 1]>>);
 
 impl Ticks {
     pub(super) fn get(&self, entity: Id, rule: Id) -> Option<u64> {
@@ -34,7 +35,7 @@ impl Ticks {
 impl From<Sorted> for Ticks {
     fn from(sorted: Sorted) -> Self {
         let entities = sorted.into_iter();
-        Self(entities.map(|(id, rules)| (id, Vec::from_iter(rules))).collect())
+        Self(entities.map(|(id, rules)| (id, SmallVec::from_iter(rules))).collect())
     }
 }
 

@@ -255,7 +255,7 @@ fn members_of(host: &Host, id: Id) -> Vec<(String, Dynamic)> {
         host.first_values_of(id)
             .flat_map(|values| values.keys().map(String::as_str)),
     );
-    names.extend(host.sim.state.entity_variables.of(id).map(|(name, _)| name.as_str()));
+    names.extend(host.sim.state.entity_variables.of(id).map(|(name, _)| name));
     let declared = host.sim.world.component::<Variables>(id).into_iter();
     names.extend(declared.flat_map(|all| &all.variables).map(|one| one.name.as_str()));
     let position = host.sim.position(id).map(|at| ("position".into(), Dynamic::from(at)));

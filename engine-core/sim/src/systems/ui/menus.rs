@@ -1,7 +1,7 @@
 //! Buttons and text fields, by pointer and by keys. They take their input before the game gets what is left.
 
 use super::panes::{boxes_for, is_shown};
-use super::pointing::clicked_entity;
+use super::pointing::click;
 use super::speech::{Speech, turn_page};
 use crate::input::{Input, Inputs, Players};
 use crate::session::players::{self, Party, owner};
@@ -230,12 +230,9 @@ fn work_cursor(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) {
     if gesture.clicked
         && !is_used
         && feel::has_control(sim, player)
-        && let Some(id) = gesture
-            .input
-            .pointer
-            .and_then(|pointer| clicked_entity(sim, pointer, player))
+        && let Some(pointer) = gesture.input.pointer
     {
-        sim.tell(id, &Event::new(Trigger::Clicked).of_player(player));
+        click(sim, pointer, player);
     }
 }
 

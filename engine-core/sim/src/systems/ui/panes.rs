@@ -81,9 +81,7 @@ pub(super) fn in_pane(sim: &Sim, pointer: Pointer, player: Option<u8>) -> (Point
 
 /// Whether a box's own variable lets it show.
 pub(crate) fn is_turned_on(sim: &Sim, entity: &Entity, widget: &Widget) -> bool {
-    sim.state
-        .variables
-        .allows(&numbered(&widget.shown_when, || owner(sim, entity.id)))
+    sim.allows(entity.id, &numbered(&widget.shown_when, || owner(sim, entity.id)))
 }
 
 /// Whether a box shows, with all that it lies in.

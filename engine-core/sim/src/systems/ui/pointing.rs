@@ -5,8 +5,9 @@ use super::panes::{boxes_for, in_pane};
 use super::projection::Projection;
 use crate::input::Pointer;
 use crate::physics::{Hit, Surface, collider_lines};
-use crate::state::Sim;
+use crate::state::{Contact, Event, Sim};
 use crate::systems::cameras::heading_for;
+use crate::systems::grid::Grid;
 use backlot_document::components::{Button, Trigger, Widget};
 use backlot_document::{Aabb, AssetKind, Bounds, ComponentType, Id, Ray};
 use glam::Vec3;
@@ -40,8 +41,25 @@ pub(crate) fn met_by(sim: &mut Sim, Ray { origin, direction }: Ray) -> Option<(V
     Some((hit.point, Some(hit.entity)))
 }
 
-/// What a click is on. In 2D, that is the frontmost sprite, shape or collider that listens, or that is under what does.
-pub(super) fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<Id> {
+/// Tells what is under the pointer of a click, and of its point and cell.
+pub(super) fn click(sim: &mut Sim, pointer: Pointer, player: Option<u8>) {
+    let Some((id, point)) = clicked_entity(sim, pointer, player) else {
+        return;
+    };
+    let contact = Contact {
+        point,
+        normal: Vec3::ZERO,
+        cell: Grid::of(sim, id).ok().map(|grid| (id, grid.cell_at(point))),
+    };
+    let event = Event {
+        contact: Some(contact),
+        ..Event::new(Trigger::Clicked).of_player(player)
+    };
+    sim.tell(id, &event);
+}
+
+/// In 2D, that is the frontmost sprite, shape, layer or collider that listens, or that is under what does.
+fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>) -> Option<(Id, Vec3)> {
     let world = &sim.world;
     let with_rules = world
         .with_rules()
@@ -51,8 +69,8 @@ pub(super) fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>
         return None;
     }
     let (point, hit) = pointed_at(sim, pointer, player)?;
-    if hit.is_some() {
-        return hit;
+    if let Some(id) = hit {
+        return Some((id, point));
     }
     let scene = sim.world.scene();
     listening.sort_by_cached_key(|id| scene.drawing_key(*id));
@@ -60,7 +78,7 @@ pub(super) fn clicked_entity(sim: &mut Sim, pointer: Pointer, player: Option<u8>
         .into_iter()
         .flat_map(|id| scene.branch(id))
         .map(|entity| entity.id);
-    candidates.filter(|id| covers(sim, *id, point)).last()
+    Some((candidates.filter(|id| covers(sim, *id, point)).last()?, point))
 }
 
 fn covers(sim: &Sim, id: Id, point: Vec3) -> bool {
