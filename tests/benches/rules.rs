@@ -57,8 +57,12 @@ fn measure_expressions(document: &Document) {
             json!({ "do": "move", "expressions": { "by": "vec(speed, sin(time())) * 2" } }),
         ),
         (
-            "a rule with an expression that is left to Rhai",
+            "a rule that picks from a list",
             json!({ "do": "add_to_variable", "expressions": { "amount": "[speed, 2, 3][random(0, 2)]" } }),
+        ),
+        (
+            "a rule with an expression that is left to Rhai",
+            json!({ "do": "add_to_variable", "expressions": { "amount": "this.name.len() + speed" } }),
         ),
     ];
     for (what, action) in actions {

@@ -58,8 +58,8 @@ pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
 #[doc(hidden)]
 pub use scene::NamedFields;
 pub use scene::{
-    Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Extension, Field,
-    FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
+    Address, Component, ComponentPool, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity,
+    Extension, Field, FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
 };
 pub use search::Match;
 pub use spatial::{

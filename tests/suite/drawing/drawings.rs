@@ -243,6 +243,38 @@ fn each_blend_mode_mixes_as_its_formula_says() {
 }
 
 #[test]
+fn a_sprite_flashes_as_a_white_silhouette() {
+    let rules =
+        json!({ "rules": [{ "when": "pressed", "action": "use", "do": [{ "do": "flash", "tint": "#ffffff" }] }] });
+    let thing = json!({ "Sprite": { "image": "images/coin.png" }, "Rules": rules });
+    let mut game = stage(SceneKind::Flat).add("Coin", thing).game();
+    let before = picture(game.run(&[], 1), [320, 180]);
+    let lit = picture(game.run(&["use"], 2), [320, 180]);
+    let is_wall = |pixel: &image::Rgba<u8>| pixel.0[..3] == GREY;
+    assert!(!before.pixels().all(is_wall));
+    for (before, lit) in before.pixels().zip(lit.pixels()) {
+        assert_eq!(lit.0, if is_wall(before) { before.0 } else { [0xff; 4] });
+    }
+}
+
+#[test]
+fn a_bar_over_the_head_shows_what_is_left_once_it_is_hurt() {
+    for kind in KINDS {
+        let rules = json!({ "rules": [{ "when": "pressed", "action": "use", "do": [{ "do": "hurt" }] }] });
+        let bar = json!({ "size": [4, 0.5], "gap": 1, "color": "#ff0000", "background": "#0000ff" });
+        let mut game = stage(kind)
+            .add(
+                "Ogre",
+                json!({ "Health": { "full": 4 }, "OverheadBar": bar, "Rules": rules }),
+            )
+            .game();
+        let along = |game: &Game| [-1.8, 0.8, 1.2, 2.2].map(|right| color_at(game, [right, 1.25]));
+        assert_eq!(along(game.run(&[], 1)), [GREY; 4], "{kind}");
+        assert_eq!(along(game.tap("use")), [RED, RED, BLUE, GREY], "{kind}");
+    }
+}
+
+#[test]
 fn sprites_texts_and_particles_are_blended_too() {
     let things = [
         json!({ "Sprite": { "image": "images/crate.png" } }),

@@ -323,6 +323,35 @@ fn texts_follow_a_table_scripts_a_prefab_and_exits_their_arrival_point() {
 }
 
 #[test]
+fn scripts_and_expressions_follow_the_name_of_a_tile() {
+    let code = |name: &str| {
+        format!(
+            r#"fn on_start() {{
+                this.set_tile(vec(1, 2), "{name}");
+                if this.tile(vec(0, 0)) == "{name}" || "{name}" != contact_tile() {{ print("grass"); }}
+                switch tile_at(this.position) {{ "wall" | "{name}" => this.cells_with("{name}") }}
+                if this.name == "grass" {{ say("grass"); }}
+            }}"#
+        )
+    };
+    let mut making = tile_maps::with_tile_sets();
+    let condition = json!({ "kind": "expression", "expression": r#"contact_tile() == "grass""# });
+    making.file("scripts/cut.rhai", &code("grass"));
+    making.add(
+        "Map",
+        json!({ "Rules": { "rules": [{ "when": "clicked", "if": [condition] }] } }),
+    );
+    let mut editor = editing(&making.document);
+    backlot_model::edits::assets::tile_sets::preview_tile_set(&mut editor, &tile_maps::play_tiles(), |set| {
+        set.edit_tile(tile(1, 0), |tile| tile.name = "weeds".into());
+    });
+    editor.commit("Rename");
+    assert_eq!(script(&editor, "scripts/cut.rhai"), code("weeds"));
+    let rules = editor.entity("Map").field("Rules", "rules").unwrap();
+    assert_eq!(rules[0]["if"][0]["expression"], r#"contact_tile() == "weeds""#);
+}
+
+#[test]
 fn names_that_lead_to_nothing_are_problems() {
     let mut editor = editing(&with_names_in_texts().document);
     editor.submit(library::delete_asset(&editor, &path("tables/lines.csv")));

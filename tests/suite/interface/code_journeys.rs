@@ -55,6 +55,16 @@ fn find_a_word_and_replace_it() {
 }
 
 #[test]
+fn the_quote_and_the_bracket_that_are_there_are_typed_over() {
+    let mut app = with_script("let a = find(\"\")");
+    app.key(Key::ArrowLeft);
+    app.key(Key::ArrowLeft);
+    type_in(&mut app, "Zed\"); abs(2);");
+    app.settle();
+    assert_eq!(script(&app), "let a = find(\"Zed\"); abs(2);");
+}
+
+#[test]
 fn complete_names_and_read_the_help_at_the_cursor() {
     let mut app = with_script("let pace = 1;\nfn on_tick() {\n");
     type_in(&mut app, "this.pa");

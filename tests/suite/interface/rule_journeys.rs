@@ -40,6 +40,17 @@ fn a_rule_is_built_from_the_lists_and_plays() {
     app.select("Coin");
     app.menu("Add", "Add rules to the selection");
     app.click("score");
+    app.key(Key::Tab);
+    let focused = app
+        .0
+        .ctx
+        .memory(egui::Memory::focused)
+        .and_then(|id| app.0.ctx.read_response(id));
+    assert_eq!(
+        focused.unwrap().layer_id.order,
+        egui::Order::Foreground,
+        "Tab goes to the popover's rows"
+    );
     app.fill("Amount", "5");
     app.key(Key::Escape);
     app.click("Add a condition");

@@ -130,7 +130,7 @@ fn random_expression(rng: &mut Rng, depth: u32) -> String {
         let depth = rng.u32(..depth);
         random_expression(rng, depth)
     });
-    match rng.u8(..10) {
+    match rng.u8(..12) {
         0 => format!("{}({a})", rng.choice(["-", "!"]).unwrap()),
         1 => format!(
             "{}({a})",
@@ -143,6 +143,7 @@ fn random_expression(rng: &mut Rng, depth: u32) -> String {
             "(lid * {a}).{}",
             rng.choice(["x", "length()", "normalized()", "distance(lid)"]).unwrap()
         ),
+        6 => format!("[{a}, {b}]{}", rng.choice(["", "[0]", "[1]", "[2]", "[-1]"]).unwrap()),
         _ => format!("({a} {} {b})", rng.choice(OPERATORS).unwrap()),
     }
 }
@@ -154,8 +155,8 @@ fn the_typed_tree_and_rhai_agree() {
     let mut worked_out = 0;
     for _ in 0..4000 {
         let text = random_expression(&mut rng, 3);
-        // The tree has no lists, so Rhai works all of this out.
-        let by_rhai = value(&game, &format!("[{text}][0]"));
+        // The tree has no maps, so Rhai works all of this out.
+        let by_rhai = value(&game, &format!("#{{ it: {text} }}.it"));
         assert_eq!(value(&game, &text).ok(), by_rhai.clone().ok(), "{text}: {by_rhai:?}");
         worked_out += usize::from(by_rhai.is_ok());
     }

@@ -280,6 +280,51 @@ fn a_write_that_cannot_work_is_an_error_at_its_line() {
 }
 
 #[test]
+fn a_follower_hears_of_each_end_of_its_path_that_it_comes_to() {
+    for (playback, arrivals) in [("once", 1), ("loop", 2), ("back_and_forth", 2)] {
+        let mut making = Making::new(backlot_document::SceneKind::Flat);
+        making.at("Way", [0.0; 2], json!({ "Path": { "points": [[0, 0], [100, 0]] } }));
+        let rules =
+            json!({ "rules": [{ "when": "arrived", "do": [{ "do": "add_to_variable", "variable": "ends" }] }] });
+        let follower = json!({ "path": id("Way"), "speed": 100, "playback": playback });
+        making.at("Creep", [0.0; 2], json!({ "FollowPath": follower, "Rules": rules }));
+        let mut game = making.game();
+        assert_eq!(game.run(&[], 55).value("ends"), 0);
+        assert_eq!(game.run(&[], 95).value("ends"), arrivals, "{playback}");
+    }
+}
+
+#[test]
+fn a_spawner_sends_what_it_places_along_its_path() {
+    let mut making = Making::new(backlot_document::SceneKind::Flat);
+    making.prefab("Creep", json!({ "FollowPath": { "speed": 60, "playback": "once" } }));
+    making.at("Way", [0.0; 2], json!({ "Path": { "points": [[0, 0], [0, 100]] } }));
+    let spawner = json!({ "prefab": "scenes/Creep.scene.json", "total": 1, "path": id("Way") });
+    making.at("Gate", [5.0, 0.0], json!({ "Spawner": spawner }));
+    let mut game = making.game();
+    game.run(&[], 150);
+    assert_eq!(
+        game.evaluate(r#"find("Creep").position"#, None).unwrap().to_string(),
+        "0, 100"
+    );
+}
+
+#[test]
+fn a_turret_aims_at_the_nearest_with_a_tag() {
+    let mut making = Making::new(backlot_document::SceneKind::Flat);
+    let creep = json!({ "Tags": { "tags": ["creep"] } });
+    making
+        .at("Far", [5.0, 0.0], creep.clone())
+        .at("Near", [0.0, -2.0], creep);
+    let aim = json!({ "when": "start", "do": [{ "do": "aim_at", "target": "tagged", "target_tag": "creep" }] });
+    making.at("Turret", [0.0; 2], json!({ "Rules": { "rules": [aim] } }));
+    let mut game = making.game();
+    let value = |game: &mut backlot_sim::Game, text: &str| game.evaluate(text, Some(id("Turret"))).unwrap().to_string();
+    assert_eq!(value(game.run(&[], 1), "this.Transform.rotation"), "90");
+    assert_eq!(value(&mut game, r#"this.nearest("creep").name"#), "Near");
+}
+
+#[test]
 fn a_follower_goes_on_from_where_it_is_at_a_new_speed_and_after_a_load() {
     let code = r#"fn on_pressed(action) {
         if action == "use" { let it = find("Follower"); it.FollowPath.speed *= 3; save(1); } else { load(1); }

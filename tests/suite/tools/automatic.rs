@@ -72,7 +72,8 @@ fn edges_follow_while_dragging_and_erasing() {
 #[test]
 fn any_painting_is_seamless_and_the_same_in_any_order() {
     let field = CellRect::spanning(IVec2::splat(-5), IVec2::splat(5));
-    for (seed, layout) in (0..).zip(SheetLayout::ALL) {
+    // A block of nine has no tiles for what is one cell wide.
+    for (seed, layout) in (0..).zip(SheetLayout::ALL).filter(|(_, layout)| layout.columns > 3) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut cells = Vec::from_iter(field.cells().filter(|_| rng.u8(..10) < if seed == 2 { 2 } else { 7 }));
         let [first, second] = [(); 2].map(|()| {

@@ -134,7 +134,7 @@ impl Dialog for Slice {
         dim(
             ui,
             match count {
-                _ if usable => format!("{} columns and {} rows", count.x, count.y),
+                _ if usable => format!("{} across and {} down", count.x, count.y),
                 UVec2 { x: 0, .. } | UVec2 { y: 0, .. } => "Nothing of this size fits on the image.".to_owned(),
                 _ => format!("There can be at most {} columns and as many rows.", TileId::SIDE),
             },

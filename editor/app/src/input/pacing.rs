@@ -1,11 +1,12 @@
 //! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and
 //! the release that all fall into one slow frame would grab nothing and drop nothing. A shortcut likewise waits for
-//! what was typed before it, since shortcuts are carried out before any field has seen the frame's text.
+//! what was typed before it, since shortcuts are carried out before any field has seen the frame's text. So does Tab, and
+//! what is typed after either waits until the keyboard has gone where they send it.
 
 use egui::{Event, Key, Modifiers};
 
 fn is_shortcut(key: Key, modifiers: Modifiers) -> bool {
-    modifiers.command || (Key::F1..=Key::F35).contains(&key)
+    modifiers.command || key == Key::Tab || (Key::F1..=Key::F35).contains(&key)
 }
 
 #[derive(Default)]
@@ -25,6 +26,7 @@ impl Pacing {
         let mut left = false;
         let mut dropped = false;
         let mut typed = false;
+        let mut sent_keyboard = false;
         let waits = |event: &Event| {
             match *event {
                 Event::PointerButton { .. } if left => return true,
@@ -38,14 +40,18 @@ impl Pacing {
                     key,
                     modifiers,
                     ..
-                } if typed && is_shortcut(key, modifiers) => {
-                    return true;
+                } if is_shortcut(key, modifiers) => {
+                    if typed || sent_keyboard {
+                        return true;
+                    }
+                    sent_keyboard = true;
                 }
+                Event::Text(_) | Event::Key { pressed: true, .. } if sent_keyboard => return true,
                 Event::Text(_)
                 | Event::Paste(_)
                 | Event::Key {
                     pressed: true,
-                    key: Key::Enter | Key::Tab | Key::Backspace | Key::Delete,
+                    key: Key::Enter | Key::Backspace | Key::Delete,
                     ..
                 } => typed = true,
                 Event::PointerMoved(_) if dropped => return true,
@@ -71,15 +77,33 @@ impl Pacing {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_shortcut_comes_a_frame_after_what_was_typed_before_it() {
-        let press = |key, modifiers| Event::Key {
+    fn press(key: Key, modifiers: Modifiers) -> Event {
+        Event::Key {
             key,
             physical_key: None,
             pressed: true,
             repeat: false,
             modifiers,
-        };
+        }
+    }
+
+    #[test]
+    fn tab_has_a_frame_of_its_own_between_two_numbers() {
+        let keys = [
+            Event::Text("192".into()),
+            press(Key::Tab, Modifiers::NONE),
+            Event::Text("112".into()),
+        ];
+        let mut pacing = Pacing::default();
+        let mut events = keys.to_vec();
+        for key in keys {
+            pacing.pace(&mut events);
+            assert_eq!(std::mem::take(&mut events), [key]);
+        }
+    }
+
+    #[test]
+    fn a_shortcut_comes_a_frame_after_what_was_typed_before_it() {
         let keys = [
             Event::Text("100".into()),
             press(Key::Enter, Modifiers::NONE),

@@ -209,7 +209,7 @@ impl InputPage {
         }
     }
 
-    /// Takes the next key or gamepad control, a click or the wheel in its box, or one of the mouse's ways.
+    /// Takes the next key or gamepad control, a click or the wheel in its box, or one that is picked from those under it.
     fn listen(&mut self, ui: &mut Ui, cx: &mut Cx, slot: Slot) {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 2.0 * theme::ROW), Sense::click_and_drag());
@@ -250,6 +250,15 @@ impl InputPage {
                     control = Some(way.to_owned());
                 }
             }
+            egui::Popup::menu(&ui.button("Gamepad…")).show(|ui| {
+                egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                    for name in InputAction::pad_controls() {
+                        if widgets::menu_item(ui, &InputAction::label(&name), "", None, true).clicked() {
+                            control = Some(name);
+                        }
+                    }
+                });
+            });
             if ui.button("Cancel").clicked() {
                 control = Some("Escape".to_owned());
             }

@@ -215,16 +215,15 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             roomy,
             &["ShowLighting", "ShowMinimap", "DimLayers", "AlwaysAnimate"],
         );
-        strip_end(ui, 110.0, |ui| {
-            dropdown(
-                ui,
-                ICON_ZOOM_IN,
-                "Zoom",
-                &super::zoom_text(framing::eye(cx.editor).zoom),
-                |ui| {
-                    cx.menu_items(ui, &["ZoomIn", "ZoomOut", "ActualSize", "FrameSelection", "FrameAll"]);
-                },
-            );
+        let (zoom, width) = if ui.available_width() < 110.0 {
+            (String::new(), 70.0)
+        } else {
+            (super::zoom_text(framing::eye(cx.editor).zoom), 110.0)
+        };
+        strip_end(ui, width, |ui| {
+            dropdown(ui, ICON_ZOOM_IN, "Zoom", &zoom, |ui| {
+                cx.menu_items(ui, &["ZoomIn", "ZoomOut", "ActualSize", "FrameSelection", "FrameAll"]);
+            });
             cx.command_button(ui, "LayOutScreen");
         });
     });

@@ -233,8 +233,6 @@ pub fn checkbox(ui: &mut Ui, value: Option<bool>, name: &str) -> Response {
 /// A list to pick from, which fills the row. The options are made only while it is open, and a long list can be
 /// searched.
 pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() -> Vec<(T, String)>) -> Option<T> {
-    const SHORT: usize = 12;
-    const MOST_SHOWN: usize = 300;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
     let colors = colors(ui);
     ui.painter().rect_filled(
@@ -261,33 +259,56 @@ pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() 
     let response = super::named(response, Role::ComboBox, name);
 
     let list = |ui: &mut Ui| {
-        let options = options();
-        let mut wanted = ui.data(|data| data.get_temp::<String>(response.id)).unwrap_or_default();
         ui.set_width(rect.width().max(160.0));
-        if options.len() > SHORT {
-            search(ui, &mut wanted, "Search the list");
-        }
-        ui.data_mut(|data| data.insert_temp(response.id, wanted.clone()));
-        let matching = options
-            .into_iter()
-            .filter(|(_, label)| label.to_lowercase().contains(&wanted.to_lowercase()));
-        let rows = egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-            let clicked = |(_, label): &(T, String)| {
-                ui.add(egui::Button::selectable(label == current, label).truncate())
-                    .clicked()
-            };
-            matching.take(MOST_SHOWN).filter(clicked).last()
-        });
-        if rows.inner.is_some() {
-            ui.data_mut(|data| data.remove::<String>(response.id));
+        let picked = option_rows(ui, &response, current, options());
+        if picked.is_some() {
             ui.close();
         }
-        rows.inner.map(|(value, _)| value)
+        picked
     };
     egui::Popup::menu(&response)
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
         .show(list)?
         .inner
+}
+
+/// The open list of a [choice]. In a long one, typing finds the options that have all its words, and Enter takes the first.
+fn option_rows<T>(ui: &mut Ui, opener: &Response, current: &str, options: Vec<(T, String)>) -> Option<T> {
+    const SHORT: usize = 12;
+    const MOST_SHOWN: usize = 300;
+    const HEIGHT: f32 = 320.0;
+    let mut area = egui::ScrollArea::vertical().max_height(HEIGHT);
+    let mut wanted = String::new();
+    let mut takes_first = false;
+    if options.len() > SHORT {
+        if !opener.clicked() {
+            wanted = ui.data(|data| data.get_temp(opener.id)).unwrap_or_default();
+        }
+        let field = search(ui, &mut wanted, "Search the list");
+        takes_first = field.lost_focus() && !wanted.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if opener.clicked() || ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        ui.data_mut(|data| data.insert_temp(opener.id, wanted.clone()));
+        // It keeps its size, and so its place, whatever is found.
+        area = area.min_scrolled_height(HEIGHT).auto_shrink(false);
+    }
+    let wanted = wanted.to_lowercase();
+    let has_words = |label: &str| wanted.split_whitespace().all(|word| label.contains(word));
+    let mut matching = options
+        .into_iter()
+        .filter(|(_, label)| has_words(&label.to_lowercase()));
+    if takes_first {
+        return matching.next().map(|(value, _)| value);
+    }
+    let rows = area.show(ui, |ui| {
+        let clicked = |(_, label): &(T, String)| {
+            ui.add(egui::Button::selectable(label == current, label).truncate())
+                .clicked()
+        };
+        matching.take(MOST_SHOWN).filter(clicked).last()
+    });
+    rows.inner.map(|(value, _)| value)
 }
 
 #[cfg(test)]

@@ -354,6 +354,13 @@ fn arguments(function: &str, wanted: &str, around: Surroundings) -> Vec<Suggesti
             let named = |path| Some(document.asset(path)?.name(path).to_owned());
             document.paths(kind).filter_map(named).collect()
         }
+        Some(FieldKind::TileName) => {
+            let sets = document
+                .paths(backlot_document::AssetKind::TileSet)
+                .filter_map(|path| document.tile_set(path));
+            let names: std::collections::BTreeSet<&str> = sets.flat_map(|set| set.given_names()).collect();
+            names.into_iter().map(String::from).collect()
+        }
         _ => Vec::new(),
     };
     let suggestion = |name: &String| {

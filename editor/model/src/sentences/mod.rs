@@ -188,7 +188,17 @@ impl Writer<'_> {
     fn value(&mut self, record: &Record, field: &Field, said: &mut Vec<String>) {
         said.push(field.name.clone());
         let expression = record.expression(field);
-        let text = self.values.text(field, &record.value[&field.name], expression);
+        let value = &record.value[&field.name];
+        let text = match (record.value["do"].as_str(), field.name.as_str()) {
+            (Some("tween"), "field") => {
+                said.push("how".into());
+                let how = record.value["how"].as_str().unwrap_or("to");
+                self.values.assignment(value, expression, how)
+            }
+            // A condition holds for any with the tag, and an action goes for one.
+            (Some(_), "target") if value == "tagged" => Some("the nearest tagged".into()),
+            _ => self.values.text(field, value, expression),
+        };
         let is_about_kinds = record.form.fields.first().is_some_and(|first| first.name == field.name);
         let leads_to = |other: &&Field| !is_about_kinds && other.depends_on(&field.name) && other.applies(record.value);
         let names_one = |other: &&Field| matches!(other.kind, FieldKind::Entity | FieldKind::Tag);

@@ -33,18 +33,27 @@ impl Values<'_> {
     /// `None` for a value that is yet to be given.
     pub(super) fn text(self, field: &Field, value: &Value, expression: Option<&str>) -> Option<String> {
         match expression {
-            _ if field.kind == FieldKind::Assignment => self.assignment(value, expression),
+            _ if field.kind == FieldKind::Assignment => self.assignment(value, expression, "to"),
             Some(expression) => Some(format!("{expression}{}", field.unit)),
+            None if field.name == "within" => {
+                let unit = if self.scene.is_some_and(Scene::is_spatial) {
+                    "m"
+                } else {
+                    "px"
+                };
+                Some(format!("{} {unit}", self.plain(field, &field.kind, value)?))
+            }
             None => self.plain(field, &field.kind, value),
         }
     }
 
-    fn assignment(self, assignment: &Value, expression: Option<&str>) -> Option<String> {
+    /// `link` is the word between the field and its value.
+    pub(super) fn assignment(self, assignment: &Value, expression: Option<&str>, link: &str) -> Option<String> {
         let descriptor = self.document.registry().get(assignment["component"].as_str()?)?;
         let field = self.document.registry().assigned(assignment)?;
         let value = self.text(field, &assignment["value"], expression);
         Some(format!(
-            "{} › {} to {}",
+            "{} › {} {link} {}",
             descriptor.label,
             field.label,
             value.as_deref().unwrap_or("none")

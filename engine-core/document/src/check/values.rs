@@ -107,6 +107,7 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         | FieldKind::Message
         | FieldKind::Bus
         | FieldKind::Tag
+        | FieldKind::TileName
         | FieldKind::Nested
         | FieldKind::Slot
         | FieldKind::Flag

@@ -298,6 +298,8 @@ component! {
         /// 0 is invisible and 1 is unchanged.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
         opacity: f32 = 1.0,
+        /// Sprites show only their outline, filled with the colour: white for a hit, or black for a shadow.
+        silhouette: bool = false,
     }
 }
 

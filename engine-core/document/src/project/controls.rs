@@ -93,6 +93,13 @@ const NO_MOUSE: &[Row] = &[
 ];
 
 impl InputAction {
+    /// The controls that every gamepad has.
+    pub fn pad_controls() -> impl Iterator<Item = String> {
+        let buttons = "South East West North LeftTrigger RightTrigger LeftTrigger2 RightTrigger2 Select Start LeftThumb RightThumb \
+            DPadUp DPadDown DPadLeft DPadRight LeftStickX+ LeftStickX- LeftStickY+ LeftStickY- RightStickX+ RightStickX- RightStickY+ RightStickY-";
+        buttons.split_whitespace().map(|button| format!("Pad{button}"))
+    }
+
     /// An action, or with `axis` an axis, that is bound to nothing.
     pub fn new(name: impl Into<String>, axis: bool) -> Self {
         Self {

@@ -26,7 +26,8 @@ pub fn argument_of(function: &str) -> Option<FieldKind> {
         "get" | "set" | "add_to" | "toggle" | "keep_highest" => FieldKind::Variable,
         "send" => FieldKind::Message,
         "set_volume" => FieldKind::Bus,
-        "tagged" | "has_tag" | "add_tag" | "remove_tag" => FieldKind::Tag,
+        "tagged" | "nearest" | "has_tag" | "add_tag" | "remove_tag" => FieldKind::Tag,
+        "is_on_tile" | "cells_with" => FieldKind::TileName,
         "save" | "load" => FieldKind::Slot,
         "say" => FieldKind::Template,
         _ => return None,
@@ -105,16 +106,59 @@ impl<'a> Script<'a> {
         Some(written + &code[done..])
     }
 
+    /// The function whose call ends at an index, if one does.
+    fn call_ending_at(&self, end: usize) -> Option<&'a str> {
+        let mut depth = 0;
+        for at in (0..=end).rev() {
+            depth += i32::from(self.beside(at, 0) == ")") - i32::from(self.beside(at, 0) == "(");
+            if depth <= 0 {
+                return (at < end).then(|| self.beside(at, -1));
+            }
+        }
+        None
+    }
+
+    /// The index of the `switch` that the text at an index is a case of.
+    fn switch_of(&self, index: usize) -> Option<usize> {
+        if !matches!(self.beside(index, 1), "=>" | "|" | "if")
+            || !matches!(self.beside(index, -1), "{" | "}" | "," | "|")
+        {
+            return None;
+        }
+        (0..index).rev().find(|at| self.beside(*at, 0) == "switch")
+    }
+
     /// Whether the text at an index is compared with a variable, or is a case of a `switch` on that.
     fn is_compared_with(&self, index: usize, variable: &str) -> bool {
-        let is_comparison = |mark: &str| mark == "==" || mark == "!=";
-        let is_a_case = matches!(self.beside(index, 1), "=>" | "|" | "if")
-            && matches!(self.beside(index, -1), "{" | "}" | "," | "|");
-        let switch = || (0..index).rev().find(|at| self.beside(*at, 0) == "switch");
         (is_comparison(self.beside(index, -1)) && self.beside(index, -2) == variable && self.beside(index, -3) != ".")
             || (is_comparison(self.beside(index, 1)) && self.beside(index, 2) == variable)
-            || (is_a_case && switch().is_some_and(|at| self.beside(at, 1) == variable))
+            || self.switch_of(index).is_some_and(|at| self.beside(at, 1) == variable)
     }
+
+    /// Whether the text at an index is the tile that cells are set to, or is compared with the tile in a cell.
+    fn names_a_tile(&self, index: usize) -> bool {
+        let gives_a_tile = |function: &str| matches!(function, "tile" | "tile_at" | "contact_tile");
+        let ends_with_a_tile =
+            |end: Option<usize>| end.and_then(|end| self.call_ending_at(end)).is_some_and(gives_a_tile);
+        if let Some(switch) = self.switch_of(index) {
+            let cases = (switch..index).find(|at| self.beside(*at, 0) == "{");
+            return ends_with_a_tile(cases.map(|brace| brace - 1));
+        }
+        match (self.beside(index, -1), self.beside(index, 1)) {
+            (",", ")") => matches!(self.call_ending_at(index + 1), Some("set_tile" | "fill_tiles")),
+            (before, _) if is_comparison(before) => ends_with_a_tile(index.checked_sub(2)),
+            (_, after) if is_comparison(after) => {
+                let is_a_method = self.beside(index, 3) == ".";
+                let function = index + if is_a_method { 4 } else { 2 };
+                gives_a_tile(self.beside(function, 0)) && self.beside(function, 1) == "("
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_comparison(mark: &str) -> bool {
+    mark == "==" || mark == "!="
 }
 
 impl Visitor<'_> {
@@ -294,6 +338,9 @@ impl Visitor<'_> {
                 TokenKind::Mark => self.members(&mut script, index),
                 TokenKind::Text(_) => {
                     self.field_in_text(&mut script, index);
+                    if (self.wanted)(&FieldKind::TileName) && script.names_a_tile(index) {
+                        self.literal(&mut script, index, &FieldKind::TileName, Scope::default());
+                    }
                     if let Some((_, kind)) = event.as_ref().filter(|(name, _)| script.is_compared_with(index, name)) {
                         self.literal(&mut script, index, kind, Scope::default());
                     }

@@ -81,7 +81,7 @@ type Convert<'a> = &'a dyn Fn(Scope, &mut Value);
 /// Calls a function with each reference of the wanted kinds, and puts what that returns in the reference's place.
 pub struct Visitor<'a> {
     pub(super) registry: &'a Registry,
-    wanted: &'a dyn Fn(&FieldKind) -> bool,
+    pub(super) wanted: &'a dyn Fn(&FieldKind) -> bool,
     visit: Visit<'a>,
     convert: Option<Convert<'a>>,
     /// Whether what a script reads of an entity counts as a component even if none has that name.

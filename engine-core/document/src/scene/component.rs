@@ -198,6 +198,7 @@ impl Component {
     }
 
     /// The script, shader or rule group that it stands for, if it is of that kind.
+    #[inline]
     pub fn code(&self, kind: crate::AssetKind) -> Option<crate::AssetPath> {
         self.untyped_fields()?;
         let (found, _) = crate::AssetKind::of(self.name())?;

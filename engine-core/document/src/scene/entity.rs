@@ -113,6 +113,7 @@ impl Entity {
     }
 
     /// An entity without a transform lies where its parent does.
+    #[inline]
     pub fn transform(&self) -> Transform {
         self.get().copied().unwrap_or_default()
     }
@@ -123,6 +124,11 @@ impl Entity {
 
     pub fn components(&self) -> &[Component] {
         &self.components
+    }
+
+    /// Each must keep its name.
+    pub(super) fn components_mut(&mut self) -> &mut [Component] {
+        &mut self.components
     }
 
     pub fn component(&self, name: &str) -> Option<&Component> {

@@ -70,6 +70,8 @@ pub enum FieldKind {
     Part,
     /// A tile, a value or a terrain, as a [`TilePick`](crate::TilePick) is written or by its name. Empty for none.
     Tile,
+    /// The name of a tile, a value or a terrain, in a script or an expression.
+    TileName,
     /// A place in the entity's own space, which has a handle in the viewport.
     Point,
     /// The same in either kind of scene: three numbers, of which 2D uses two.
@@ -141,8 +143,7 @@ impl FieldKind {
                 .map(|field| (field.name.clone(), field.default.clone()))
                 .collect(),
             Self::Nested => Value::Object(Default::default()),
-            Self::Tag => "".into(),
-            Self::Tile => "".into(),
+            Self::Tag | Self::Tile | Self::TileName => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,

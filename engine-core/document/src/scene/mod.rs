@@ -8,6 +8,7 @@ pub(crate) mod id_map;
 mod instance;
 mod parent;
 mod plain_fields;
+mod pool;
 mod registry;
 mod tree;
 
@@ -18,5 +19,6 @@ pub use form::{Field, FieldKind, Form, Range};
 pub use instance::{Instance, Override, Part};
 pub(crate) use parent::Parent;
 pub use plain_fields::NamedFields;
+pub use pool::ComponentPool;
 pub use registry::{Descriptor, Extension, Registry};
 pub use tree::{Scene, SceneKind, SceneProperties};

@@ -174,6 +174,7 @@ impl Scene {
         self.children.get(&parent).into_iter().flatten().map(|(_, id)| *id)
     }
 
+    #[inline]
     pub fn has_children(&self, id: Id) -> bool {
         self.children.contains_key(&Some(id))
     }
@@ -194,8 +195,15 @@ impl Scene {
     }
 
     /// The entity, its parent, and so on up.
+    #[inline]
     pub fn lineage(&self, id: Id) -> impl Iterator<Item = &Arc<Entity>> {
-        std::iter::successors(self.get(id), |entity| self.get(entity.parent?)).take(self.entities.len())
+        let mut next = Some(id);
+        // The count ends the walk in a damaged scene, whose parents go round in a circle.
+        (0..self.entities.len()).map_while(move |_| {
+            let entity = self.get(next?)?;
+            next = entity.parent;
+            Some(entity)
+        })
     }
 
     /// The entity that declares a variable: this one, or the nearest above it.

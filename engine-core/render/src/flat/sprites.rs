@@ -15,6 +15,7 @@ pub(crate) fn draw(sprite: &SpriteItem, view: &View, to_clip: Affine2, textures:
     let source = textures.picture(sprite.picture);
     let matrix = to_clip * sprite.matrix;
     let tint = tint_bytes(sprite.tint);
+    let first = batch.quads.len();
     if let Some((image, _)) = sprite.picture
         && !sprite.facets.is_empty()
     {
@@ -29,6 +30,11 @@ pub(crate) fn draw(sprite: &SpriteItem, view: &View, to_clip: Affine2, textures:
         }
     } else {
         batch.push(source, UNIT_CORNERS, &matrix, tint);
+    }
+    if sprite.is_silhouette {
+        for quad in &mut batch.quads[first..] {
+            quad.make_silhouette();
+        }
     }
 }
 

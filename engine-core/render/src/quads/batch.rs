@@ -1,6 +1,6 @@
 //! Gathers a frame's quads and triangles into runs that share a texture.
 
-use super::textures::{GLOW, Source, TRIANGLE, TextureKey};
+use super::textures::{GLOW, SILHOUETTE, Source, TRIANGLE, TextureKey};
 use glam::{Affine2, UVec2, Vec2, Vec4, vec2};
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,7 +25,11 @@ impl Quad {
 
     /// Whether it shows anything but its texels as they are.
     pub(crate) fn is_tinted(&self) -> bool {
-        self.tint != [u8::MAX; 4] || self.source[1] >= GLOW
+        self.tint != [u8::MAX; 4] || self.source[1] >= GLOW || self.source[2] >= SILHOUETTE
+    }
+
+    pub(crate) fn make_silhouette(&mut self) {
+        self.source[2] |= SILHOUETTE;
     }
 
     /// How far down the picture it reaches, in clip space.

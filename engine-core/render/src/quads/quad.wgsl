@@ -14,6 +14,8 @@ struct Varyings {
     @location(0) texel: vec2f,
     @location(1) @interpolate(flat, either) limits: vec4f,
     @location(2) @interpolate(flat, either) tint: vec4f,
+    // 1 for a silhouette, and else 0.
+    @location(3) @interpolate(flat, either) whiteness: f32,
 }
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
@@ -65,7 +67,12 @@ fn placed(index: u32, quad: Quad) -> Varyings {
     // The nudge settles pixels that fall exactly between two texels the same way across a whole sprite.
     out.texel += 0.002;
     out.tint = vec4f(quad.tint.rgb * quad.tint.a, select(quad.tint.a, 0.0, quad.source.y >= 0x8000u));
+    out.whiteness = f32(quad.source.z >= 0x8000u);
     return out;
+}
+
+fn tinted(texel: vec4f, in: Varyings) -> vec4f {
+    return max(texel, vec4f(texel.a * in.whiteness)) * in.tint;
 }
 
 // Clamping keeps a tile's neighbours on the sheet from bleeding into it.
@@ -75,7 +82,7 @@ fn texel_at(at: vec2f, limits: vec4f) -> vec4f {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return texel_at(in.texel, in.limits) * in.tint;
+    return tinted(texel_at(in.texel, in.limits), in);
 }
 
 // Leaving out a white tint saves a software rasteriser about a twentieth of its time.
@@ -94,5 +101,5 @@ fn blended(in: Varyings) -> @location(0) vec4f {
     let share = saturate((at - low - 0.5) * select(vec2f(1.0), pixels, pixels > vec2f(2.5)) + 0.5);
     let top = mix(texel_at(low, in.limits), texel_at(low + vec2f(1.0, 0.0), in.limits), share.x);
     let bottom = mix(texel_at(low + vec2f(0.0, 1.0), in.limits), texel_at(low + 1.0, in.limits), share.x);
-    return mix(top, bottom, share.y) * in.tint;
+    return tinted(mix(top, bottom, share.y), in);
 }

@@ -16,12 +16,12 @@ fn picture(uv: vec2f) -> vec4f {
 }
 
 // `at` is in the pixels of the target. A tint with colour and no alpha adds light.
-fn backlot_color(uv: vec2f, at: vec2f, tint: vec4f) -> vec4f {
+fn backlot_color(uv: vec2f, at: vec2f, tint: vec4f, whiteness: f32) -> vec4f {
     backlot_take(backlot_placement.parameters);
     let back = backlot_placement.to_scene;
     let position = vec3f(at * back.xy + back.zw, 0.0);
     let strength = max(max(tint.a, tint.r), max(tint.g, tint.b));
-    let color = picture(uv) * vec4f(tint.rgb / max(strength, 1e-4), strength);
+    let color = max(picture(uv), vec4f(vec3f(whiteness), 0.0)) * vec4f(tint.rgb / max(strength, 1e-4), strength);
     let made = saturate(shade(Pixel(color, uv, position, vec3f(0.0, 0.0, 1.0), backlot_placement.parameters[0].x)));
     return vec4f(made.rgb * made.a, select(made.a, 0.0, tint.a == 0.0 && strength > 0.0));
 }
@@ -29,13 +29,13 @@ fn backlot_color(uv: vec2f, at: vec2f, tint: vec4f) -> vec4f {
 @fragment
 fn backlot_shaded(in: backlot_Varyings) -> @location(0) vec4f {
     backlot_limits = in.limits;
-    return backlot_color(saturate((in.texel - in.limits.xy) / backlot_picture_size()), in.position.xy, in.tint);
+    return backlot_color(saturate((in.texel - in.limits.xy) / backlot_picture_size()), in.position.xy, in.tint, in.whiteness);
 }
 
 @fragment
 fn backlot_shaded_face(in: backlot_Face) -> @location(0) vec4f {
     backlot_limits = vec4f(in.source.xy, in.source.xy + in.source.zw - 1.0);
-    return backlot_color(mix(saturate(in.uv), fract(in.uv), in.repeats), in.position.xy, in.tint);
+    return backlot_color(mix(saturate(in.uv), fract(in.uv), in.repeats), in.position.xy, in.tint, 0.0);
 }
 
 // Where the designer's vertex function takes a point of clip space.

@@ -58,6 +58,8 @@ pub(crate) struct Texture {
 pub(crate) const TRIANGLE: u16 = 1 << 15;
 /// Set in the second, it makes the quad add to what is behind it.
 pub(crate) const GLOW: u16 = 1 << 15;
+/// Set in the third, it makes the quad's picture white before it is tinted.
+pub(crate) const SILHOUETTE: u16 = 1 << 15;
 
 /// Set in the third or the fourth of a vertex's source, it makes the picture repeat along that axis.
 const REPEATS: u16 = 1 << 15;

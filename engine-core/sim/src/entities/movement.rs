@@ -5,7 +5,7 @@ use super::lifecycle::{carried_by, refresh_colliders, write_entity};
 use crate::physics::{collides, is_character, is_led, moves};
 use crate::state::Sim;
 use backlot_document::components::{Animator, Body, BodyKind, Path};
-use backlot_document::{Entity, Id};
+use backlot_document::{Entity, Id, traits};
 use backlot_world::animation::Route;
 use backlot_world::stance::Stance;
 use glam::{Affine3A, Quat, Vec3};
@@ -21,7 +21,11 @@ fn is_or_carries(sim: &Sim, entity: &Entity, wanted: impl Fn(&Entity) -> bool) -
 
 /// Whether neither the physics nor what follows a path goes by where an entity is.
 pub(crate) fn is_bare(sim: &Sim, entity: &Entity) -> bool {
-    !is_or_carries(sim, entity, |part| is_physical(sim, part) || part.has::<Path>())
+    // Most parts are ruled out by their traits, in one look at their components.
+    let may_count = |part: &Entity| part.has_trait(traits![PHYSICAL, GEOMETRY, CHARACTER, COLLIDER, LEADS_BODY]);
+    !is_or_carries(sim, entity, |part| {
+        may_count(part) && (is_physical(sim, part) || part.has::<Path>())
+    })
 }
 
 /// Whether it is a body that nothing leads or poses, so that only the physics knows where it is.

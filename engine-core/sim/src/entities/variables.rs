@@ -75,8 +75,10 @@ impl Sim {
         change: impl FnOnce(&Variable) -> Result<Variable, ActionError>,
     ) -> Result<(), ActionError> {
         if let Some((id, declared)) = this.and_then(|this| self.declarer(this, name)) {
-            let new = change(&self.declared_value(id, declared))?;
-            return self.keep_entity_variable(id, name, new);
+            let old = self.declared_value(id, declared);
+            let new = fitted(declared, change(&old)?)?;
+            self.set_declared(id, name, &old, new);
+            return Ok(());
         }
         let new = if let Some(old) = self.state.variables.get_mut(name) {
             let new = change(old)?;
@@ -89,6 +91,9 @@ impl Sim {
             change(&declared.first_value())?
         } else if let Some((id, old)) = this.and_then(|this| self.undeclared(this, name)) {
             return self.set_entity_variable(id, name, change(&old)?);
+        } else if this.is_some_and(|this| self.world.scene().get(this).is_none()) {
+            // The name may have been one that the destroyed entity declared.
+            return Ok(());
         } else {
             change(&Variable::Count(0))?
         };
@@ -180,24 +185,30 @@ impl Sim {
 
     /// The same for a name that is known to be no field of a script.
     pub(crate) fn keep_entity_variable(&mut self, id: Id, name: &str, value: Variable) -> Result<(), ActionError> {
-        let scene = self.world.scene();
-        let Some(entity) = scene.get(id) else { return Ok(()) };
-        let variables = &mut self.state.entity_variables;
-        let Some(declared) = declaration(entity, name) else {
-            variables.set(id, name, value);
+        let Some(entity) = self.world.scene().get(id) else {
             return Ok(());
         };
-        let value = fitted(declared, value)?;
-        let mut branch = scene.branch(id);
-        let is_new = || match variables.get(id, name) {
-            Some(old) => *old != value,
-            None => declared.first_value() != value,
-        };
-        if branch.any(|entity| watches(entity, name)) && is_new() {
-            variables.note_change(id, name);
+        match declaration(entity, name) {
+            Some(declared) => {
+                let old = self.declared_value(id, declared);
+                self.set_declared(id, name, &old, fitted(declared, value)?);
+            }
+            None => self.state.entity_variables.set(id, name, value),
         }
-        variables.set(id, name, value);
         Ok(())
+    }
+
+    /// The entity declares it, and the new value fits.
+    fn set_declared(&mut self, id: Id, name: &str, old: &Variable, new: Variable) {
+        let scene = self.world.scene();
+        let is_watched = || {
+            scene.get(id).is_some_and(|entity| watches(entity, name))
+                || (scene.has_children(id) && scene.descendants(Some(id)).any(|part| watches(part, name)))
+        };
+        if *old != new && is_watched() {
+            self.state.entity_variables.note_change(id, name);
+        }
+        self.state.entity_variables.set(id, name, new);
     }
 
     fn script_field<'a>(&'a self, entity: &'a Entity, name: &str) -> Option<(&'a str, &'a Field)> {

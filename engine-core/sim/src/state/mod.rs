@@ -14,5 +14,5 @@ pub(crate) use events::{Contact, Event, listens};
 pub use notes::Note;
 pub(crate) use shared::{Pending, RunState, SharedState};
 pub(crate) use sim::{
-    AnySystem, Parameter, Registration, Registry, Scope, Showing, Sim, Stage, Steering, Step, System,
+    AnySystem, Parameter, Registration, Registry, Scope, Showing, Sim, Stage, Steering, Step, System, ticks_in,
 };

@@ -48,6 +48,9 @@ impl System for Drawing {
         for slash in behaviours::slashes(sim, picture) {
             Arc::make_mut(&mut drawing.sketches).push(Sketch::Line(slash));
         }
+        for rectangle in behaviours::overhead_bars(sim, picture) {
+            Arc::make_mut(&mut drawing.sketches).push(rectangle);
+        }
         trails::show(sim, effects::shown_time(sim, showing.blend), picture, &mut drawing);
         effects::add_departed(sim, picture, &mut drawing);
         showing.picture.drawing = Arc::new(drawing);

@@ -3,8 +3,8 @@
 
 use super::characters::Characters;
 use crate::physics::is_led;
-use crate::state::{Changed, Sim, Stage, Step, System};
-use backlot_document::components::{FollowPath, Mover, Traits};
+use crate::state::{Changed, Event, Sim, Stage, Step, System};
+use backlot_document::components::{FollowPath, Mover, Traits, Trigger};
 use backlot_document::{Entity, Id};
 use backlot_world::animation::Route;
 use backlot_world::stance::Stance;
@@ -18,6 +18,9 @@ struct PathProgress {
     since: f64,
     gone: f64,
     speed: f32,
+    /// How often it has come to an end of the path.
+    #[serde(default)]
+    arrivals: u64,
 }
 
 impl PathProgress {
@@ -124,6 +127,7 @@ impl System for Leading {
                 since: sim.seconds(),
                 gone: 0.0,
                 speed: follower.speed,
+                arrivals: 0,
             };
             sim.get_mut::<Self>().paths.insert(new.id, progress);
         }
@@ -198,7 +202,8 @@ pub(crate) fn put(sim: &mut Sim, id: Id, to: Stance) {
 }
 
 fn path_stance(sim: &mut Sim, id: Id) -> Option<Stance> {
-    let speed = sim.world.component::<FollowPath>(id)?.speed;
+    let follower = sim.world.component::<FollowPath>(id)?;
+    let speed = follower.speed;
     let seconds = sim.seconds();
     let since = sim
         .state
@@ -211,15 +216,23 @@ fn path_stance(sim: &mut Sim, id: Id) -> Option<Stance> {
         since,
         gone: 0.0,
         speed,
+        arrivals: 0,
     });
     if progress.speed != speed {
         *progress = PathProgress {
             since: seconds,
             gone: progress.gone_at(seconds),
             speed,
+            ..*progress
         };
     }
-    route.stance(&sim.world, id, progress.gone_at(seconds))
+    let gone = progress.gone_at(seconds);
+    let stance = route.stance(&sim.world, id, gone);
+    let arrivals = route.arrivals(follower, gone);
+    if std::mem::replace(&mut progress.arrivals, arrivals) < arrivals {
+        sim.tell(id, &Event::new(Trigger::Arrived).by(follower.path));
+    }
+    stance
 }
 
 fn mover_stance(sim: &mut Sim, id: Id) -> Option<Stance> {

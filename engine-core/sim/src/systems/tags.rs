@@ -79,6 +79,15 @@ pub(crate) fn tagged(sim: &Sim, tag: &str) -> Vec<Id> {
     ids
 }
 
+/// The nearest to an entity, but for that itself.
+pub(crate) fn nearest(sim: &Sim, to: Id, tag: &str) -> Option<Id> {
+    let from = sim.position(to)?;
+    let others = any_tagged(sim, tag).filter(|id| *id != to);
+    let distances = others.filter_map(|id| Some((id, sim.position(id)?.distance(from))));
+    let (id, _) = distances.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    Some(id)
+}
+
 /// Gives an entity a tag, or takes one away.
 pub(crate) fn set_tag(sim: &mut Sim, id: Id, tag: &str, is_on: bool) {
     let Some(entity) = sim.world.scene().get(id) else {

@@ -38,6 +38,16 @@ impl Route {
         a.lerp(b, ((gone - from) / (to - from).max(1e-9)).clamp(0.0, 1.0))
     }
 
+    /// How often a follower has come to an end of it, once it has come so far from where it began.
+    pub fn arrivals(&self, follower: &FollowPath, distance: f64) -> u64 {
+        let length = self.0.last().map_or(1.0, |(length, _)| f64::from(*length));
+        let lengths = (f64::from(follower.start) + distance / length) as u64;
+        match follower.playback {
+            Playback::Once => lengths.min(1),
+            Playback::Loop | Playback::BackAndForth => lengths,
+        }
+    }
+
     /// Where its follower is once it has come so far from where it began.
     pub fn stance(&self, world: &World, id: Id, distance: f64) -> Option<Stance> {
         let follower = world.scene().get(id)?.get::<FollowPath>()?;

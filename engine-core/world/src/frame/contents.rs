@@ -75,6 +75,8 @@ pub struct SpriteItem<'a> {
     pub matrix: Affine2,
     pub repeat: BVec2,
     pub tint: Vec4,
+    /// The tint takes the place of the picture's colours.
+    pub is_silhouette: bool,
     /// If there are any, these are drawn in its place.
     pub facets: Vec<Facet>,
     pub shader: Option<&'a Component>,

@@ -47,6 +47,7 @@ pub(super) enum Audience {
 struct Inherited {
     matrix: Affine2,
     tint: Vec4,
+    is_silhouette: bool,
     parallax: Vec2,
     sorted: bool,
     blend: BlendMode,
@@ -177,6 +178,7 @@ impl<'a> Walk<'a> {
         let top = Inherited {
             matrix: Affine2::IDENTITY,
             tint: Vec4::ONE,
+            is_silhouette: false,
             parallax: Vec2::ONE,
             sorted: false,
             blend: BlendMode::Normal,
@@ -209,6 +211,7 @@ impl<'a> Walk<'a> {
         state.matrix *= entity.transform().matrix();
         if let Some(tint) = entity.get::<Tint>() {
             state.tint *= tint.color.to_unit() * Vec4::ONE.with_w(tint.opacity.clamp(0.0, 1.0));
+            state.is_silhouette |= tint.silhouette;
         }
         if let Some(parallax) = entity.get::<Parallax>() {
             state.parallax *= parallax.factor;
@@ -240,6 +243,10 @@ impl<'a> Walk<'a> {
         }
         if let Some(sprite) = entity.get::<Sprite>() {
             let mut item = sprite_item(self.world, sprite, matrix, tint);
+            if state.is_silhouette {
+                item.is_silhouette = true;
+                item.tint = tint.with_w(item.tint.w);
+            }
             item.facets = facets(self.world, entity);
             for corner in item.facets.iter_mut().flat_map(|facet| &mut facet.corners) {
                 *corner += matrix.translation - state.matrix.translation;

@@ -19,6 +19,7 @@ pub fn sprite_item<'a>(world: &'a World, sprite: &Sprite, matrix: Affine2, tint:
         matrix: matrix * Affine2::from_translation(from) * Affine2::from_scale(to - from),
         repeat: sprite.repeat.axes(),
         tint: tint * sprite.tint.to_unit(),
+        is_silhouette: false,
         facets: Vec::new(),
         shader: None,
         blend: BlendMode::Normal,

@@ -218,6 +218,14 @@ impl World {
         }
     }
 
+    /// Has the equal components of some entities share their memory, and changes nothing else.
+    pub fn share_components(&mut self, ids: impl IntoIterator<Item = Id>) {
+        let mut pool = backlot_document::ComponentPool::default();
+        for id in ids {
+            self.scene.change(id, |entity| pool.share(entity));
+        }
+    }
+
     /// Gives an entity a component, in place of any that it has of that type.
     pub fn set<T: ComponentType>(&mut self, id: Id, component: T) {
         if T::TRAITS.contains(Traits::COMMON) {

@@ -42,6 +42,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<E
         scene: cx.editor.scene(),
         entity: Some(entities[0].id),
         locals: &[],
+        action: None,
         image,
         model,
         wanted: Some(&wanted),

@@ -43,6 +43,8 @@ pub struct Popover {
     age: u32,
     /// Whether a list or a menu of one of its rows was open as the last frame ended.
     was_covered: bool,
+    /// Whether anything had the keyboard then.
+    had_focus: bool,
 }
 
 impl Popover {
@@ -56,6 +58,7 @@ impl Popover {
             picker: Picker::default(),
             age: 0,
             was_covered: false,
+            had_focus: false,
         }
     }
 
@@ -137,6 +140,7 @@ impl RulesPanel {
             .inner
         });
         popover.was_covered = egui::Popup::is_any_open(ui.ctx());
+        popover.had_focus = ui.memory(egui::Memory::focused).is_some();
         if popover.age < 3 || is_dismissed {
             ui.ctx().request_repaint();
         }
@@ -187,6 +191,9 @@ impl RulesPanel {
         let area = egui::ScrollArea::vertical()
             .max_height(height)
             .min_scrolled_height(height);
+        if !popover.had_focus && ui.input(|input| input.key_pressed(Key::Tab)) {
+            focus_the_next_widget(ui);
+        }
         area.show(ui, |ui| rows(ui, cx, popover, sheet, &item));
         stays
     }
@@ -243,6 +250,16 @@ impl RulesPanel {
         });
         stays
     }
+}
+
+/// With nothing in focus, egui would give Tab to the window's first menu.
+fn focus_the_next_widget(ui: &Ui) {
+    let here = ui.scope_id().with("before the rows");
+    ui.memory_mut(|memory| {
+        memory.request_focus(here);
+        memory.move_focus(egui::FocusDirection::Next);
+        memory.interested_in_focus(here, ui.layer_id());
+    });
 }
 
 fn replace(ui: &mut Ui, cx: &mut Cx, popover: &mut Popover) -> bool {

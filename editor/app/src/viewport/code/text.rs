@@ -85,6 +85,7 @@ impl TextView {
         let mut is_completed = has_focus && self.read_keys(ui, id, text);
         if has_focus && is_code {
             indent(ui, id, text);
+            type_over_closings(ui, text, &self.selection(text));
         }
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
             ui.painter().layout_job(highlight::job(ui, text.as_str(), is_code))
@@ -270,6 +271,40 @@ fn matches(ui: &Ui, output: &TextEditOutput, text: &str, found: &Found) -> Vec<S
         Shape::rect_filled(rect, 2, colors(ui).accent.gamma_multiply(strength))
     };
     in_view.map(patch).collect()
+}
+
+/// A suggestion brings its closing quote and bracket. Typing those again steps over them.
+fn type_over_closings(ui: &Ui, text: &str, selection: &Range<usize>) {
+    if !selection.is_empty() {
+        return;
+    }
+    let start = text[..selection.start].rfind('\n').map_or(0, |at| at + 1);
+    let mut line = text[start..].lines().next().unwrap_or_default().to_owned();
+    let mut cursor = (selection.start - start).min(line.len());
+    ui.input_mut(|input| {
+        for event in &mut input.events {
+            let egui::Event::Text(typed) = event else { continue };
+            let count = |mark: char| line.matches(mark).count();
+            let is_spare = match typed.as_str() {
+                "\"" => count('"').is_multiple_of(2) && !line[..cursor].matches('"').count().is_multiple_of(2),
+                ")" => count('(') == count(')'),
+                _ => false,
+            };
+            let length = typed.len();
+            if is_spare && line[cursor..].starts_with(typed.as_str()) {
+                *event = egui::Event::Key {
+                    key: Key::ArrowRight,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers: Modifiers::NONE,
+                };
+            } else {
+                line.insert_str(cursor, typed);
+            }
+            cursor += length;
+        }
+    });
 }
 
 /// Makes Tab four spaces, and Enter keep the indent of its line, with more after an opening brace.

@@ -70,6 +70,8 @@ pub struct FormCx<'a> {
     /// The entity that is `this` in expressions, and the names that they know besides its variables.
     pub entity: Option<backlot_document::Id>,
     pub locals: &'a [String],
+    /// The action of a rule that the field is in.
+    pub action: Option<&'a Value>,
     /// The image whose clips are offered.
     pub image: Option<&'a Image>,
     /// The clip whose ranges are offered.
@@ -94,6 +96,7 @@ impl<'a> FormCx<'a> {
             scene: None,
             entity: None,
             locals: &[],
+            action: None,
             image: None,
             clip: None,
             keys: None,
@@ -102,6 +105,15 @@ impl<'a> FormCx<'a> {
             model: None,
             overridden: None,
             wanted: None,
+        }
+    }
+
+    /// For the fields of some records, which may be actions.
+    fn within(self, records: &'a [Value]) -> Self {
+        let action = records.first().filter(|record| record["do"].is_string());
+        Self {
+            action: action.or(self.action),
+            ..self
         }
     }
 }
@@ -113,7 +125,7 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         .and_then(|value| cx.document.clip(&value["clip"].as_str()?.to_owned().try_into().ok()?));
     let cx = FormCx {
         clip: clip.map(|clip| &**clip),
-        ..cx
+        ..cx.within(values)
     };
     let mut edit = None;
     for field in form

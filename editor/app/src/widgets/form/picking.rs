@@ -78,14 +78,22 @@ impl Shown<'_> {
         )
     }
 
-    pub fn asset(&self, ui: &mut Ui, document: &Document, kind: AssetKind) -> Option<Rewrite> {
+    /// Prefabs come first for a field that is named for them, and last for any other.
+    pub fn asset(&self, ui: &mut Ui, document: &Document, kind: AssetKind, field: &Field) -> Option<Rewrite> {
         let label = |path: &AssetPath| match document.asset(path) {
             Some(asset) => asset.name(path).to_owned(),
             None => format!("{} (missing)", path.file_name()),
         };
         let current = AssetPath::try_from(self.word.to_owned()).map_or("None".into(), |path| label(&path));
         self.pick(ui, &current, || {
-            with_none(document.paths(kind).map(|path| (path.as_str().into(), label(path))))
+            let is_a_prefab = |path: &AssetPath| {
+                document
+                    .scene(path)
+                    .is_some_and(|scene| scene.properties.root.is_some())
+            };
+            let mut paths: Vec<&AssetPath> = document.paths(kind).collect();
+            paths.sort_by_key(|path| is_a_prefab(path) != (field.name == "prefab"));
+            with_none(paths.into_iter().map(|path| (path.as_str().into(), label(path))))
         })
     }
 

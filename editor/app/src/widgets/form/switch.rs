@@ -57,6 +57,7 @@ pub fn value_or_expression<'a>(
     field: &'a Field,
     records: &[Value],
 ) -> Option<(&'a Field, Rewrite)> {
+    let cx = cx.within(records);
     let held: Vec<&Value> = records.iter().map(|record| &record[&field.name]).collect();
     if !form.takes_expression(field) {
         return widget(ui, cx, field, None, &held).map(|rewrite| (field, rewrite));

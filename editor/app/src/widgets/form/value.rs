@@ -7,7 +7,7 @@ use super::{FormCx, Rewrite, set};
 use crate::theme;
 use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE};
 use crate::widgets::{IconButton, checkbox, choice, from_right, menu_item, number, text};
-use backlot_document::{Field, FieldKind, Range, Scene};
+use backlot_document::{Entity, Field, FieldKind, Range, Scene};
 use egui::{Response, Ui, vec2};
 use serde_json::{Value, json};
 
@@ -98,6 +98,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         | FieldKind::Message
         | FieldKind::Bus
         | FieldKind::Tag
+        | FieldKind::TileName
         | FieldKind::Slot
         | FieldKind::State => known_name(ui, cx, kind, &name, shown.common_word()),
         FieldKind::Assignment => assignment(ui, cx, &name, first),
@@ -142,7 +143,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             if field.name == "tile" { "Nothing" } else { "Any tile" },
         ),
         FieldKind::Layer => shown.layer(ui, cx.document),
-        FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind),
+        FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind, field),
         FieldKind::Entity => shown.entity(ui, cx, field, index),
         FieldKind::Clip => shown.name_among(ui, "None", || {
             cx.image
@@ -268,7 +269,24 @@ fn known_name(ui: &mut Ui, cx: FormCx, kind: &FieldKind, label: &str, current: &
     })
 }
 
-/// The list from which the field of an assignment is picked.
+/// The entity whose fields an action sets, if that is known before the game plays.
+fn subject<'a>(cx: FormCx<'a>) -> Option<&'a Entity> {
+    let action = cx.action?;
+    if action["do"] == "spawn" {
+        let prefab = cx
+            .document
+            .scene(&serde_json::from_value(action["prefab"].clone()).ok()?)?;
+        return Some(prefab.get(prefab.properties.root?)?);
+    }
+    let id = match action["who"].as_str()? {
+        "this" => cx.entity?,
+        "entity" => serde_json::from_value(action["entity"].clone()).ok()?,
+        _ => return None,
+    };
+    Some(cx.scene?.get(id)?)
+}
+
+/// The list from which the field of an assignment is picked. The components that the action's entity has come first.
 pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
     let registry = cx.document.registry();
     let kind = cx.scene.map(|scene| scene.kind).unwrap_or_default();
@@ -280,8 +298,22 @@ pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Val
             .flat_map(|descriptor| descriptor.form.fields.iter().map(move |field| (descriptor, field)))
     };
     let options = || {
-        let plain = all().filter(|(_, field)| !matches!(field.kind, FieldKind::List(_)));
-        plain
+        let is_a_tween = cx.action.is_some_and(|action| action["do"] == "tween");
+        let suits = |kind: &FieldKind| match kind {
+            FieldKind::Number { .. }
+            | FieldKind::Vector { .. }
+            | FieldKind::Point
+            | FieldKind::Place
+            | FieldKind::Color => true,
+            FieldKind::List(_) => false,
+            _ => !is_a_tween,
+        };
+        let mut fields: Vec<_> = all().filter(|(_, field)| suits(&field.kind)).collect();
+        if let Some(subject) = subject(cx) {
+            fields.sort_by_key(|(descriptor, _)| subject.component(&descriptor.name).is_none());
+        }
+        fields
+            .into_iter()
             .map(|(descriptor, field)| {
                 (
                     json!({ "component": descriptor.name, "field": field.name, "value": field.default }),
@@ -290,13 +322,12 @@ pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Val
             })
             .collect()
     };
-    choice(
-        ui,
-        label,
-        registry.assigned(current).map_or("Choose…", |field| &field.label),
-        options,
-    )
-    .map(set)
+    let component = current["component"].as_str().and_then(|name| registry.get(name));
+    let chosen = match component.zip(registry.assigned(current)) {
+        Some((descriptor, field)) => format!("{} › {}", descriptor.label, field.label),
+        None => "Choose…".into(),
+    };
+    choice(ui, label, &chosen, options).map(set)
 }
 
 /// A field of any component, and under that the widget for its value.

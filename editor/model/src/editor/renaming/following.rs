@@ -4,9 +4,10 @@ use backlot_document::VariableScope;
 use backlot_document::components::{Declaration, Mind, Variables};
 use backlot_document::{
     Animation, AssetKind, AssetPath, Blob, Document, Entity, FieldKind, Id, Machine, Patch, Prefabs, Reference, Scene,
-    Visitor,
+    TileSet, Visitor,
 };
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A name that the open gesture has changed.
@@ -18,6 +19,7 @@ pub(crate) enum NewName {
     Variable { scope: VariableScope, id: Option<Id> },
     ScriptField { script: AssetPath },
     Profile,
+    Tile,
 }
 
 pub(crate) struct Found {
@@ -119,6 +121,35 @@ pub(super) fn renamed_in_code(path: &AssetPath, old: &Blob, new: &Blob, found: &
             from: from.clone(),
             to: to.clone(),
         });
+    }
+}
+
+/// Tiles, values and terrains whose old name no tile set has any more.
+pub(super) fn renamed_in_tile_set(document: &Document, old: &TileSet, new: &TileSet, found: &mut Vec<Found>) {
+    let of_tiles = old
+        .tiles
+        .iter()
+        .filter_map(|(id, tile)| tile.given_name().zip(new.tile(*id).given_name()));
+    let mut names: BTreeMap<String, String> = of_tiles
+        .filter(|(from, to)| from != to)
+        .map(|(from, to)| (from.into(), to.into()))
+        .collect();
+    for (before, after) in old.terrains.iter().zip(&new.terrains) {
+        names.extend(renamed_items(&before.terrains, &after.terrains, |terrain| {
+            &mut terrain.name
+        }));
+    }
+    for (from, to) in names {
+        let sets = document
+            .paths(AssetKind::TileSet)
+            .filter_map(|path| document.tile_set(path));
+        if sets.flat_map(|set| set.given_names()).all(|name| name != from) {
+            found.push(Found {
+                of: NewName::Tile,
+                from,
+                to,
+            });
+        }
     }
 }
 
@@ -312,6 +343,13 @@ pub(super) fn follow_state(document: &mut Document, machine: &AssetPath, found: 
                 .peekable();
             is_gone || (hosts.peek().is_some() && hosts.all(|(scene, entity)| has_the_mind(scene, entity)))
         });
+    }
+}
+
+pub(super) fn follow_tile_name(document: &mut Document, found: &Found) {
+    rewrite_entities(document, &FieldKind::TileName, found, |_, _, _, _| true);
+    for kind in [AssetKind::Script, AssetKind::RuleGroup] {
+        rewrite_assets(document, kind, &FieldKind::TileName, found, |_, _| true);
     }
 }
 

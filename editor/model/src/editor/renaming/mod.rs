@@ -113,6 +113,9 @@ fn new_names(editor: &Editor) -> Vec<Found> {
                         following::renamed_in_mind(path, &Machine::of_mind(mind.kind), new, &mut found);
                     }
                 }
+                (Some(Asset::TileSet(old)), Some(Asset::TileSet(new))) => {
+                    following::renamed_in_tile_set(document, old, new, &mut found);
+                }
                 (Some(Asset::Blob(old)), Some(Asset::Blob(new))) if new.kind().is_code() => {
                     following::renamed_in_code(path, old, new, &mut found);
                 }
@@ -159,6 +162,7 @@ pub(super) fn follow_new_names(editor: &mut Editor) {
             }
             NewName::State { machine } => following::follow_state(&mut after, machine, found),
             NewName::Range { clip } => following::follow_range(&mut after, clip, found),
+            NewName::Tile => following::follow_tile_name(&mut after, found),
             NewName::Event => {
                 let mut clips = before.paths(AssetKind::Clip).filter_map(|path| before.clip(path));
                 let sends_it = |clip: &Arc<Animation>| {

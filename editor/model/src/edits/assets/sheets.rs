@@ -5,11 +5,43 @@ use crate::editor::Editor;
 use backlot_document::{Asset, AssetKind, AssetPath, Clip, Document, Grid, Image, ImageSettings, Patch, Timed};
 use glam::{UVec2, uvec2};
 use image::{RgbaImage, imageops};
+use std::collections::HashSet;
 
 const MOST_FRAMES: usize = 256;
 const LARGEST_FRAME: u32 = 1024;
 const MOST_PIXELS: u64 = 1 << 24;
 const FRAME_MS: u32 = 100;
+
+const USUAL_SIDES: [u32; 8] = [16, 24, 32, 48, 64, 96, 128, 256];
+
+/// The smallest usual size that cuts through none of a sheet's figures, and leaves one in most of its frames.
+fn size_by_gaps(pixels: &RgbaImage) -> Option<u32> {
+    let size = UVec2::from(pixels.dimensions());
+    let is_drawn = |x: u32, y: u32| pixels.get_pixel(x, y).0[3] > 0;
+    let fits = |side: &u32| {
+        let side = *side;
+        let lines = |length: u32| (side..length).step_by(side as usize);
+        let cuts_across = |x| (0..size.y).any(|y| is_drawn(x - 1, y) && is_drawn(x, y));
+        let cuts_down = |y| (0..size.x).any(|x| is_drawn(x, y - 1) && is_drawn(x, y));
+        let count = size / side;
+        if size % side != UVec2::ZERO
+            || count == UVec2::ONE
+            || lines(size.x).any(cuts_across)
+            || lines(size.y).any(cuts_down)
+        {
+            return false;
+        }
+        let drawn = pixels.enumerate_pixels().filter(|(x, y, _)| is_drawn(*x, *y));
+        let used: HashSet<_> = drawn.map(|(x, y, _)| (x / side, y / side)).collect();
+        used.len() as u32 > count.element_product() / 2
+    };
+    USUAL_SIDES.into_iter().find(fits)
+}
+
+/// The size of a sprite's frames: by the gaps between them, or else by their edges.
+fn size_of_frames(pixels: &RgbaImage) -> Option<u32> {
+    size_by_gaps(pixels).or_else(|| size_by_edges(pixels))
+}
 
 /// The smallest usual size at whose edges a sheet changes more than it does elsewhere.
 fn size_by_edges(pixels: &RgbaImage) -> Option<u32> {
@@ -43,18 +75,21 @@ fn size_by_edges(pixels: &RgbaImage) -> Option<u32> {
     // Every other edge is one of the next larger size too.
     let stands_out =
         |side: &u32| size % *side == UVec2::ZERO && mean(*side as usize - 1, 2 * *side as usize) > 1.3 * mean(0, 1);
-    [16, 24, 32, 48, 64, 96, 128, 256].into_iter().find(stands_out)
+    USUAL_SIDES.into_iter().find(stands_out)
 }
 
-/// The grid that an image has, or a guess: square frames for a strip, else by its edges, else a usual size that fits evenly.
+/// The grid that an image has, or a guess: square frames for a strip, else by its gaps or edges, else a usual size that fits evenly.
 pub fn likely_grid(image: &Image, for_tiles: bool) -> Grid {
     let guess = || {
         let size = image.size()?;
         let strip = Some(size.min_element()).filter(|side| !for_tiles && size.max_element() > *side);
-        let sides = strip
-            .into_iter()
-            .chain(size_by_edges(image.pixels().ok()?))
-            .chain([16, 32, 24, 8]);
+        let pixels = image.pixels().ok()?;
+        let by_content = if for_tiles {
+            size_by_edges(pixels)
+        } else {
+            size_of_frames(pixels)
+        };
+        let sides = strip.into_iter().chain(by_content).chain([16, 32, 24, 8]);
         let side = sides
             .into_iter()
             .find(|side| *side > 0 && size % *side == UVec2::ZERO)?;
@@ -159,7 +194,7 @@ pub(crate) fn preview_frames_of(editor: &mut Editor, path: &AssetPath, poses: bo
     let is_pose = !parts(path).1.is_empty() && !frames_like(editor.document(), path).is_empty();
     let is_large = image.size()?.max_element() as f32 > 2.5 * art_scale::metre(editor);
     let side = if is_large && !is_pose {
-        image.pixels().ok().and_then(size_by_edges)
+        image.pixels().ok().and_then(size_of_frames)
     } else {
         None
     };
@@ -195,4 +230,25 @@ pub fn preview_sheet_of(editor: &mut Editor, path: &AssetPath) -> Option<AssetPa
     let new = document.free_path(path.folder(), parts(path).0, ".png");
     editor.preview(vec![Patch::put_asset(&new, sheet)]);
     Some(new)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Figures of 12 × 13 pixels in the middle of their frames.
+    fn sheet(columns: u32, rows: u32, side: u32) -> RgbaImage {
+        RgbaImage::from_fn(columns * side, rows * side, |x, y| {
+            let is_figure = (x % side).abs_diff(side / 2) < 6 && (y % side).abs_diff(side / 2) < 7;
+            [200, 80, 40, if is_figure { 255 } else { 0 }].into()
+        })
+    }
+
+    #[test]
+    fn frames_are_found_by_the_gaps_between_figures() {
+        assert_eq!(size_by_gaps(&sheet(3, 4, 16)), Some(16));
+        assert_eq!(size_by_gaps(&sheet(7, 4, 32)), Some(32));
+        assert_eq!(size_by_gaps(&sheet(2, 2, 48)), Some(48));
+        assert_eq!(size_by_gaps(&sheet(1, 1, 48)), None);
+    }
 }

@@ -6,9 +6,9 @@ use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Agent, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, DrawnShape, Flipbook, FollowPath,
-    GridMover, Ground, HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules, SolidShape, Sprite,
-    TileLayer, TopDown, Traits, Ways,
+    Agent, Animator, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, DrawnShape, Flipbook,
+    FollowPath, GridMover, Ground, HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules,
+    SolidShape, Sprite, TileLayer, TopDown, Traits, Ways,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Melee, Pickup, Switch};
@@ -60,6 +60,8 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
                 super::drawings::fit_collider(shape, &mut collider);
             }
             entity.set(collider);
+            // It leaves out the clear margin of a picture.
+            fitting::fit_collider(editor, entity, false);
         }
         Collider3d::NAME => {
             entity.set(Collider3d {
@@ -77,24 +79,8 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
         }
         Ground::NAME => furnish(editor, entity, Collider::NAME),
         Agent::NAME => fit_agent(editor, entity),
-        // One that filled its cell would touch what lies in the next.
-        GridMover::NAME => {
-            let mut layers = editor.world().into_iter().flat_map(|world| world.all::<TileLayer>());
-            let cell = layers
-                .next()
-                .map_or(TileLayer::default().cell_size, |(_, layer)| layer.cell_size);
-            let most = cell.as_vec2() * 0.75 / entity.transform().scale.abs().max(Vec2::splat(0.01));
-            if let Some(collider) = entity
-                .get::<Collider>()
-                .filter(|collider| collider.size.cmpgt(most).any())
-            {
-                entity.set(Collider {
-                    size: collider.size.min(most),
-                    offset: Vec2::ZERO,
-                    ..collider.clone()
-                });
-            }
-        }
+
+        GridMover::NAME => fit_into_cell(editor, entity),
         HitBox::NAME => {
             let tip = entity.get::<Bone>().map_or(right, |bone| bone.tip);
             let size = (tip.abs().max(Vec3::splat(tip.length() * 0.4)) * 1e3).round() / 1e3;
@@ -128,6 +114,22 @@ fn fit_physics(editor: &Editor, entity: &mut Entity, name: &str) {
     }
 }
 
+/// A grid mover that filled its cell would touch what lies in the next.
+pub(super) fn fit_into_cell(editor: &Editor, entity: &mut Entity) {
+    let mut layers = editor.world().into_iter().flat_map(|world| world.all::<TileLayer>());
+    let cell = layers
+        .next()
+        .map_or(TileLayer::default().cell_size, |(_, layer)| layer.cell_size);
+    let most = cell.as_vec2() * 0.75 / entity.transform().scale.abs().max(Vec2::splat(0.01));
+    if let Some(collider) = entity.get::<Collider>() {
+        entity.set(Collider {
+            size: collider.size.min(most),
+            offset: Vec2::ZERO,
+            ..collider.clone()
+        });
+    }
+}
+
 fn fit_animation(editor: &Editor, entity: &mut Entity, name: &str) {
     let (right, _) = art_scale::metre_axes(editor);
     let sheet = entity
@@ -135,6 +137,9 @@ fn fit_animation(editor: &Editor, entity: &mut Entity, name: &str) {
         .and_then(|sprite| editor.document().image(sprite.image.as_ref()?));
     match (name, sheet) {
         (Poses::NAME, Some(sheet)) => entity.set(poses_for(entity, sheet)),
+        (TopDown::NAME | Platformer::NAME, Some(sheet)) if sheet.frame_count() > 1 && !is_animated(entity) => {
+            furnish(editor, entity, Poses::NAME);
+        }
         (Flipbook::NAME, Some(sheet)) => entity.set(Flipbook {
             clip: sheet
                 .settings()
@@ -164,6 +169,10 @@ fn fit_animation(editor: &Editor, entity: &mut Entity, name: &str) {
         }
         _ => {}
     }
+}
+
+fn is_animated(entity: &Entity) -> bool {
+    entity.has::<Flipbook>() || entity.has::<Animator>()
 }
 
 pub(crate) fn navigation_settings(editor: &Editor) -> Navigation {

@@ -4,7 +4,7 @@ use super::{fitting, furnishing};
 use crate::editor::Editor;
 use crate::edits::assets::starters;
 use crate::state::play;
-use backlot_document::components::{Collider, Flipbook, Mover, Platformer, Poses, Sprite, Transform};
+use backlot_document::components::{Collider, Flipbook, GridMover, Mover, Platformer, Poses, Sprite, Transform};
 use backlot_document::{ComponentType, Entity, Image};
 use backlot_world::sprite_rect;
 use glam::{Vec2, vec2};
@@ -49,18 +49,23 @@ pub(super) fn fit_to_sprite(editor: &Editor, entity: &mut Entity, old: &Sprite) 
             ..collider
         });
     }
-    // It stays on its feet.
-    let sunk = after.max.y - before.max.y * place.scale.y;
-    entity.set(Transform {
-        position: place.position - Vec2::Y * sunk,
-        ..entity.transform()
-    });
+    // It stays on its feet, or in the middle of its cell.
+    let is_on_the_grid = entity.has::<GridMover>();
+    if !is_on_the_grid {
+        let sunk = after.max.y - before.max.y * place.scale.y;
+        entity.set(Transform {
+            position: place.position - Vec2::Y * sunk,
+            ..entity.transform()
+        });
+    }
     entity.set(Sprite {
         frame: if new.frame < sheet.frame_count() { new.frame } else { 0 },
         ..new
     });
     fit_frames(editor, entity, sheet);
-    if entity.has::<Collider>() && fitting::fit_collider(editor, entity, false) && play::is_steered(entity) {
+    if is_on_the_grid {
+        furnishing::fit_into_cell(editor, entity);
+    } else if entity.has::<Collider>() && fitting::fit_collider(editor, entity, false) && play::is_steered(entity) {
         slim_collider(entity);
     }
 }

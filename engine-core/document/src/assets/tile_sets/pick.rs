@@ -119,6 +119,13 @@ impl TileSet {
         Some(&terrain.name)
     }
 
+    /// The names of its tiles, values and terrains. One may come several times.
+    pub fn given_names(&self) -> impl Iterator<Item = &str> {
+        let terrains = self.terrains.iter().flat_map(|set| &set.terrains);
+        let of_tiles = self.tiles.values().filter_map(|tile| tile.given_name());
+        of_tiles.chain(terrains.map(|terrain| terrain.name.as_str()))
+    }
+
     /// All the words for a tile: its name, its terrain's, and those of its components, which an imported class becomes.
     pub fn names_of(&self, id: TileId) -> impl Iterator<Item = &str> {
         let tile = self.tile(id);

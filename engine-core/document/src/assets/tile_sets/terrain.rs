@@ -98,6 +98,11 @@ impl SheetLayout {
             5, 84, 93, 119, 215, 193, 17,
             GAP, 1, 7, 197, 69, 68, 65,
         ] },
+        Self { name: "9 tiles, 3 × 3", kind: TerrainKind::Edge, columns: 3, masks: &[
+            20, 84, 80,
+            21, 85, 81,
+            5, 69, 65,
+        ] },
     ];
 
     pub fn rows(&self) -> u32 {
@@ -133,7 +138,7 @@ mod tests {
 
     #[test]
     fn each_layout_has_every_tile_once_and_is_a_seamless_picture() {
-        for (layout, count) in SheetLayout::ALL.iter().zip([16, 16, 15, 47, 47]) {
+        for (layout, count) in SheetLayout::ALL.iter().zip([16, 16, 15, 47, 47, 9]) {
             let tiles: BTreeMap<_, _> = layout.tiles(TileId::default(), 1).collect();
             assert_eq!(
                 (tiles.len(), tiles.values().collect::<HashSet<_>>().len()),

@@ -94,12 +94,14 @@ actions! {
     Move on subject { by: Vec3 },
     Teleport on subject { to: Option<Id> },
     MoveTowards on subject {
-        target: Target, target_entity: Option<Id>, place: Vec3, speed: f32, stop_at: f32, give_up: f32, through_walls: bool,
-        stays_level: bool
+        target: Target, target_entity: Option<Id>, target_tag: String, place: Vec3, speed: f32, stop_at: f32, give_up: f32,
+        through_walls: bool, stays_level: bool
     },
     StopMoving on subject {},
-    AimAt on subject { target: Target, target_entity: Option<Id>, place: Vec3, most_turn: f32, stays_level: bool },
-    KnockBack on subject { target: Target, target_entity: Option<Id>, place: Vec3, knockback: f32 },
+    AimAt on subject {
+        target: Target, target_entity: Option<Id>, target_tag: String, place: Vec3, most_turn: f32, stays_level: bool
+    },
+    KnockBack on subject { target: Target, target_entity: Option<Id>, target_tag: String, place: Vec3, knockback: f32 },
     Attack on subject {},
     DropLoot on subject {},
     Push on subject { by: Vec3 },

@@ -56,7 +56,7 @@ component! {
         /// It goes out of sight, and is not coloured.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("blink") }))]
         blink: bool = false,
-        /// It multiplies the colours of the entity and of all under it.
+        /// The sprites of the entity and of all under it are filled with this. Tiles and models are tinted.
         #[schemars(title = "Colour", extend("x-when" = { "do": ActionKind::taking("tint"), "blink": [false] }))]
         tint: Color = Color([0xff, 0x40, 0x40, 0xff]),
         /// How many flashes there are in that time.
@@ -86,12 +86,15 @@ component! {
         /// The point of the image that points: 0, 0 is its top left and 1, 1 its bottom right.
         #[schemars(with = "[f32; 2]", extend("x-step" = 0.01, "x-when" = { "do": ActionKind::taking("hotspot"), "cursor": ["image"] }))]
         hotspot: Vec2 = Vec2::ZERO,
-        /// What it goes to, aims at, or is knocked away from. The player is the nearest character.
+        /// What it goes to, aims at, or is knocked away from. The player is the nearest character, and Tagged the nearest with a tag.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("target") }))]
         target: Target = Target::Player,
         /// The entity that is the target.
         #[schemars(title = "Target entity", with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ActionKind::taking("target_entity"), "target": ["entity"] }))]
         target_entity: Option<Id> = None,
+        /// The nearest entity with this tag is the target.
+        #[schemars(title = "Tag", extend("x-kind" = "tag", "x-when" = { "do": ActionKind::taking("target_tag"), "target": ["tagged"] }))]
+        target_tag: String = String::new(),
         /// The point of the scene that is the target.
         #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-when" = { "do": ActionKind::taking("place"), "target": ["place"] }))]
         place: Vec3 = Vec3::ZERO,

@@ -29,6 +29,7 @@ choice!(Target {
     Other,
     Item,
     Entity,
+    Tagged,
     Pointer,
     Place
 });

@@ -72,7 +72,7 @@ component! {
         /// The entity that it is asked of.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "kind": ["distance", "overlap", "sight", "has_tag"], "who": ["entity"] }))]
         entity: Option<Id> = None,
-        /// The greatest distance, from place to place.
+        /// The greatest distance from place to place, in pixels in 2D and in metres in 3D. It is an expression, so a variable or a parameter may give it.
         #[schemars(extend("x-when" = { "kind": ["distance"] }))]
         within: Expression = "3".into(),
         /// The second of the two. Of the characters, or of those with a tag, any one will do.

@@ -186,6 +186,7 @@ impl Map<'_, '_> {
         let tint = Tint {
             color: node.color("tintcolor").unwrap_or(Color::WHITE),
             opacity: node.number("opacity", 1.0)?.clamp(0.0, 1.0),
+            ..Tint::default()
         };
         if tint != Tint::default() {
             entity.set(tint);

@@ -30,6 +30,10 @@ fn estimate_bytes(value: &impl Serialize) -> usize {
     4 * postcard::experimental::serialized_size(value).unwrap_or(0)
 }
 
+pub(crate) fn ticks_in(world: &World, seconds: f32) -> u64 {
+    (seconds.min(1e7) / world.tick()).round() as u64
+}
+
 /// What a system is given. A system's own fields are private to its module, so others go through its functions.
 ///
 /// A clone is a snapshot: stepped with the same input, it stays the same as the original.
@@ -119,7 +123,7 @@ impl Sim {
     }
 
     pub(crate) fn ticks_in(&self, seconds: f32) -> u64 {
-        (seconds.min(1e7) / self.world.tick()).round() as u64
+        ticks_in(&self.world, seconds)
     }
 
     /// The ticks since an entity came, or since the scene began.

@@ -230,6 +230,7 @@ impl Systems {
         self.registrations().zip(&mut self.states)
     }
 
+    #[inline]
     fn index<T: System>(&self) -> usize {
         match self.registry.types.get(&TypeId::of::<T>()) {
             Some(index) => *index,
@@ -237,11 +238,13 @@ impl Systems {
         }
     }
 
+    #[inline]
     pub(crate) fn get<T: System>(&self) -> &T {
         let state: &dyn Any = &*self.states[self.index::<T>()];
         state.downcast_ref().expect("it was found by its type")
     }
 
+    #[inline]
     pub(crate) fn get_mut<T: System>(&mut self) -> &mut T {
         let index = self.index::<T>();
         let state: &mut dyn Any = &mut *self.states[index];

@@ -5,7 +5,7 @@ use crate::state::Sim;
 use crate::systems::behaviours::{self, Projectile};
 use crate::systems::extents::{self, Screen, axis_facing};
 use crate::systems::motion::{self, Goal, Journey};
-use crate::systems::ui;
+use crate::systems::{tags, ui};
 use backlot_document::Id;
 use backlot_document::components::{Action, SpawnDirection, SpawnPlace, Target, Traits};
 use glam::Vec3;
@@ -36,13 +36,14 @@ fn pointed_at(sim: &mut Sim, id: Id) -> Option<Vec3> {
 }
 
 /// `None` if there is none just now, as when the pointer is elsewhere.
-fn goal_of(sim: &mut Sim, id: Id, target: Target, entity: Option<Id>, place: Vec3) -> Option<Goal> {
+fn goal_of(sim: &mut Sim, id: Id, target: Target, entity: Option<Id>, tag: &str, place: Vec3) -> Option<Goal> {
     let entity = match target {
         Target::Player => nearest_character(sim, id),
         Target::This => sim.pending.this,
         Target::Other => sim.pending.other,
         Target::Item => sim.pending.item,
         Target::Entity => entity,
+        Target::Tagged => tags::nearest(sim, id, tag),
         Target::Pointer => return pointed_at(sim, id).map(Goal::Place),
         Target::Place => return place.is_finite().then(|| Goal::Place(sim.world.flatten(place))),
     };
@@ -67,6 +68,7 @@ pub(super) fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), A
         Action::MoveTowards {
             target,
             target_entity,
+            ref target_tag,
             place,
             speed,
             stop_at,
@@ -74,7 +76,7 @@ pub(super) fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), A
             through_walls,
             stays_level,
         } => {
-            let Some(goal) = goal_of(sim, id, target, target_entity, place) else {
+            let Some(goal) = goal_of(sim, id, target, target_entity, target_tag, place) else {
                 return Ok(());
             };
             let metre = sim.world.metre();
@@ -92,21 +94,23 @@ pub(super) fn perform_on(sim: &mut Sim, action: &Action, id: Id) -> Result<(), A
         Action::AimAt {
             target,
             target_entity,
+            ref target_tag,
             place,
             most_turn,
             stays_level,
         } => {
-            if let Some(goal) = goal_of(sim, id, target, target_entity, place) {
+            if let Some(goal) = goal_of(sim, id, target, target_entity, target_tag, place) {
                 aim_at(sim, id, goal, most_turn, stays_level);
             }
         }
         Action::KnockBack {
             target,
             target_entity,
+            ref target_tag,
             place,
             knockback,
         } => {
-            if let Some(goal) = goal_of(sim, id, target, target_entity, place) {
+            if let Some(goal) = goal_of(sim, id, target, target_entity, target_tag, place) {
                 let away = -way_to(sim, eye_of(sim, id), goal);
                 motion::knock_back(sim, id, away, knockback.clamp(0.0, 100.0))?;
             }
@@ -187,7 +191,7 @@ pub(crate) fn spawn(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Resu
                 SpawnDirection::Pointer => Some(Target::Pointer),
                 _ => None,
             };
-            let goal = target.and_then(|target| goal_of(sim, id, target, None, place));
+            let goal = target.and_then(|target| goal_of(sim, id, target, None, "", place));
             Some(goal.map_or_else(|| motion::facing(sim, id), |goal| way_to(sim, place, goal)))
         }
     };

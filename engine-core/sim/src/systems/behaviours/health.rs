@@ -74,6 +74,9 @@ pub(crate) struct Healths {
     /// The scene's age as each was last hurt.
     hurt_at: BTreeMap<Id, u64>,
     dead: BTreeSet<Id>,
+    /// Those whose health a variable holds, which anything may change.
+    #[serde(skip)]
+    with_variable: BTreeSet<Id>,
 }
 
 register_behaviour!(Healths);
@@ -104,8 +107,12 @@ impl System for Healths {
             changed.listed().collect()
         };
         for id in ids {
-            if let Some(health) = sim.world.component::<Health>(id)
-                && let Some(keeper) = sim.keeper_of(id, &health.variable)
+            let health = sim.world.component::<Health>(id);
+            let Some(health) = health.filter(|health| !health.variable.is_empty()) else {
+                continue;
+            };
+            sim.systems.get_mut::<Self>().with_variable.insert(id);
+            if let Some(keeper) = sim.keeper_of(id, &health.variable)
                 && sim.state.entity_variables.get(keeper, &health.variable).is_none()
             {
                 set_health(sim, id, i64::MAX);
@@ -119,6 +126,7 @@ impl System for Healths {
         self.graced.remove(&id);
         self.hurt_at.remove(&id);
         self.dead.remove(&id);
+        self.with_variable.remove(&id);
     }
 
     /// Nothing begins a scene with no health, and a player who comes back has all of it.
@@ -285,7 +293,11 @@ fn hurt_the_fallen(sim: &mut Sim) {
 }
 
 fn meet_fates(sim: &mut Sim) {
-    for id in sim.each::<Health>() {
+    let healths = sim.get::<Healths>();
+    let may_have_lost = |id: &Id| healths.lost.contains_key(id) || healths.with_variable.contains(id);
+    let mut ids = sim.each::<Health>();
+    ids.retain(|id| may_have_lost(id) || healths.dead.contains(id));
+    for id in ids {
         let Some((health, left)) = sim.world.component::<Health>(id).zip(health_left(sim, id)) else {
             continue;
         };

@@ -9,6 +9,7 @@ use crate::state::{Sim, Stage, Step, System};
 use crate::systems::audio;
 use crate::variable::Variable;
 use backlot_document::components::Traits;
+use backlot_document::components::{Assignment, FollowPath};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, component, traits};
 use backlot_world::chance::random;
 use glam::Vec3;
@@ -52,6 +53,9 @@ component! {
         /// They appear by chance up to this far from there, either way along each axis.
         #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
         spread: Vec3 = Vec3::ZERO,
+        /// A path for them to go along, if their prefab has Follow path.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        path: Option<Id> = None,
         /// It plays each time.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
         sound: Option<AssetPath> = None,
@@ -214,6 +218,14 @@ fn place_one(sim: &mut Sim, id: Id, spawner: &Spawner) -> Result<bool, ActionErr
     spawners.makers.insert(new, id);
     if let Some(wave) = spawners.waves.get_mut(&id) {
         wave.placed = wave.placed.saturating_add(1);
+    }
+    if let Some(path) = spawner.path {
+        let assignment = Assignment {
+            component: FollowPath::NAME.into(),
+            field: "path".into(),
+            value: String::from(path).into(),
+        };
+        entities::assign(sim, new, &assignment)?;
     }
     launch(sim, new, way, Some(id));
     Ok(true)

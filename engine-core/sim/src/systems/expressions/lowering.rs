@@ -3,7 +3,7 @@
 use super::operators::Operator;
 use super::typed::{Function, Member, Node};
 use crate::variable::Variable;
-use rhai::{Expr, FnCallExpr, Stmt};
+use rhai::{ASTFlags, Expr, FnCallExpr, Stmt};
 use std::collections::BTreeSet;
 
 pub(super) struct Lowering<'a> {
@@ -49,6 +49,11 @@ impl Lowering<'_> {
             Expr::Or(operands, _) => Node::Logic(true, self.all(operands)?),
             Expr::Stmt(block) => self.block(block.statements())?,
             Expr::FnCall(call, _) => self.call(None, call)?,
+            Expr::Array(items, _) => Node::List(self.all(items)?),
+            // Rhai has `a[b].c` as `a[b.c]` too, and tells the two apart by this flag.
+            Expr::Index(pair, ASTFlags::BREAK, _) => {
+                Node::Index(Box::new([self.expression(&pair.lhs)?, self.expression(&pair.rhs)?]))
+            }
             Expr::Dot(pair, flags, _) if flags.is_empty() => self.chain(self.expression(&pair.lhs)?, &pair.rhs)?,
             _ => return None,
         })
@@ -65,7 +70,7 @@ impl Lowering<'_> {
             ("-", 1) => Node::Negated(Box::new(arguments.pop()?)),
             (name, _) => match Operator::named(name) {
                 Some(operator) => Node::Binary(operator, arguments.try_into().ok()?),
-                None => Node::Call(Function::named(name)?, arguments),
+                None => call_of(Function::named(name)?, arguments),
             },
         })
     }
@@ -104,6 +109,17 @@ impl Lowering<'_> {
             node = Node::Member(Box::new(node), member);
         }
         Some(node)
+    }
+}
+
+fn call_of(function: Function, arguments: Vec<Node>) -> Node {
+    let constant = |argument: &Node| match argument {
+        Node::Constant(value) => Some(value.clone()),
+        _ => None,
+    };
+    match arguments.iter().map(constant).collect() {
+        Some(constants) => Node::ConstantCall(function, constants),
+        None => Node::Call(function, arguments),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::variable::Variable::{self, Count, Flag, Number, Text, Vector};
 use backlot_document::components::Traits;
 use backlot_document::{ComponentType, Id};
 use backlot_world::chance;
+use smallvec::SmallVec;
 
 pub(super) enum Node {
     Constant(Variable),
@@ -25,6 +26,10 @@ pub(super) enum Node {
     If(Box<[Self; 3]>),
     /// The first of the arguments is what a method is called on.
     Call(Function, Vec<Self>),
+    ConstantCall(Function, Vec<Variable>),
+    List(Vec<Self>),
+    /// A list, and the index of one of its items.
+    Index(Box<[Self; 2]>),
 }
 
 pub(super) enum Member {
@@ -130,11 +135,14 @@ pub(super) fn finite(number: f64) -> Option<Variable> {
 
 impl Member {
     fn of(&self, sim: &Sim, holder: &Variable) -> Option<Variable> {
-        let id = match (self, holder) {
-            (Self::Axis(axis), Vector { parts }) => return finite(parts[*axis].into()),
-            (_, Variable::Entity { id }) => *id,
-            _ => return None,
-        };
+        match (self, holder) {
+            (Self::Axis(axis), Vector { parts }) => finite(parts[*axis].into()),
+            (_, Variable::Entity { id }) => self.of_entity(sim, *id),
+            _ => None,
+        }
+    }
+
+    fn of_entity(&self, sim: &Sim, id: Id) -> Option<Variable> {
         match self {
             Self::Axis(_) => None,
             Self::Position => sim.position(id).map(|parts| Vector { parts }),
@@ -173,16 +181,17 @@ impl Node {
             Self::Constant(value) => Some(value.clone()),
             Self::Name(name) => context.value_of(sim, name),
             Self::This => Some(entity_value(context.this)),
+            Self::Member(holder, member) if matches!(**holder, Self::This) => member.of_entity(sim, context.this?),
             Self::Member(holder, member) => {
                 let holder = holder.value(sim, context)?;
                 member.of(sim, &holder)
             }
             Self::Not(operand) => Some(Flag(!operand.value(sim, context)?.is_on())),
             Self::Negated(operand) => negated(&operand.value(sim, context)?),
-            Self::Binary(operator, operands) => {
-                let left = operands[0].value(sim, context)?;
-                operator.apply(&left, &operands[1].value(sim, context)?)
-            }
+            Self::Binary(operator, operands) => match &**operands {
+                [left, Self::Constant(right)] => operator.apply(&left.value(sim, context)?, right),
+                [left, right] => operator.apply(&left.value(sim, context)?, &right.value(sim, context)?),
+            },
             Self::Logic(settling, operands) => {
                 for operand in operands {
                     if operand.flag(sim, context)? == *settling {
@@ -196,14 +205,22 @@ impl Node {
                 let chosen = if condition.flag(sim, context)? { then } else { otherwise };
                 chosen.value(sim, context)
             }
+            Self::ConstantCall(function, arguments) => function.call(sim, arguments),
             Self::Call(function, arguments) => {
-                let mut values: [Variable; 3] = Default::default();
-                let values = values.get_mut(..arguments.len())?;
-                for (value, argument) in values.iter_mut().zip(arguments) {
-                    *value = argument.value(sim, context)?;
+                let mut values = SmallVec::<[Variable; 3]>::new();
+                for argument in arguments {
+                    values.push(argument.value(sim, context)?);
                 }
-                function.call(sim, values)
+                function.call(sim, &values)
             }
+            Self::List(items) => {
+                let values = items.iter().map(|item| item.value(sim, context));
+                values.collect::<Option<_>>().map(Variable::List)
+            }
+            Self::Index(pair) => match (pair[0].value(sim, context)?, pair[1].value(sim, context)?) {
+                (Variable::List(items), Count(index)) => items.into_iter().nth(index.try_into().ok()?),
+                _ => None,
+            },
         }
     }
 

@@ -74,7 +74,14 @@ fn color_branch(picture: &mut World, root: Id, color: Color) {
     // It colours all the sprites and tiles under it.
     if !picture.scene().is_spatial() {
         let tint = picture.component::<Tint>(root).cloned().unwrap_or_default();
-        picture.set(root, Tint { color, ..tint });
+        picture.set(
+            root,
+            Tint {
+                color,
+                silhouette: true,
+                ..tint
+            },
+        );
     }
 }
 

@@ -181,14 +181,14 @@ impl System for GridMovers {
 }
 
 fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {
-    let all = &sim.get::<GridMovers>().all;
-    if all.is_empty() {
-        return None;
-    }
-    let (id, stepper) = (sim.world.scene().lineage(id)).find_map(|above| Some((above.id, all.get(&above.id)?)))?;
+    let mover = || {
+        let all = &sim.get::<GridMovers>().all;
+        let mut lineage = sim.world.scene().lineage(id);
+        lineage.find_map(|above| Some((above.id, all.get(&above.id)?)))
+    };
     match name {
-        "speed" => Some(sim.physics.velocity(id).length()),
-        "arrived" => Some(stepper.has_arrived.into()),
+        "speed" => mover().map(|(id, _)| sim.physics.velocity(id).length()),
+        "arrived" => mover().map(|(_, stepper)| stepper.has_arrived.into()),
         _ => None,
     }
 }

@@ -1,6 +1,7 @@
 //! Where a rule is, and which rules wait for what happens to no entity in particular.
 
 use super::arguments::Arguments;
+use crate::state::ticks_in;
 use backlot_document::components::{Rule, Rules, Trigger};
 use backlot_document::{AssetPath, Component, Id, RuleGroup};
 use backlot_world::World;
@@ -121,8 +122,8 @@ pub(super) fn awaited_name(rule: &Rule) -> &str {
 #[derive(Clone)]
 pub(super) struct PolledRule {
     pub id: RuleId,
-    /// For a timer with a plain time, which so can be asked without a look at its entity.
-    pub seconds: Option<f32>,
+    /// In ticks, for a timer with a plain time, which so can be asked without a look at its entity.
+    pub period: Option<u64>,
     pub tests_first: bool,
 }
 
@@ -157,7 +158,7 @@ impl Listeners {
                 let is_plain_timer = rule.when == Trigger::Timer && rule.expressions.get("seconds").is_none();
                 self.polled.push(PolledRule {
                     id,
-                    seconds: is_plain_timer.then_some(rule.seconds),
+                    period: is_plain_timer.then(|| ticks_in(world, rule.seconds).max(1)),
                     tests_first: tests_first(rule),
                 });
             } else {

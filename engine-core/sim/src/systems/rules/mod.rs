@@ -30,10 +30,23 @@ use std::sync::Arc;
 
 /// Rules that set each other off get so many rounds in one step; what is left waits for the next.
 const ROUNDS: usize = 8;
+/// Fewer entities with rules fit in the cache as they are.
+const CROWD: usize = 100;
 
 impl System for RuleRunner {
     const NAME: &str = "rules";
     const STEPS: &[Step] = &[(Stage::Rules, run_rules)];
+
+    /// A tick goes through the rules and variables of a whole crowd, and takes half as long if those fit in the cache.
+    fn prepare(sim: &mut Sim, changed: &Changed) {
+        if !changed.is_everything() {
+            return;
+        }
+        let ids: Vec<Id> = sim.world.with_rules().collect();
+        if ids.len() >= CROWD {
+            sim.world.share_components(ids);
+        }
+    }
 
     fn enrol(sim: &mut Sim, changed: &Changed) {
         let world = &sim.world;
@@ -152,8 +165,8 @@ fn poll(sim: &mut Sim) -> Polled {
     };
     for polled in sim.get::<RuleRunner>().listeners.clone().polled() {
         let id = &polled.id;
-        if let Some(seconds) = polled.seconds {
-            if !sim.is_paused && sim.age_of(id.entity).is_multiple_of(sim.ticks_in(seconds).max(1)) {
+        if let Some(period) = polled.period {
+            if !sim.is_paused && (period == 1 || sim.age_of(id.entity).is_multiple_of(period)) {
                 due.calls.push((Call::of_timer(polled), 0));
             }
             continue;

@@ -53,7 +53,7 @@ impl Call {
     }
 
     /// Nothing is done if the rule is gone.
-    fn with_scope<T>(&self, sim: &mut Sim, work: impl FnOnce(&mut Sim, Scope) -> T) -> Option<T> {
+    fn with_scope<T>(&self, sim: &mut Sim, work: impl FnOnce(&mut Sim, &mut Scope) -> T) -> Option<T> {
         let id = &self.rule;
         sim.pending.player = concerned_player(sim, id.entity, self.other, self.player);
         let list = RuleList::of(&sim.world, id.entity, id.group.as_ref())?;
@@ -62,25 +62,26 @@ impl Call {
             RuleList::Own(_) => None,
             RuleList::Group(..) => sim.get::<RuleRunner>().listeners.arguments(id.entity, &list),
         };
-        Some(work(sim, Scope::new(id, rule, arguments.as_deref(), self.other)))
+        Some(work(sim, &mut Scope::new(id, rule, arguments.as_deref(), self.other)))
     }
 
     /// Tests its conditions now, for it to act on later.
     pub(super) fn test(&mut self, sim: &mut Sim) {
         if self.tests_first {
-            let tested = |sim: &mut Sim, scope: Scope| may_run(sim, &scope).then(|| verdict(sim, &scope));
+            let tested = |sim: &mut Sim, scope: &mut Scope| may_run(sim, scope).then(|| verdict(sim, scope));
             self.verdict = self.with_scope(sim, tested).flatten();
         }
     }
 
     pub(super) fn act(&self, sim: &mut Sim) {
         self.with_scope(sim, |sim, scope| {
-            if may_run(sim, &scope) {
-                match self.verdict.unwrap_or_else(|| verdict(sim, &scope)) {
-                    Verdict::Then => start(sim, scope, false),
-                    Verdict::Else if !scope.rule.otherwise.is_empty() => start(sim, scope, true),
-                    Verdict::Else | Verdict::Neither => {}
-                }
+            if !may_run(sim, scope) {
+                return;
+            }
+            match self.verdict.unwrap_or_else(|| verdict(sim, scope)) {
+                Verdict::Then => start(sim, scope, false),
+                Verdict::Else if !scope.rule.otherwise.is_empty() => start(sim, scope, true),
+                Verdict::Else | Verdict::Neither => {}
             }
         });
     }
@@ -96,7 +97,7 @@ impl Call {
             // Its first turn counts from the tick before the first in which it is asked.
             let mut due = known.unwrap_or(age.saturating_sub(1));
             let after = |sim: &mut Sim, from: u64| {
-                let seconds = number(sim, &scope, seconds)?;
+                let seconds = number(sim, scope, seconds)?;
                 Some(from + sim.ticks_in(seconds as f32).max(1))
             };
             if known.is_none() {
@@ -133,8 +134,8 @@ fn verdict(sim: &mut Sim, scope: &Scope) -> Verdict {
     }
 }
 
-fn start(sim: &mut Sim, scope: Scope, is_in_else: bool) {
-    let Scope { id, rule, .. } = scope;
+fn start(sim: &mut Sim, scope: &mut Scope, is_in_else: bool) {
+    let Scope { id, rule, .. } = *scope;
     let key = key_of(rule.id, id.index);
     let clock = sim.state.clock;
     let memory = sim.get_mut::<RuleRunner>().memory_mut(id.group.as_ref());
@@ -188,7 +189,7 @@ fn carry_out(sim: &mut Sim, run: &mut Run, is_in_else: bool) -> Option<Until> {
 fn suspend(sim: &mut Sim, run: Run, mut waiting: Waiting) {
     let Scope {
         id, rule, arguments, ..
-    } = run.scope;
+    } = *run.scope;
     let is_going = rule.when == Trigger::Died
         || sim.world.scene().get(id.entity).is_none()
         || sim
@@ -261,8 +262,8 @@ fn resume(sim: &mut Sim, entity: Id, group: Option<AssetPath>, mut waiting: Wait
     sim.pending.player = waiting.player;
     sim.pending.event = waiting.event.take();
     let id = RuleId { entity, group, index };
-    let scope = Scope::new(&id, rule, arguments.as_deref(), waiting.other);
-    let mut run = Run::new(scope, std::mem::take(&mut waiting.frames));
+    let mut scope = Scope::new(&id, rule, arguments.as_deref(), waiting.other);
+    let mut run = Run::new(&mut scope, std::mem::take(&mut waiting.frames));
     run.may_use_clock = matches!(waiting.until, Until::Clock(_)) || !stands_still(sim);
     if let Some(until) = carry_out(sim, &mut run, waiting.is_in_else) {
         waiting.until = until;

@@ -8,7 +8,7 @@ use crate::state::Sim;
 use crate::systems::actions::perform;
 use crate::systems::expressions::{needs_working_out, work_out};
 use crate::systems::tags;
-use crate::variable::{Variable, numbered};
+use crate::variable::Variable;
 use backlot_document::Id;
 use backlot_document::components::{Action, ActionKind, Among, RuleAction, Subject};
 use serde::{Deserialize, Serialize};
@@ -60,8 +60,8 @@ struct Progress {
     items: Option<Arc<Vec<Id>>>,
 }
 
-pub(super) struct Run<'a> {
-    pub scope: Scope<'a>,
+pub(super) struct Run<'a, 'rule> {
+    pub scope: &'a mut Scope<'rule>,
     /// The innermost first. They are taken off on the way back in to a wait, and put on on the way out of one.
     pub frames: Vec<Frame>,
     /// Whether it may go on while the world stands still. One that a pause has come upon waits that out.
@@ -70,8 +70,8 @@ pub(super) struct Run<'a> {
     turns_left: Option<u64>,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn new(scope: Scope<'a>, frames: Vec<Frame>) -> Self {
+impl<'a, 'rule> Run<'a, 'rule> {
+    pub(super) fn new(scope: &'a mut Scope<'rule>, frames: Vec<Frame>) -> Self {
         Self {
             scope,
             frames,
@@ -148,7 +148,7 @@ impl<'a> Run<'a> {
             }
             Action::WaitUntil {} => self.wait_until(sim, listed),
             Action::If {} => {
-                let Some(holds) = all_hold(sim, &self.scope, &listed.only_if) else {
+                let Some(holds) = all_hold(sim, self.scope, &listed.only_if) else {
                     return Ok(());
                 };
                 progress.is_in_else = !holds;
@@ -199,7 +199,7 @@ impl<'a> Run<'a> {
     }
 
     fn wait_until(&mut self, sim: &mut Sim, listed: &RuleAction) -> Flow {
-        match all_hold(sim, &self.scope, &listed.only_if) {
+        match all_hold(sim, self.scope, &listed.only_if) {
             Some(true) => Ok(()),
             Some(false) => Err(Break::Wait(Until::Holds)),
             None => Err(Break::End),
@@ -243,9 +243,9 @@ impl<'a> Run<'a> {
                     self.scope.item = Some(item);
                     is_taken = is_under_way
                         || (sim.world.scene().get(item).is_some()
-                            && all_hold(sim, &self.scope, &listed.only_if) == Some(true));
+                            && all_hold(sim, self.scope, &listed.only_if) == Some(true));
                 }
-                ActionKind::While if !is_under_way && all_hold(sim, &self.scope, &listed.only_if) != Some(true) => {
+                ActionKind::While if !is_under_way && all_hold(sim, self.scope, &listed.only_if) != Some(true) => {
                     break;
                 }
                 ActionKind::Repeat if progress.turn >= progress.turns => break,
@@ -269,11 +269,11 @@ impl<'a> Run<'a> {
 
     fn act(&self, sim: &mut Sim, action: &Action, who: Subject, entity: Option<Id>) {
         let subject = self.scope.subject(who, entity);
-        if lacks_its_variable(sim, action, who, subject) {
-            return;
-        }
         // Anything may be the Other or the item, and a rule passes over what its action does not suit.
         let may_be_anything = matches!(who, Subject::Other | Subject::Item);
+        if may_be_anything && lacks_its_variable(sim, action, subject) {
+            return;
+        }
         if let Err(error) = perform(sim, action, subject)
             && (!may_be_anything || action.kind() == ActionKind::Spawn)
         {
@@ -282,8 +282,8 @@ impl<'a> Run<'a> {
     }
 }
 
-/// Anything may be the Other, and touching a wall must not change the game's variable of the same name.
-fn lacks_its_variable(sim: &Sim, action: &Action, who: Subject, subject: Option<Id>) -> bool {
+/// Touching a wall must not change the game's variable in place of the Other's.
+fn lacks_its_variable(sim: &Sim, action: &Action, subject: Option<Id>) -> bool {
     let (Action::SetVariable { variable, .. }
     | Action::AddToVariable { variable, .. }
     | Action::KeepHighest { variable, .. }
@@ -291,14 +291,5 @@ fn lacks_its_variable(sim: &Sim, action: &Action, who: Subject, subject: Option<
     else {
         return false;
     };
-    match who {
-        // What a rule has destroyed no longer declares anything.
-        Subject::This if subject.is_some_and(|this| sim.world.scene().get(this).is_none()) => sim
-            .shared_variable(&numbered(variable, || sim.pending.player))
-            .is_none(),
-        Subject::This | Subject::Entity => false,
-        Subject::Other | Subject::Item => {
-            subject.is_none_or(|id| sim.declarer(id, variable).is_none() && sim.entity_variable(id, variable).is_none())
-        }
-    }
+    subject.is_none_or(|id| sim.declarer(id, variable).is_none() && sim.entity_variable(id, variable).is_none())
 }

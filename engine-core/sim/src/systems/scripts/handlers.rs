@@ -152,7 +152,7 @@ pub(super) const HANDLERS: &[Handler] = &[
         Trigger::Arrived,
         "on_arrived",
         "target",
-        "It got to what it was moving towards",
+        "It got to what it was moving towards, or to an end of the path that it follows",
     ),
     on(
         Trigger::EnteredScreen,

@@ -216,6 +216,7 @@ fn move_towards(entity: EntityRef, target: &Dynamic, speed: &Dynamic, options: M
     let action = Action::MoveTowards {
         target,
         target_entity,
+        target_tag: String::new(),
         place,
         speed: float(speed)?,
         stop_at: options.number("stop_at")?,
@@ -232,6 +233,7 @@ fn aim_at(entity: EntityRef, target: &Dynamic, most: &Dynamic) -> RhaiResult<()>
     let action = Action::AimAt {
         target,
         target_entity,
+        target_tag: String::new(),
         place,
         most_turn: float(most)?,
         stays_level: false,
@@ -244,6 +246,7 @@ fn knock_back(entity: EntityRef, from: Dynamic, speed: Dynamic) -> RhaiResult<()
     let action = Action::KnockBack {
         target,
         target_entity,
+        target_tag: String::new(),
         place,
         knockback: float(&speed)?,
     };

@@ -3,7 +3,7 @@
 use super::builder::{Builder, act_on, functions};
 use crate::systems::scripts::error::{RhaiResult, ScriptError};
 use crate::systems::scripts::host::in_game;
-use crate::systems::scripts::values::{EntityRef, entity_list, number};
+use crate::systems::scripts::values::{EntityRef, entity_list, entity_or_unit, number};
 use crate::systems::{relations, tags};
 use backlot_document::components::Action;
 use rhai::{Dynamic, ImmutableString as Text};
@@ -12,6 +12,8 @@ pub(super) fn register(api: &mut Builder) {
     functions! { api, "Tags and tests":
         "tagged(tag)" "A list of the entities that have a tag" =>
             |tag: Text| in_game(|host| Ok(entity_list(tags::tagged(&host.sim, &tag))));
+        "entity.nearest(tag)" "The nearest other entity that has a tag, or nothing if none has" =>
+            |entity: EntityRef, tag: Text| in_game(|host| Ok(entity_or_unit(tags::nearest(&host.sim, entity.0, &tag))));
         "entity.has_tag(tag)" "Whether it has a tag" =>
             |entity: EntityRef, tag: Text| in_game(|host| Ok(tags::has_tag(&host.sim.world, entity.0, &tag)));
         "entity.add_tag(tag)" "Gives it a tag" =>
