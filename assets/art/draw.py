@@ -7,6 +7,7 @@ sys.dont_write_bytecode = True
 
 from PIL import Image
 
+import adventure
 import backdrop
 import duel
 import flytrap
@@ -14,6 +15,7 @@ import ground
 import perils
 import plants
 import props
+import puzzle
 import village
 from canvas import Canvas, strip
 from characters import PARTS, hero
@@ -57,6 +59,8 @@ def main() -> None:
     }
     write("platformer", platformer | PARTS | distance)
     write("village", village.pictures() | {"heart": HEART})
+    write("adventure", adventure.pictures() | {"heart": HEART})
+    write("puzzle", puzzle.pictures())
     write("flytrap", flytrap.pictures() | distance | {"tiles": tiles(), "bush": plants.bush()})
     write("duel", duel.pictures() | distance | {"tiles": tiles(), "heart": HEART, "crate": props.CRATE})
     for name, picture in ground.pictures().items():

@@ -102,6 +102,8 @@ MUSIC: dict[str, Samples] = {
 USED = {
     "platformer": "click jump coin hurt squash chime gate win meadow dusk",
     "village": "click coin hurt chime gate defeat bell village dusk",
+    "adventure": "click coin hurt snap squash chime gate win village dusk",
+    "puzzle": "click squash chime win garden",
     "flytrap": "click snap squash buzz win defeat garden",
     "duel": "click jump hurt snap chime win meadow",
     "theatre": "click bell win defeat dusk",

@@ -42,7 +42,16 @@ fn samples(here: &Path) {
         .nth(2)
         .unwrap()
         .join("backlot");
-    for sample in ["platformer", "village", "flytrap", "duel", "courtyard", "theatre"] {
+    for sample in [
+        "platformer",
+        "village",
+        "adventure",
+        "puzzle",
+        "flytrap",
+        "duel",
+        "courtyard",
+        "theatre",
+    ] {
         let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects").join(sample);
         let [desktop, web] = ["desktop", "web"].map(|target| {
             let out = here.join(sample).join(target);

@@ -16,6 +16,16 @@ fn the_villages_replay_wins_everywhere() {
 }
 
 #[test]
+fn the_adventures_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("adventure", "Ending");
+}
+
+#[test]
+fn the_puzzles_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("puzzle", "Ending");
+}
+
+#[test]
 fn the_flytraps_replay_wins_everywhere() {
     wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("flytrap", "Ending");
 }

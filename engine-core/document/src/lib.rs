@@ -32,7 +32,7 @@ pub use assets::{
     BitmapFont, BitmapGlyph, GroupParameter, Link, LinkOptions, LinkedAsset, ParameterKind, RuleGroup, SoundHeader,
     TerrainPick, TileFit, TilePick, WavData,
 };
-pub use base::{AnyValue, Expression, Expressions, Variable, widened};
+pub use base::{AnyValue, Expression, Expressions, Variable, is_bare_name, widened};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,
@@ -50,7 +50,7 @@ pub use project::{
     Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
 pub use references::{Reference, Scope, Token, TokenKind, Visitor};
-pub use references::{argument_of, is_bare_name, spelled, tokenize};
+pub use references::{argument_of, spelled, tokenize};
 pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};

@@ -11,6 +11,46 @@ use std::sync::Arc;
 
 pub use backlot_document::Variable;
 
+/// The limits of one value: its bytes of text, its items, and how many lists and maps may lie within each other. Rhai
+/// counts all that a list or a map holds, however deep, so these have room for the whole of a large table.
+pub(crate) const MOST_TEXT: usize = 32_000_000;
+pub(crate) const MOST_ITEMS: usize = 2_000_000;
+pub(crate) const DEEPEST_VALUE: usize = 16;
+
+pub(crate) fn is_too_large(value: &Variable) -> bool {
+    let mut size = Size::default();
+    size.add(value, 0);
+    size.text > MOST_TEXT || size.items > MOST_ITEMS || size.depth > DEEPEST_VALUE
+}
+
+#[derive(Default)]
+struct Size {
+    text: usize,
+    items: usize,
+    depth: usize,
+}
+
+impl Size {
+    fn add(&mut self, value: &Variable, depth: usize) {
+        self.depth = self.depth.max(depth);
+        self.items += 1;
+        match value {
+            Variable::Text(text) => self.text += text.len(),
+            Variable::List(items) => {
+                for item in items {
+                    self.add(item, depth + 1);
+                }
+            }
+            Variable::Map(items) => {
+                for item in items.values() {
+                    self.add(item, depth + 1);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
 /// A variable's name, with a player's number for a `#` at its end.
 pub(crate) fn numbered(name: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'_, str> {
     match name.strip_suffix('#') {

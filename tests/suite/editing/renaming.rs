@@ -143,7 +143,9 @@ macro_rules! samples {
         }
     };
 }
-samples!(platformer, village, flytrap, duel, courtyard, theatre);
+samples!(
+    platformer, village, adventure, puzzle, flytrap, duel, courtyard, theatre
+);
 
 fn place_instance(making: &mut Making, name: &str, source: &str, overrides: Vec<Override>) {
     let mut entity = backlot_document::Entity::new(id(name), name);

@@ -92,6 +92,16 @@ fn plays_as_pinned(sample: &str) {
 }
 
 #[test]
+fn the_adventure() {
+    plays_as_pinned("adventure");
+}
+
+#[test]
+fn the_puzzle() {
+    plays_as_pinned("puzzle");
+}
+
+#[test]
 fn the_courtyard() {
     plays_as_pinned("courtyard");
 }

@@ -254,6 +254,8 @@ fn a_rules_effect_goes_to_grey_and_back_and_particles_rewind() {
 fn the_samples_covers_are_current() {
     for (template, scene) in [
         (Template::Village, "Square"),
+        (Template::Adventure, "Meadow"),
+        (Template::Puzzle, "Level 3"),
         (Template::Flytrap, "Garden"),
         (Template::Theatre, "Theatre"),
         (Template::Duel, "Lobby"),

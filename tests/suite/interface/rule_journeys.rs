@@ -173,7 +173,7 @@ fn a_rule_reads_as_a_sentence() {
         sentences(&crate::logic::rule_flow::editing(&making), "Sign"),
         [
             "When touched by a character, once, if any of (key is on or not a ≥ 2): hide Door; else: say “Locked” for 1 s",
-            "Every 1 s: for each with the tag enemy where the item is within 40 of this: hurt the item by a * 2; wait 0.5 s",
+            "Every 1 s: for each with the tag enemy where the item is within 40 px of this: hurt the item by a * 2; wait 0.5 s",
         ]
     );
 }

@@ -283,7 +283,11 @@ fn a_write_that_cannot_work_is_an_error_at_its_line() {
 fn a_follower_hears_of_each_end_of_its_path_that_it_comes_to() {
     for (playback, arrivals) in [("once", 1), ("loop", 2), ("back_and_forth", 2)] {
         let mut making = Making::new(backlot_document::SceneKind::Flat);
-        making.at("Way", [0.0; 2], json!({ "Path": { "points": [[0, 0], [100, 0]] } }));
+        making.at(
+            "Way",
+            [0.0; 2],
+            json!({ "Path": { "points": [[0, 0, 0], [100, 0, 0]] } }),
+        );
         let rules =
             json!({ "rules": [{ "when": "arrived", "do": [{ "do": "add_to_variable", "variable": "ends" }] }] });
         let follower = json!({ "path": id("Way"), "speed": 100, "playback": playback });
@@ -298,7 +302,11 @@ fn a_follower_hears_of_each_end_of_its_path_that_it_comes_to() {
 fn a_spawner_sends_what_it_places_along_its_path() {
     let mut making = Making::new(backlot_document::SceneKind::Flat);
     making.prefab("Creep", json!({ "FollowPath": { "speed": 60, "playback": "once" } }));
-    making.at("Way", [0.0; 2], json!({ "Path": { "points": [[0, 0], [0, 100]] } }));
+    making.at(
+        "Way",
+        [0.0; 2],
+        json!({ "Path": { "points": [[0, 0, 0], [0, 100, 0]] } }),
+    );
     let spawner = json!({ "prefab": "scenes/Creep.scene.json", "total": 1, "path": id("Way") });
     making.at("Gate", [5.0, 0.0], json!({ "Spawner": spawner }));
     let mut game = making.game();
@@ -319,9 +327,9 @@ fn a_turret_aims_at_the_nearest_with_a_tag() {
     let aim = json!({ "when": "start", "do": [{ "do": "aim_at", "target": "tagged", "target_tag": "creep" }] });
     making.at("Turret", [0.0; 2], json!({ "Rules": { "rules": [aim] } }));
     let mut game = making.game();
-    let value = |game: &mut backlot_sim::Game, text: &str| game.evaluate(text, Some(id("Turret"))).unwrap().to_string();
+    let value = |game: &backlot_sim::Game, text: &str| game.evaluate(text, Some(id("Turret"))).unwrap().to_string();
     assert_eq!(value(game.run(&[], 1), "this.Transform.rotation"), "90");
-    assert_eq!(value(&mut game, r#"this.nearest("creep").name"#), "Near");
+    assert_eq!(value(&game, r#"this.nearest("creep").name"#), "Near");
 }
 
 #[test]

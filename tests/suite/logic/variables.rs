@@ -65,7 +65,7 @@ fn behaviours_use_the_variable_that_is_declared_above_them() {
     let height = |name: &str| game.position(id(name)).unwrap().y.round();
     assert_eq!([height("Near door"), height("Far door")], [-32.0, 0.0]);
     assert_eq!([of(&game, "Near", "hp"), of(&game, "Far", "hp")], [4, 3]);
-    assert_eq!(game.value("open"), 0);
+    assert_eq!(game.value("open"), false);
 }
 
 /// The game, the scene and a Bat each have an `hp`. Use takes one from whichever a rule means, and Fire changes the scene.

@@ -27,6 +27,9 @@ pub struct Options {
     /// The encoding of a text that is not UTF-8, such as windows-1251 or shift_jis. It is stored as UTF-8
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
+    /// Brings in an image or a model without a scene that shows it
+    #[arg(long)]
+    no_scenes: bool,
 }
 
 fn scale(text: &str) -> Result<f32, &'static str> {
@@ -61,7 +64,7 @@ impl Options {
             }
         });
         let mut usual = backlot_import::Options::default();
-        usual.scene_for_asset = true;
+        usual.scene_for_asset = !self.no_scenes;
         usual.scale = Some(1.0);
         usual.up = Some(UpAxis::Y);
         given.or(earlier.unwrap_or(usual))

@@ -53,4 +53,6 @@ pub fn register(commands: &mut WindowCommands) {
     add("Reimport", "Reimport", 30, "reload refresh update source", reimport);
     let relink = Handler::in_workspace(sources::ask_to_relink).also_when(may_have_a_source);
     add("Relink", "Relink…", 40, "replace source file", relink);
+    let unlink = Handler::in_workspace(sources::unlink).also_when(has_a_source);
+    add("Unlink", "Unlink", 50, "forget detach source", unlink);
 }

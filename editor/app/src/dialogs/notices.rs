@@ -138,7 +138,7 @@ impl Dialog for NewProject {
         widgets::dim(ui, "Choose what to start from. You then name a folder for it.");
         ui.add_space(theme::GAP);
         ui.spacing_mut().item_spacing.x = theme::PAD;
-        let width = ((ui.available_width() - 2.0 * theme::PAD) / 3.0).floor();
+        let width = ((ui.available_width() - 3.0 * theme::PAD) / 4.0).floor();
         let chosen = ui
             .horizontal_wrapped(|ui| widgets::template_cards(ui, cx.pictures, width))
             .inner;

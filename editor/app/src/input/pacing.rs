@@ -1,7 +1,7 @@
 //! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and
 //! the release that all fall into one slow frame would grab nothing and drop nothing. A shortcut likewise waits for
-//! what was typed before it, since shortcuts are carried out before any field has seen the frame's text. So does Tab, and
-//! what is typed after either waits until the keyboard has gone where they send it.
+//! what was typed before it, since shortcuts are carried out before any field has seen the frame's text. So do Tab and Enter.
+//! What is typed after a shortcut, Tab or a click waits until the keyboard has gone where those send it.
 
 use egui::{Event, Key, Modifiers};
 
@@ -25,14 +25,16 @@ impl Pacing {
         let mut began = false;
         let mut left = false;
         let mut dropped = false;
+        let mut released: Option<egui::Pos2> = None;
         let mut typed = false;
         let mut sent_keyboard = false;
         let waits = |event: &Event| {
             match *event {
-                Event::PointerButton { .. } if left => return true,
+                Event::PointerButton { .. } if left || dropped => return true,
                 Event::PointerButton { pos, pressed, .. } => {
                     self.pressed = pressed.then_some(pos);
                     began = pressed;
+                    released = (!pressed).then_some(pos);
                     dropped = std::mem::take(&mut self.dragging);
                 }
                 Event::Key {
@@ -46,7 +48,15 @@ impl Pacing {
                     }
                     sent_keyboard = true;
                 }
-                Event::Text(_) | Event::Key { pressed: true, .. } if sent_keyboard => return true,
+                Event::Text(_) | Event::Key { pressed: true, .. } if sent_keyboard || released.is_some() => {
+                    return true;
+                }
+                // It would take a suggestion that was made for the text as it was.
+                Event::Key {
+                    pressed: true,
+                    key: Key::Enter,
+                    ..
+                } if typed => return true,
                 Event::Text(_)
                 | Event::Paste(_)
                 | Event::Key {
@@ -54,7 +64,9 @@ impl Pacing {
                     key: Key::Enter | Key::Backspace | Key::Delete,
                     ..
                 } => typed = true,
-                Event::PointerMoved(_) if dropped => return true,
+                Event::PointerMoved(at) if dropped || released.is_some_and(|from| from.distance(at) > SLACK) => {
+                    return true;
+                }
                 Event::PointerMoved(at) if self.pressed.is_some_and(|from| from.distance(at) > SLACK) => {
                     if began {
                         return true;
@@ -111,11 +123,10 @@ mod tests {
         ];
         let mut pacing = Pacing::default();
         let mut events = keys.to_vec();
-        assert_eq!(
-            (pacing.pace(&mut events), std::mem::take(&mut events)),
-            (true, keys[..2].to_vec())
-        );
-        assert_eq!((pacing.pace(&mut events), events), (false, keys[2..].to_vec()));
+        for key in keys {
+            pacing.pace(&mut events);
+            assert_eq!(std::mem::take(&mut events), [key]);
+        }
     }
 
     #[test]
@@ -142,6 +153,10 @@ mod tests {
                 (index < 3, vec![event])
             );
         }
-        assert!(!pacing.pace(&mut vec![button(to, true), Event::PointerMoved(to), button(to, false)]));
+        let click = [button(to, true), Event::PointerMoved(to), button(to, false)];
+        assert!(!pacing.pace(&mut click.to_vec()));
+        let mut two_clicks = [&click[..], &[Event::PointerMoved(from), button(from, true)]].concat();
+        assert!(pacing.pace(&mut two_clicks));
+        assert_eq!(two_clicks, click);
     }
 }

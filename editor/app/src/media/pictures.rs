@@ -97,6 +97,8 @@ impl Pictures {
         let png: &[u8] = match template {
             Template::Platformer => include_bytes!("../../../../assets/covers/platformer.png"),
             Template::Village => include_bytes!("../../../../assets/covers/village.png"),
+            Template::Adventure => include_bytes!("../../../../assets/covers/adventure.png"),
+            Template::Puzzle => include_bytes!("../../../../assets/covers/puzzle.png"),
             Template::Flytrap => include_bytes!("../../../../assets/covers/flytrap.png"),
             Template::Duel => include_bytes!("../../../../assets/covers/duel.png"),
             Template::Theatre => include_bytes!("../../../../assets/covers/theatre.png"),

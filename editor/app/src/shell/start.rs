@@ -6,18 +6,18 @@ use crate::workspace::{Workspace, files};
 use backlot_model::Template;
 use egui::{Rect, RichText, Ui, UiBuilder, vec2};
 
-const COLUMNS: f32 = Template::ALL.len() as f32;
+const COLUMNS: f32 = Template::ALL.len().div_ceil(2) as f32;
 const SPACING: f32 = 16.0;
 
 pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
     let room = ui.max_rect();
     ui.painter().rect_filled(room, theme::RADIUS, colors(ui).panel);
-    let width = (room.width() - 64.0).min(1400.0);
+    let width = (room.width() - 64.0).min(1000.0);
     let column = Rect::from_center_size(room.center(), vec2(width + 8.0, room.height()));
     let card_width = ((width - (COLUMNS - 1.0) * SPACING) / COLUMNS).floor();
     egui::ScrollArea::vertical().show(&mut ui.new_child(UiBuilder::new().max_rect(column)), |ui| {
         egui::Frame::NONE.inner_margin(3).show(ui, |ui| {
-            ui.add_space((room.height() * 0.08).round());
+            ui.add_space((room.height() * 0.05).round());
             ui.label(RichText::new("Backlot").font(theme::bold(theme::TITLE)));
             dim(ui, "Paint a level, press Play, and export a game.");
             ui.spacing_mut().item_spacing = vec2(SPACING, theme::PAD);

@@ -4,7 +4,7 @@ use super::input;
 use crate::canvas::Lens;
 use crate::context::Cx;
 use crate::dialogs::Retarget;
-use crate::panels::assets::DraggedAsset;
+use crate::widgets::DraggedAsset;
 use backlot_model::edits::animation::retarget;
 use backlot_model::edits::dropping;
 use backlot_model::{Editor, Landing, Pointer};

@@ -3,8 +3,8 @@
 use super::{Viewport, dropping, inset, live_time, minimap, overlay};
 use crate::canvas::Lens;
 use crate::context::{Cx, PanelHost};
-use crate::panels::assets::DraggedAsset;
 use crate::theme;
+use crate::widgets::DraggedAsset;
 use crate::widgets::{self, WHOLE};
 use backlot_document::IdSource;
 use backlot_model::edits::create::adding;

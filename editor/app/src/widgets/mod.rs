@@ -56,6 +56,12 @@ pub fn named(response: Response, role: Role, name: &str) -> Response {
     response
 }
 
+/// The payload while an asset is dragged towards the viewport, a folder or a field.
+pub struct DraggedAsset {
+    pub path: backlot_document::AssetPath,
+    pub frame: u32,
+}
+
 /// Names one of egui's own widgets, keeping its role and value.
 pub fn relabel(response: &Response, name: &str) {
     response

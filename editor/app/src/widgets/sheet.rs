@@ -76,8 +76,10 @@ impl Sheet {
         if count.min_element() <= 0 {
             return None;
         }
-        let (response, painter) =
-            ui.allocate_painter(cell * vec2(count.x as f32, count.y as f32), Sense::click_and_drag());
+        // A menu's own layout would stretch it.
+        let allocate =
+            |ui: &mut Ui| ui.allocate_painter(cell * vec2(count.x as f32, count.y as f32), Sense::click_and_drag());
+        let (response, painter) = ui.vertical(allocate).inner;
         painter.rect_filled(response.rect, 0, colors(ui).field);
         let sheet = Self {
             response: super::named(response, Role::Grid, name),

@@ -204,6 +204,16 @@ pub fn ask_to_relink(workspace: &mut Workspace) {
     });
 }
 
+pub fn unlink(workspace: &mut Workspace) {
+    if let Some(project) = &mut workspace.project
+        && let Some(asset) = &project.shared.selected_asset
+    {
+        project
+            .editor
+            .submit(backlot_model::edits::assets::library::unlink(&project.editor, asset));
+    }
+}
+
 fn selected_file(workspace: &mut Workspace) -> Option<PathBuf> {
     linked(workspace)?;
     let project = workspace.project.as_ref()?;

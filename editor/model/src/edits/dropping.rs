@@ -3,14 +3,14 @@
 use super::animation::clips;
 use super::assets::{materials, previews, starters};
 use super::components::{bodies, fields, fitting};
-use super::create::adding;
+use super::create::{adding, grid};
 use super::placement;
 use crate::editor::refusal::Refusal;
 use crate::editor::{Editor, transaction};
 use crate::state::picking;
 use crate::state::tools::toolbox::Pointer;
 use crate::viewport::{framing, hits, surfaces};
-use backlot_document::components::{Block, Collider3d, Mesh, Sprite, Traits, Transform3d};
+use backlot_document::components::{Block, Collider3d, GridMover, Mesh, Sprite, Traits, Transform3d};
 use backlot_document::{Asset, AssetKind, AssetPath, ComponentType, FieldKind, Id};
 use backlot_world::World;
 use glam::Affine3A;
@@ -26,6 +26,14 @@ pub enum Landing {
     Refused(Refusal),
 }
 
+fn is_a_grid_mover(editor: &Editor, prefab: &AssetPath) -> bool {
+    let root = editor
+        .document()
+        .scene(prefab)
+        .and_then(|scene| scene.get(scene.properties.root?));
+    root.is_some_and(|root| root.has::<GridMover>())
+}
+
 fn place_for(editor: &Editor, path: &AssetPath, frame: u32, pointer: Pointer) -> Transform3d {
     if editor.is_spatial() {
         placement::resting(
@@ -34,6 +42,8 @@ fn place_for(editor: &Editor, path: &AssetPath, frame: u32, pointer: Pointer) ->
             surfaces::spot_at(editor, pointer.at, |_| true),
             pointer.ctrl,
         )
+    } else if is_a_grid_mover(editor, path) {
+        Transform3d::at(grid::free_cell(editor, pointer.at).extend(0.0))
     } else {
         Transform3d::at(framing::snap_point(editor, pointer.at, pointer.ctrl).extend(0.0))
     }

@@ -14,6 +14,10 @@ static PLATFORMER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/platfo
 
 static VILLAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/village");
 
+static ADVENTURE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/adventure");
+
+static PUZZLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/puzzle");
+
 static FLYTRAP: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/flytrap");
 
 static COURTYARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/courtyard");
@@ -27,6 +31,8 @@ static DUEL: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/duel");
 pub enum Template {
     Platformer,
     Village,
+    Adventure,
+    Puzzle,
     Flytrap,
     Duel,
     Courtyard,
@@ -43,6 +49,8 @@ impl Template {
     pub const ALL: &[Self] = &[
         Self::Platformer,
         Self::Village,
+        Self::Adventure,
+        Self::Puzzle,
         Self::Flytrap,
         Self::Duel,
         Self::Courtyard,
@@ -56,6 +64,8 @@ impl Template {
         match self {
             Self::Platformer => "platformer",
             Self::Village => "village",
+            Self::Adventure => "adventure",
+            Self::Puzzle => "puzzle",
             Self::Flytrap => "flytrap",
             Self::Duel => "duel",
             Self::Courtyard => "courtyard",
@@ -69,6 +79,8 @@ impl Template {
         match self {
             Self::Platformer => "Platformer",
             Self::Village => "Village",
+            Self::Adventure => "Adventure",
+            Self::Puzzle => "Puzzle",
             Self::Flytrap => "Flytrap",
             Self::Duel => "Duel",
             Self::Courtyard => "Courtyard",
@@ -82,6 +94,8 @@ impl Template {
         match self {
             Self::Platformer => "Two levels, made without code",
             Self::Village => "Top-down, with dialogue",
+            Self::Adventure => "A sword and a cave, by rules",
+            Self::Puzzle => "Pushing pots, with undo",
             Self::Flytrap => "Scripts, bones and a shader",
             Self::Duel => "Two players, with a lobby",
             Self::Empty => "A camera and a tile layer",
@@ -95,6 +109,8 @@ impl Template {
         match self {
             Self::Platformer => Some(&PLATFORMER),
             Self::Village => Some(&VILLAGE),
+            Self::Adventure => Some(&ADVENTURE),
+            Self::Puzzle => Some(&PUZZLE),
             Self::Flytrap => Some(&FLYTRAP),
             Self::Duel => Some(&DUEL),
             Self::Courtyard => Some(&COURTYARD),
@@ -118,9 +134,6 @@ impl Template {
     /// A copy of the template, under its own name or the one given.
     pub fn document(self, name: Option<&str>, ids: &mut IdSource) -> Result<Document> {
         let mut document = match self {
-            Self::Platformer | Self::Village | Self::Flytrap | Self::Duel | Self::Courtyard | Self::Theatre => {
-                Document::from_files(&self.files()).inspect(backlot_import::read_models)?
-            }
             Self::Empty | Self::Empty3d => {
                 let kind = if self == Self::Empty {
                     SceneKind::Flat
@@ -140,6 +153,7 @@ impl Template {
                 document.apply(&mut Patch::Settings(Arc::new(settings)));
                 document
             }
+            _ => Document::from_files(&self.files()).inspect(backlot_import::read_models)?,
         };
         document = document.with_id(ids.beside().fresh());
         if let Some(name) = name {

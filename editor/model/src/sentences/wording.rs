@@ -25,7 +25,7 @@ const EVENTS: &[Category] = &[
     ("Input", &[
         ("pressed", "{action} is pressed", "key button gamepad"),
         ("released", "{action} is released", "key button gamepad"),
-        ("clicked", "clicked", "mouse tap button"),
+        ("clicked", "clicked [at {with_tile}]", "mouse tap button"),
         ("pointer_entered", "the pointer comes over it", "mouse hover enter"),
         ("pointer_left", "the pointer leaves it", "mouse hover exit"),
         ("dragged", "it is dragged", "mouse pick up"),

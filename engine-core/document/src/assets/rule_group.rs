@@ -1,6 +1,6 @@
 //! Rules that many entities share. A group is a component that is named by its path, with its parameters as the fields.
 
-use crate::base::{AssetKind, AssetPath, Id};
+use crate::base::{AssetKind, AssetPath, Id, is_bare_name};
 use crate::components::{Rule, Rules, choice};
 use crate::scene::{Component, Descriptor, Entity, Field, FieldKind, Form, Range, Scene, SceneKind};
 use schemars::JsonSchema;
@@ -81,14 +81,7 @@ impl GroupParameter {
 
     /// Whether an expression can read it.
     pub fn has_usable_name(&self) -> bool {
-        const TAKEN: [&str; 24] = [
-            "this", "other", "item", "index", "true", "false", "let", "const", "if", "else", "switch", "do", "while",
-            "loop", "until", "for", "in", "break", "continue", "return", "fn", "import", "export", "as",
-        ];
-        let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-        self.name.starts_with(|letter: char| letter.is_ascii_alphabetic())
-            && self.name.chars().all(is_allowed)
-            && !TAKEN.contains(&self.name.as_str())
+        !self.name.starts_with('_') && is_bare_name(&self.name) && !matches!(self.name.as_str(), "item" | "index")
     }
 
     pub fn field(&self) -> Field {

@@ -10,6 +10,24 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+/// The words that Rhai uses or keeps for itself, and those that stand for entities.
+const RESERVED: &str = "Fn as async await break call case catch const continue curry debug default do else eval exit export \
+    false fn for global go goto if import in is is_def_fn is_def_var is_shared let loop match module new nil null other \
+    package print private protected public return shared spawn static super switch sync this thread throw true try type_of \
+    until use var void while with yield";
+
+/// Whether a variable's name can stand as it is in an expression. Any other is read with `get`.
+pub fn is_bare_name(name: &str) -> bool {
+    is_identifier(name.trim_start_matches('_')) && !RESERVED.split(' ').any(|word| word == name)
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|letter: char| letter.is_ascii_alphabetic())
+        && name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+}
+
 /// Such as `other.Health.left * 0.5 + random(1, 3)`. An empty one comes to nothing. Cheap to clone.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]

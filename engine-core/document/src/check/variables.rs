@@ -196,7 +196,9 @@ pub(super) fn unknown_variables(document: &Document) -> Vec<Problem> {
         let Reference { name, scope, .. } = reference;
         // Within an expression, get gives 0 for what is not there.
         let is_of_a_rule = scope.is_bare || (scope.component == Rules::NAME && scope.line.is_none());
-        if !is_of_a_rule || !names.is_unknown(document, reader, reference) {
+        // A behaviour that waits for it would never begin.
+        let is_awaited = scope.field == "only_when";
+        if !(is_of_a_rule || is_awaited) || !names.is_unknown(document, reader, reference) {
             return;
         }
         let problem = if scope.is_of_another {

@@ -1,22 +1,11 @@
 //! The references in an expression. It has those of a script, and besides its bare names, which are variables.
 
-use super::script::{Script, is_identifier};
+use super::script::Script;
 use super::tokens::TokenKind;
 use super::visitor::{Scope, Visitor};
-use crate::base::Expressions;
+use crate::base::{Expressions, is_bare_name, is_identifier};
 use crate::scene::{FieldKind, Form};
 use serde_json::Value;
-
-/// The words that Rhai uses or keeps for itself, and those that stand for entities.
-const RESERVED: &str = "Fn as async await break call case catch const continue curry debug default do else eval exit export \
-    false fn for global go goto if import in is is_def_fn is_def_var is_shared let loop match module new nil null other \
-    package print private protected public return shared spawn static super switch sync this thread throw true try type_of \
-    until use var void while with yield";
-
-/// Whether a variable's name can stand as it is in an expression. Any other is read with `get`.
-pub fn is_bare_name(name: &str) -> bool {
-    is_identifier(name.trim_start_matches('_')) && !RESERVED.split(' ').any(|word| word == name)
-}
 
 /// How an expression reads a variable.
 pub fn spelled(name: &str) -> String {
@@ -55,15 +44,21 @@ impl Script<'_> {
         (0..self.tokens.len()).filter(is_bare).collect()
     }
 
-    /// The texts that the whole may come to, as in `if night { "owl" } else { "lark" }` or `["a", "b"][n]`.
+    /// The texts that the whole may come to, as in `if night { "owl" } else { "lark" }` or `pick(["a", "b"])`.
     fn results(&self) -> Vec<usize> {
         let mut found = Vec::new();
-        let mut calls = 0;
+        // For each bracket that is open, whether it is that of a call which makes something else of its argument.
+        let mut brackets = Vec::new();
         for (index, token) in self.tokens.iter().enumerate() {
-            calls += i32::from(token.source == "(") - i32::from(token.source == ")");
+            if token.source == "(" {
+                let before = self.beside(index, -1);
+                brackets.push(is_identifier(before) && before != "pick");
+            } else if token.source == ")" {
+                brackets.pop();
+            }
             let is_an_index = self.beside(index, -1) == "[" && self.beside(index, 1) == "]";
             if matches!(token.kind, TokenKind::Text(_))
-                && calls == 0
+                && !brackets.contains(&true)
                 && !is_an_index
                 && matches!(self.beside(index, -1), "" | "{" | "=>" | "[" | "," | "?")
                 && matches!(self.beside(index, 1), "" | "}" | "]" | ",")

@@ -7,7 +7,7 @@ mod tokens;
 mod uses;
 mod visitor;
 
-pub use expression::{is_bare_name, spelled};
+pub use expression::spelled;
 pub use script::argument_of;
 pub use tokens::{Token, TokenKind, tokenize};
 pub(crate) use uses::engine_variables;

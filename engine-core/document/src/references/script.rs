@@ -4,7 +4,7 @@
 use super::tokens::{Token, TokenKind, tokenize};
 use super::visitor::{Scope, Visitor};
 use crate::assets::Blob;
-use crate::base::AssetKind;
+use crate::base::{AssetKind, is_identifier};
 use crate::components::Sets;
 use crate::scene::FieldKind;
 use serde_json::Value;
@@ -43,13 +43,6 @@ fn event_of(function: &str) -> Option<FieldKind> {
         "on_message" => FieldKind::Message,
         _ => return None,
     })
-}
-
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|letter: char| letter.is_ascii_alphabetic())
-        && name
-            .chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
 pub(super) struct Script<'a> {

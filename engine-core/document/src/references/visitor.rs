@@ -155,6 +155,10 @@ impl<'a> Visitor<'a> {
         }
     }
 
+    pub fn variable(&mut self, name: &mut String) {
+        self.name(&FieldKind::Variable, name, Scope::default());
+    }
+
     pub fn component_name(&mut self, name: &mut String) {
         let kind = code_kind(name).map_or(FieldKind::Component, FieldKind::Asset);
         self.name(&kind, name, Scope::default());

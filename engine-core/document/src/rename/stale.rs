@@ -2,16 +2,16 @@
 
 use crate::base::{AssetKind, AssetPath, names};
 use crate::project::{Document, PastRename, Renamed};
-use crate::references::{Reference, Visit, Visitor, hides_action, rewrite};
+use crate::references::{Reference, Visit, Visitor, hides_action, names_in_use, rewrite};
 use crate::scene::FieldKind;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 fn may_be_stale(kind: &FieldKind) -> bool {
-    use FieldKind::{Action, Asset, AssetName, Choice, Component, Field, Layer, Parameter};
+    use FieldKind::{Action, Asset, AssetName, Choice, Component, Field, Layer, Parameter, Variable};
     matches!(
         kind,
-        Asset(_) | AssetName(_) | Component | Field | Choice(_) | Action | Parameter | Layer
+        Asset(_) | AssetName(_) | Component | Field | Choice(_) | Action | Parameter | Layer | Variable
     )
 }
 
@@ -97,12 +97,28 @@ fn present_name(document: &Document, reference: Reference) -> Option<String> {
         FieldKind::Parameter if settings.present_action(name) != name && !hides_action(document, name) => {
             settings.present_action(name)
         }
+        FieldKind::Variable | FieldKind::Parameter => {
+            let present = settings.last_name(&Renamed::Variable, name);
+            if present == name || is_declared(document, name) || !is_declared(document, present) {
+                return None;
+            }
+            present
+        }
         FieldKind::Layer if settings.layers.iter().all(|layer| layer != name) => {
             settings.last_name(&Renamed::Layer, name)
         }
         _ => return None,
     };
     (present != name).then(|| present.to_owned())
+}
+
+/// By the game, a scene, an entity or a script.
+fn is_declared(document: &Document, variable: &str) -> bool {
+    let of_scenes = document.scenes().flat_map(|(_, scene)| &scene.properties.variables);
+    let mut shared = of_scenes.chain(&document.settings().variables);
+    shared.any(|declared| declared.name == variable)
+        || scripts_declare(document, variable)
+        || names_in_use(document, &FieldKind::Declared).contains(variable)
 }
 
 fn present_component<'a>(document: &'a Document, name: &'a str) -> &'a str {

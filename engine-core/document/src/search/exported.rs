@@ -6,8 +6,8 @@ use crate::project::Document;
 use crate::references::each_reference;
 use std::collections::{BTreeSet, HashSet};
 
-/// What the scenes, the tables and the assets that are marked lead to. A script leads to each asset whose name is one of its
-/// texts or a cell of a table, since it may pass those on in any way.
+/// What the scenes, the tables and the assets that are marked lead to. A script or a table leads to each asset whose name is
+/// one of its texts, since a script or an expression may pass those on in any way.
 pub(crate) fn needed_assets(document: &Document) -> BTreeSet<AssetPath> {
     let settings = document.settings();
     let is_root = |path: &AssetPath, kind: AssetKind| match kind {
@@ -20,7 +20,7 @@ pub(crate) fn needed_assets(document: &Document) -> BTreeSet<AssetPath> {
     let mut open: Vec<AssetPath> = roots.map(|(path, _)| path).chain(&settings.icon).cloned().collect();
     let mut resolver = Resolver::new(document);
     let mut needed = BTreeSet::new();
-    let mut has_script = false;
+
     while !open.is_empty() {
         let mut texts = HashSet::new();
         while let Some(path) = open.pop() {
@@ -33,12 +33,8 @@ pub(crate) fn needed_assets(document: &Document) -> BTreeSet<AssetPath> {
             each_reference(document, asset, may_name_an_asset, |reference| {
                 open.extend(resolver.resolve(reference));
             });
-            if asset.kind() == AssetKind::Script {
+            if matches!(asset.kind(), AssetKind::Script | AssetKind::Table) {
                 texts.extend(texts_in(asset));
-                if !std::mem::replace(&mut has_script, true) {
-                    let tables = document.assets().filter(|(_, asset)| asset.kind() == AssetKind::Table);
-                    texts.extend(tables.flat_map(|(_, table)| texts_in(table)));
-                }
             }
         }
         open = called_by(document, &texts);

@@ -1,6 +1,7 @@
 //! Why an action of a rule, a script or a behaviour was not done.
 
 use crate::state::Sim;
+use crate::variable::{DEEPEST_VALUE, MOST_ITEMS, MOST_TEXT};
 use backlot_document::{AssetPath, Id};
 
 /// A spawner that nothing clears up after stops at so many entities.
@@ -21,6 +22,10 @@ pub(crate) enum ActionError {
     },
     #[error("{given} cannot be added to {variable}")]
     CannotAdd { variable: String, given: String },
+    #[error(
+        "{0} would pass the limit of {MOST_ITEMS} items, {MOST_TEXT} letters, or {DEEPEST_VALUE} lists within each other"
+    )]
+    TooLarge(String),
     #[error("{0} follows a path, and cannot be moved off it; move the Path, or remove its Follow path")]
     OnAPath(String),
     #[error("{0} cannot go under itself")]

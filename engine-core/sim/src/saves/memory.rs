@@ -7,6 +7,7 @@ use super::travelling::{Luggage, travellers_in, unpack};
 use crate::entities::{self, bring_up_to_date, fresh_world, is_loose};
 use crate::session::players::{self, owner_of};
 use crate::state::{Changed, Scope, Sim, System};
+use crate::systems::bodies;
 use crate::variable::EntityVariables;
 use backlot_document::components::StayAsLeft;
 use backlot_document::{Area, AssetPath, ComponentType, Entity, Id};
@@ -249,13 +250,19 @@ impl Memory {
     }
 }
 
-/// With no clip's pose on anything, and its free bodies where they have got to.
+/// With no clip's pose on anything, and its free bodies where they have got to. Joints are measured from where theirs were placed.
 fn world_at_rest(sim: &Sim) -> World {
     let mut copy = sim.clone();
     entities::rest(&mut copy, &Changed::everything());
+    let jointed = bodies::jointed(sim);
     let mut moved = Vec::new();
     for (id, _) in copy.physics.stances(0.0) {
-        if let Some(body) = copy.world.scene().get(id).filter(|body| is_loose(&copy, body)) {
+        if let Some(body) = copy
+            .world
+            .scene()
+            .get(id)
+            .filter(|body| is_loose(&copy, body) && !jointed.contains(&id))
+        {
             let mut body = Entity::clone(body);
             bring_up_to_date(&copy, &mut body);
             moved.push(body);

@@ -3,7 +3,7 @@
 use crate::physics::is_steered;
 use crate::session::players;
 use crate::state::Sim;
-use backlot_document::components::{DepthSort, Traits, Traveller};
+use backlot_document::components::{DepthSort, GridMover, Traits, Traveller};
 use backlot_document::{Entity, FieldKind, Id, Order, Scene};
 use backlot_world::World;
 use glam::Vec3;
@@ -189,6 +189,12 @@ fn put_in(world: &mut World, luggage: Luggage, stand_in: Option<Arc<Entity>>, po
         Some(stand_in) => {
             root.set_parent(stand_in.parent);
             root.order = stand_in.order.clone();
+            if let Some((mover, placed)) = root.get::<GridMover>().cloned().zip(stand_in.get::<GridMover>()) {
+                root.set(GridMover {
+                    grid: placed.grid,
+                    ..mover
+                });
+            }
         }
         None => {
             root.set_parent(if is_placed {

@@ -5,7 +5,7 @@ use crate::input::Players;
 use crate::state::{Changed, Sim, System};
 use crate::variable::{Variable, numbered};
 use backlot_document::components::{Action, Declaration, Rule, Subject};
-use backlot_document::{AssetKind, Document};
+use backlot_document::{AssetKind, Document, Id};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -27,14 +27,15 @@ impl System for Declaring {
         if is_everything {
             declare_listed(sim, players);
         }
+        let ids = if is_everything {
+            sim.world.with_uncommon_components().collect()
+        } else {
+            changed.in_order(&sim.world)
+        };
+        let of_rules = set_by_rules(sim, &ids);
         let Sim {
             world, state, systems, ..
         } = sim;
-        let ids = if is_everything {
-            world.with_uncommon_components().collect()
-        } else {
-            changed.in_order(world)
-        };
         let entities = || ids.iter().filter_map(|id| world.scene().get(*id));
 
         let mut declare = |name: &str, first: Variable| {
@@ -62,21 +63,31 @@ impl System for Declaring {
                 declare(&name, Variable::Flag(false));
             }
         }
-        for entity in entities() {
-            for listed in world.assets().rules_of(entity).flat_map(Rule::actions) {
-                if let Action::SetVariable { variable, .. }
-                | Action::AddToVariable { variable, .. }
-                | Action::Toggle { variable }
-                | Action::KeepHighest { variable, .. } = &listed.action
-                    && listed.who == Subject::This
-                    && listed.expressions.get("variable").is_none()
-                    && world.scene().declarer(entity.id, variable).is_none()
-                {
-                    declare(variable, Variable::Count(0));
-                }
+        for name in of_rules {
+            declare(&name, Variable::Count(0));
+        }
+    }
+}
+
+/// The variables that some entities' rules set, but for those that the entity has itself.
+fn set_by_rules(sim: &Sim, ids: &[Id]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for entity in ids.iter().filter_map(|id| sim.world.scene().get(*id)) {
+        for listed in sim.world.assets().rules_of(entity).flat_map(Rule::actions) {
+            if let Action::SetVariable { variable, .. }
+            | Action::AddToVariable { variable, .. }
+            | Action::Toggle { variable }
+            | Action::KeepHighest { variable, .. } = &listed.action
+                && listed.who == Subject::This
+                && listed.expressions.get("variable").is_none()
+                && !names.contains(variable)
+                && sim.undeclared(entity.id, variable).is_none()
+            {
+                names.insert(variable.clone());
             }
         }
     }
+    names
 }
 
 /// Those of the settings, and then those of the scene, which hide them. One that has a value already keeps it.

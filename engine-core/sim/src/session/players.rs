@@ -359,3 +359,11 @@ fn count_players(sim: &mut Sim, before: Players) {
     variables.set("players", Variable::Count(present.iter().count() as i64));
     variables.declare("network", Variable::Text(String::new()));
 }
+
+/// What a name means in an expression. There `score` also stands for `score#`, since a bare name cannot have a `#`.
+pub(crate) fn variable_or_players(sim: &Sim, this: Option<Id>, name: &str) -> Option<Variable> {
+    sim.variable(this, name).or_else(|| {
+        let player = sim.pending.player.or_else(|| owner(sim, this?)).unwrap_or(1);
+        sim.shared_variable(&format!("{}{player}", name.trim_end_matches('#')))
+    })
+}

@@ -2,8 +2,9 @@
 
 use crate::input::Unsaved;
 use crate::state::{Event, Note, Scope, Sim, Stage, Step, System};
-use crate::variable::Variable;
-use backlot_document::components::Trigger;
+use crate::variable::{Variable, numbered};
+use backlot_document::components::{PlayerSlot, Trigger};
+use backlot_document::{Renamed, Settings};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -51,18 +52,37 @@ impl Saves {
     }
 }
 
+/// A name with a `#` stands for one of each player.
+fn lasting_names(settings: &Settings) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for name in &settings.lasting {
+        let players = if name.ends_with('#') { PlayerSlot::MOST } else { 1 };
+        names.extend((1..=players).map(|player| numbered(name, || Some(player)).into_owned()));
+    }
+    names
+}
+
 /// Gives a game that has not been stepped what earlier runs have kept.
 pub(crate) fn take_saves(sim: &mut Sim, mut saves: Saves) {
-    saves
+    let settings = sim.world.assets().settings();
+    let lasting = lasting_names(settings);
+    for (name, value) in saves
         .lasting
-        .retain(|name, _| sim.world.assets().settings().lasting.contains(name));
+        .extract_if(.., |name, _| !lasting.contains(name))
+        .collect::<Vec<_>>()
+    {
+        let present = settings.last_name(&Renamed::Variable, &name);
+        if lasting.contains(present) {
+            saves.lasting.entry(present.into()).or_insert(value);
+        }
+    }
     sim.state.variables.extend(saves.variables());
     *sim.get_mut() = saves;
 }
 
 pub(crate) fn keep_lasting(sim: &mut Sim) {
     let saves = sim.systems.get_mut::<Saves>();
-    for name in &sim.world.assets().settings().lasting {
+    for name in &lasting_names(sim.world.assets().settings()) {
         if let Some(value) = sim.state.variables.get(name)
             && !sim.state.scene_variables.contains_key(name)
             && saves
@@ -114,7 +134,7 @@ fn hear_from_storage(sim: &mut Sim) {
         sim.state.events.push(Event::named(Trigger::Message, SAVE_FAILED));
     }
     for (name, value) in &sim.turn.lasting {
-        if sim.world.assets().settings().lasting.contains(name) {
+        if lasting_names(sim.world.assets().settings()).contains(name) {
             sim.state.variables.set(name, value.clone());
         }
     }

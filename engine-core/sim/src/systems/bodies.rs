@@ -5,8 +5,10 @@ use crate::session::declaring::sensor_variables;
 use crate::state::{Changed, Parameter, Showing, Sim, Stage, Step, System};
 use crate::variable::Variable;
 use backlot_document::Id;
+use backlot_document::components::Joint;
 use backlot_world::stance::Stance;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -65,6 +67,21 @@ impl System for Bodies {
         sim.get_mut::<Self>().previous.retain(|id, _| !changed.contains(*id));
     }
 
+    /// A body on a joint keeps the place that it was given, and is put back where it had swung to.
+    fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
+        let stance = sim.physics.stance(id)?;
+        if travels || !jointed(sim).contains(&id) {
+            return None;
+        }
+        serde_json::to_value(stance).ok()
+    }
+
+    fn recall(sim: &mut Sim, id: Id, state: &Value) {
+        if let Ok(stance) = Stance::deserialize(state) {
+            sim.physics.put(id, stance);
+        }
+    }
+
     fn before_save(sim: &mut Sim) {
         let now = sim.physics.stances(0.0);
         let next = sim.physics.stances(-sim.world.tick());
@@ -104,6 +121,15 @@ impl System for Bodies {
             showing.picture.set_stance(id, stance);
         }
     }
+}
+
+/// The bodies that joints hold.
+pub(crate) fn jointed(sim: &Sim) -> BTreeSet<Id> {
+    let ends = sim
+        .world
+        .all::<Joint>()
+        .flat_map(|(entity, joint)| [joint.body.or(Some(entity.id)), joint.to]);
+    ends.filter_map(|end| sim.body_of(end?)).collect()
 }
 
 fn parameter(sim: &Sim, id: Id, name: &str) -> Option<f32> {

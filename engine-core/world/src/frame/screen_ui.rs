@@ -31,8 +31,20 @@ pub trait UiState {
         bar.full * 2.0 / 3.0
     }
 
-    fn text(&self, assets: &Document, _id: Id, text: &ScreenText, _player: Option<u8>) -> String {
-        fill_in(&text.text, assets, |_| None)
+    /// With the first values of the variables that are declared.
+    fn text(&self, world: &World, id: Id, text: &ScreenText, _player: Option<u8>) -> String {
+        let first_value = |name: &str| {
+            let of_entity = world.scene().declarer(id, name).map(|(_, declared)| declared);
+            let mut shared = world
+                .scene()
+                .properties
+                .variables
+                .iter()
+                .chain(&world.assets().settings().variables);
+            let declared = of_entity.or_else(|| shared.find(|declared| declared.name == name))?;
+            Some(declared.first_value().to_string()).filter(|value| !value.is_empty())
+        };
+        fill_in(&text.text, world.assets(), first_value)
     }
 
     /// How many letters of a text show.
@@ -113,7 +125,7 @@ impl<'a> BoxPainter<'a, '_> {
             self.bar(bar);
         }
         if let Some(settings) = self.entity.get::<ScreenText>() {
-            let text = self.state.text(self.world.assets(), id, settings, self.layout.player);
+            let text = self.state.text(self.world, id, settings, self.layout.player);
             let piece = text_piece(self.world, settings, text, self.area, self.layout.scale, self.opacity);
             self.frame.screen.push(Piece::Text(Text {
                 shown: self.state.revealed(id),

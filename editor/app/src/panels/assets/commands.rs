@@ -95,7 +95,7 @@ fn count_frames_like(cx: &Cx, ctx: &egui::Context, path: &AssetPath) -> usize {
 /// The commands for the file that an asset came from, or else for its own.
 pub fn source_commands(cx: &Cx, kind: AssetKind, path: &AssetPath) -> &'static [CommandId] {
     if cx.editor.document().link_of(path).is_some() {
-        &["OpenSource", "ShowInFolder", "Reimport", "Relink"]
+        &["OpenSource", "ShowInFolder", "Reimport", "Relink", "Unlink"]
     } else if kind.is_foreign() {
         &["OpenSource", "ShowInFolder", "Relink"]
     } else {

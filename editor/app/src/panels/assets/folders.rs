@@ -1,8 +1,8 @@
 //! The tree of folders. Assets and other folders are dropped on its rows.
 
-use super::DraggedAsset;
 use crate::context::{Cx, Request};
 use crate::theme::{self, colors, icons};
+use crate::widgets::DraggedAsset;
 use crate::widgets::{self, paint_icon, paint_text};
 use backlot_document::AssetPath;
 use backlot_model::edits::assets::organising;

@@ -3,10 +3,11 @@
 use super::commands::{commands, open, source_commands};
 use super::listing::Listing;
 use super::picture::paint_asset;
-use super::{DraggedAsset, toolbar};
+use super::toolbar;
 use crate::context::{Cx, SharedView};
 use crate::theme::icons::{self, Icon};
 use crate::theme::{self, colors};
+use crate::widgets::DraggedAsset;
 use crate::widgets::{self, menu_item, paint_icon, paint_text};
 use backlot_document::{AssetKind, AssetPath};
 use backlot_model::CatalogEntry;

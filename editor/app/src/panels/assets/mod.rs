@@ -23,12 +23,6 @@ use folders::FolderTree;
 use items::Items;
 use listing::Listing;
 
-/// The payload while an asset is dragged towards the viewport or a folder.
-pub struct DraggedAsset {
-    pub path: AssetPath,
-    pub frame: u32,
-}
-
 pub const ID: PanelId = PanelId::new("Assets");
 
 /// From this width on, the folders stand beside the assets.

@@ -3,8 +3,9 @@
 use super::surfaces::{self, Turntable};
 use crate::context::Cx;
 use crate::media::paint_image_within;
-use crate::panels::assets::{DraggedAsset, commands, paint_asset};
+use crate::panels::assets::{commands, paint_asset};
 use crate::theme::{self, MOST_BUTTONS, colors};
+use crate::widgets::DraggedAsset;
 use crate::widgets::{self, dim, strong};
 use backlot_document::{Asset, AssetKind, AssetPath, Image, PixelRect};
 use egui::style::ScrollStyle;

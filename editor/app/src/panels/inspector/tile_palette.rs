@@ -39,6 +39,9 @@ impl TilePalette {
             if ui.button("Use the starter tiles").clicked() {
                 cx.edit(tile_sets::add_starter_tiles);
             }
+            if ui.button("Use the top-down starter tiles").clicked() {
+                cx.edit(tile_sets::add_top_down_tiles);
+            }
             return;
         };
         self.choose_set(ui, cx, &path, &set);

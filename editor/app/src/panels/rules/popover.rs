@@ -18,7 +18,7 @@ use egui::{Key, Order, Rect, Ui};
 use serde_json::Value;
 use std::cell::RefCell;
 
-const WIDTH: f32 = 380.0;
+const WIDTH: f32 = 480.0;
 
 #[derive(Clone)]
 pub enum Purpose {

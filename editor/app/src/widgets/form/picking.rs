@@ -3,10 +3,12 @@
 use super::{FormCx, Rewrite, set};
 use crate::theme;
 use crate::theme::icons::ICON_COLORIZE;
-use crate::widgets::{IconButton, choice, from_right};
-use backlot_document::{AssetKind, AssetPath, Document, Field, Form, Id};
+use crate::widgets::{DraggedAsset, IconButton, choice, from_right};
+use backlot_document::components::Path;
+use backlot_document::{AssetKind, AssetPath, Document, Entity, Field, Form, Id};
 use egui::Ui;
 use serde_json::Value;
+use std::sync::Arc;
 
 /// A value that is stored as a word.
 pub struct Shown<'a> {
@@ -85,7 +87,8 @@ impl Shown<'_> {
             None => format!("{} (missing)", path.file_name()),
         };
         let current = AssetPath::try_from(self.word.to_owned()).map_or("None".into(), |path| label(&path));
-        self.pick(ui, &current, || {
+        let room = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), theme::ROW));
+        let options = || {
             let is_a_prefab = |path: &AssetPath| {
                 document
                     .scene(path)
@@ -94,7 +97,9 @@ impl Shown<'_> {
             let mut paths: Vec<&AssetPath> = document.paths(kind).collect();
             paths.sort_by_key(|path| is_a_prefab(path) != (field.name == "prefab"));
             with_none(paths.into_iter().map(|path| (path.as_str().into(), label(path))))
-        })
+        };
+        self.pick(ui, &current, options)
+            .or_else(|| dropped_asset(ui, room, kind))
     }
 
     /// With a button to pick it in the viewport instead. `index` is its place in the field's list.
@@ -113,11 +118,25 @@ impl Shown<'_> {
                 wanted.replace(Some((field.name.clone(), within)));
             }
             self.pick(ui, current, || {
-                let entities = scene.descendants(None);
+                let suits = |entity: &&Arc<Entity>| field.name != "path" || entity.has::<Path>();
+                let entities = scene.descendants(None).filter(suits);
                 with_none(entities.map(|entity| (entity.id.to_string().into(), entity.name.clone())))
             })
         })
     }
+}
+
+/// Outlines a field while an asset of its kind is dragged over it, and takes that as it is let go.
+fn dropped_asset(ui: &Ui, field: egui::Rect, kind: AssetKind) -> Option<Rewrite> {
+    let dragged = egui::DragAndDrop::payload::<DraggedAsset>(ui.ctx())?;
+    if AssetKind::of(dragged.path.as_str())?.0 != kind || !ui.rect_contains_pointer(field) {
+        return None;
+    }
+    let stroke = (1.0, theme::colors(ui).accent);
+    ui.painter()
+        .rect_stroke(field, theme::RADIUS, stroke, egui::StrokeKind::Inside);
+    ui.input(|input| input.pointer.any_released())
+        .then(|| set(dragged.path.as_str()))
 }
 
 fn with_none(options: impl Iterator<Item = (Value, String)>) -> Vec<(Value, String)> {

@@ -207,7 +207,9 @@ impl Vector {
         let first = *held.first()?;
         let mut values: Vec<_> = (0..size).map(|axis| first[axis].as_f64().unwrap_or_default()).collect();
         let inputs = values.iter_mut().enumerate().map(|(axis, value)| {
-            number(value, name, range.min..=range.max, step).mixed(held.iter().any(|other| other[axis] != first[axis]))
+            number(value, name, range.min..=range.max, step)
+                .unit(&field.unit)
+                .mixed(held.iter().any(|other| other[axis] != first[axis]))
         });
         let responses = crate::widgets::fields::parts(ui, inputs.collect(), &field.parts);
         let axis = responses.iter().position(Response::changed)?;
@@ -315,8 +317,10 @@ pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Val
         fields
             .into_iter()
             .map(|(descriptor, field)| {
+                let now = subject(cx).and_then(|subject| subject.field(&descriptor.name, &field.name));
+                let value = now.unwrap_or_else(|| field.default.clone());
                 (
-                    json!({ "component": descriptor.name, "field": field.name, "value": field.default }),
+                    json!({ "component": descriptor.name, "field": field.name, "value": value }),
                     format!("{} › {}", descriptor.label, field.label),
                 )
             })

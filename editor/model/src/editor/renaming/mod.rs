@@ -8,7 +8,7 @@ mod track_names;
 
 use super::Editor;
 use backlot_document::VariableScope;
-use backlot_document::components::Mind;
+use backlot_document::components::{Declaration, Mind};
 use backlot_document::{
     Animation, Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Machine, Patch, Rename, Renamed, Settings,
 };
@@ -174,9 +174,11 @@ pub(super) fn follow_new_names(editor: &mut Editor) {
                 }
             }
             NewName::Variable { scope, id } => {
+                let unfollowed = after.clone();
                 after.follow_variable(&rename(Renamed::Variable), *scope, *id);
+                let gets_its_first_name = found.from == Declaration::default().name && after == unfollowed;
                 // Saved games know a variable only by its name.
-                if !after.names(&FieldKind::Variable).contains(&found.from) {
+                if !gets_its_first_name && !after.names(&FieldKind::Variable).contains(&found.from) {
                     after.remember(editor.item_ids.get_mut().fresh(), rename(Renamed::Variable));
                 }
             }

@@ -108,6 +108,16 @@ pub fn delete_asset(editor: &Editor, path: &AssetPath) -> EditResult {
     Ok(Transaction::new(format!("Delete {}", path.file_name()), patches))
 }
 
+/// Forgets the source that an asset came from. All that came from there stays as it is.
+pub fn unlink(editor: &Editor, asset: &AssetPath) -> EditResult {
+    let (path, link) = editor.document().link_of(asset).ok_or(Refusal::NothingToEdit)?;
+    let patch = Patch::Asset {
+        path: path.clone(),
+        asset: None,
+    };
+    Ok(Transaction::new(format!("Unlink {}", link.source), vec![patch]))
+}
+
 /// Patches that delete assets, and maybe the folder that held them. Deleting the start scene makes another the start.
 pub(super) fn deleting(document: &Document, paths: &BTreeSet<AssetPath>, folder: Option<&AssetPath>) -> Vec<Patch> {
     let absent = |path: &AssetPath| Patch::Asset {

@@ -15,12 +15,12 @@ pub(crate) static SAMPLE: LazyLock<Option<Document>> =
 
 /// Copies an image of the sample into the project, unless it is there or a game plays. A gesture is then open.
 pub(super) fn starter_image(editor: &mut Editor, name: &str) -> Option<AssetPath> {
-    let image = Asset::Image(
-        SAMPLE
-            .as_ref()?
-            .image(&AssetPath::for_name("images/", name, ".png"))?
-            .clone(),
-    );
+    image_from(editor, SAMPLE.as_ref()?, name)
+}
+
+/// The same from any sample.
+pub(super) fn image_from(editor: &mut Editor, sample: &Document, name: &str) -> Option<AssetPath> {
+    let image = Asset::Image(sample.image(&AssetPath::for_name("images/", name, ".png"))?.clone());
     if let Some((path, _)) = editor.document().assets().find(|(_, asset)| **asset == image) {
         return Some(path.clone());
     }

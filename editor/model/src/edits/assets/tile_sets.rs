@@ -3,9 +3,11 @@
 use super::starters::{self, SAMPLE};
 use super::{art_scale, library};
 use crate::editor::Editor;
+use crate::project::templates::Template;
 use backlot_document::components::TileLayer;
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Collision, Color, Entity, Grid, Patch, Scene, TerrainPick, TileSet, TileValue,
+    Asset, AssetKind, AssetPath, Collision, Color, Document, Entity, Grid, IdSource, Patch, Scene, TerrainPick,
+    TileSet, TileValue,
 };
 use std::sync::Arc;
 
@@ -72,14 +74,26 @@ pub fn preview_tile_set(editor: &mut Editor, path: &AssetPath, edit: impl FnOnce
     }
 }
 
-/// Copies the sample's tile set, with its solid tiles and terrains.
+/// Copies the platformer's tile set, with its solid tiles and terrains.
 pub fn add_starter_tiles(editor: &mut Editor) {
-    let set = SAMPLE
-        .as_ref()
-        .and_then(|sample| sample.tile_set(sample.paths(AssetKind::TileSet).next()?));
-    let Some(set) = set else { return };
+    if let Some(sample) = SAMPLE.as_ref() {
+        add_tiles_of(editor, sample);
+    }
+}
+
+/// Copies the village's tile set, which is seen from above.
+pub fn add_top_down_tiles(editor: &mut Editor) {
+    if let Ok(sample) = Template::Village.document(None, &mut IdSource::seeded(0)) {
+        add_tiles_of(editor, &sample);
+    }
+}
+
+fn add_tiles_of(editor: &mut Editor, sample: &Document) {
+    let Some(set) = sample.paths(AssetKind::TileSet).find_map(|path| sample.tile_set(path)) else {
+        return;
+    };
     let set = TileSet {
-        image: starters::starter_image(editor, "tiles"),
+        image: starters::image_from(editor, sample, "tiles"),
         ..TileSet::clone(set)
     };
     let path = add_tile_set(editor, "Starter tiles", Arc::new(set.clone()));

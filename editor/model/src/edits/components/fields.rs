@@ -8,7 +8,7 @@ use crate::editor::{Editor, menus};
 use crate::edits::assets::{sheets, starters};
 use crate::viewport::screen;
 use backlot_document::components::{
-    Bone, FollowPath, Path, Poses, Rules, Sprite, StayAsLeft, Transform3d, Traveller, Widget,
+    Bar, Bone, FollowPath, Path, Poses, Rules, ScreenImage, Sprite, StayAsLeft, Transform3d, Traveller, Widget,
 };
 use backlot_document::{ComponentType, Entity, Patch};
 use serde_json::Value;
@@ -61,6 +61,10 @@ pub(crate) fn field_patches(
                 .filter(|(old, new)| old.anchor != new.anchor);
             if let Some(widget) = moved.map(|(old, new)| screen::reanchored(&old, new)) {
                 entity.set(widget);
+            }
+            // The colour that stood for a picture would now darken it.
+            if matches!(component, Bar::NAME | ScreenImage::NAME) && field == "image" && old.is_null() {
+                entity.set_field(component, "color", "#ffffff".into()).ok();
             }
             if let Some(old) = shown {
                 looks::fit_to_sprite(editor, entity, &old);

@@ -16,10 +16,9 @@ enum Figure {
     Crate,
 }
 
-/// The middle of the cell nearest to that of the view in which no mover stands yet.
-fn free_cell(editor: &Editor) -> Vec2 {
+/// The middle of the cell nearest to a point in which no mover stands yet.
+pub(crate) fn free_cell(editor: &Editor, middle: Vec2) -> Vec2 {
     const REACH: i32 = 8;
-    let middle = framing::eye(editor).centre;
     let Some(world) = editor.world() else { return middle };
     let layer = world.with::<TileLayer>().next();
     let settings = layer.and_then(|id| world.component::<TileLayer>(id));
@@ -45,7 +44,7 @@ fn add_figure(editor: &mut Editor, figure: Figure) {
     };
     let sprite = starters::starter_sprite(editor, starter);
     let mut entity = Entity::new(id, name)
-        .with(Transform::at(free_cell(editor)))
+        .with(Transform::at(free_cell(editor, framing::eye(editor).centre)))
         .with(sprite);
     starters::fit_starter(editor, &mut entity);
     furnishing::furnish(editor, &mut entity, GridMover::NAME);

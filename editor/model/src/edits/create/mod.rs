@@ -6,7 +6,7 @@ mod agents;
 mod behaviours;
 mod drawings;
 pub(crate) mod flat;
-mod grid;
+pub(crate) mod grid;
 pub(crate) mod ground;
 mod in_space;
 mod lights;

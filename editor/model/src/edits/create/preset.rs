@@ -65,6 +65,7 @@ pub enum ScreenPart {
     Lobby,
     Dialogue,
     WinScreen,
+    LoseScreen,
     CameraView,
     TouchStick,
     TouchButton,

@@ -273,6 +273,14 @@ fn register_screen(commands: &mut Commands) {
     .menu(menus::SCREEN_UI, 90);
     add_preset(
         commands,
+        "AddLoseScreen",
+        "Add lose screen",
+        Preset::Screen(ScreenPart::LoseScreen),
+    )
+    .menu(menus::SCREEN_UI, 91)
+    .keywords("game over defeat");
+    add_preset(
+        commands,
         "AddCameraView",
         "Add camera view",
         Preset::Screen(ScreenPart::CameraView),

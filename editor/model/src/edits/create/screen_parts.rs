@@ -39,7 +39,8 @@ pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -
         ScreenPart::TextField => vec![widgets::text_field(new, "Name", Vec2::ZERO)],
         ScreenPart::Lobby => widgets::lobby(new, ids),
         ScreenPart::Dialogue => widgets::dialogue(new, ids[0]),
-        ScreenPart::WinScreen => widgets::win_screen(new, [ids[0], ids[1]], shown_when),
+        ScreenPart::WinScreen => widgets::end_screen(new, [ids[0], ids[1]], shown_when, "Win message", "You win!"),
+        ScreenPart::LoseScreen => widgets::end_screen(new, [ids[0], ids[1]], "lost", "Lose message", "Game over"),
         ScreenPart::TouchStick => {
             vec![placed(Anchor::BottomLeft, vec2(12.0, -12.0), Vec2::splat(60.0)).with(TouchStick::default())]
         }

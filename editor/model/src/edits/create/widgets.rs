@@ -192,15 +192,16 @@ pub(super) fn dialogue(root: Entity, words: Id) -> Vec<Entity> {
     vec![root.with(panel).with(plain(PANEL)), words]
 }
 
-pub(super) fn win_screen(root: Entity, ids: [Id; 2], shown_when: &str) -> Vec<Entity> {
+/// A win screen or a lose screen. `title` is the name of its message's entity.
+pub(super) fn end_screen(root: Entity, ids: [Id; 2], shown_when: &str, title: &str, message: &str) -> Vec<Entity> {
     let panel = Widget {
         shown_when: shown_when.into(),
         pauses: true,
         ..at(Anchor::Middle, Vec2::ZERO, vec2(170.0, 80.0))
     };
-    let title = Entity::new(ids[0], "Win message")
+    let title = Entity::new(ids[0], title)
         .with(at(Anchor::Middle, vec2(0.0, -16.0), vec2(160.0, 24.0)))
-        .with(centred("You win!", 16.0));
+        .with(centred(message, 16.0));
     let again = button(
         Entity::new(ids[1], "Play again"),
         "Play again",

@@ -20,8 +20,8 @@ fn asset_of(group: RuleGroup) -> Asset {
     Asset::RuleGroup(Arc::new(group))
 }
 
-/// One with a name like `wanted` that an expression can read, and that no other has.
-fn new_parameter(others: &[GroupParameter], wanted: &str, kind: ParameterKind) -> GroupParameter {
+/// One with a name like `wanted` that an expression can read, and that neither another nor one of some variables has.
+fn new_parameter(others: &[GroupParameter], variables: &[String], wanted: &str, kind: ParameterKind) -> GroupParameter {
     let words = wanted.split(|letter: char| !letter.is_ascii_alphanumeric());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let mut parameter = GroupParameter::new(words.join("_").to_lowercase(), kind);
@@ -30,7 +30,7 @@ fn new_parameter(others: &[GroupParameter], wanted: &str, kind: ParameterKind) -
     }
     let stem = parameter.name.clone();
     let mut number = 1;
-    while others.iter().any(|other| other.name == parameter.name) {
+    while variables.contains(&parameter.name) || others.iter().any(|other| other.name == parameter.name) {
         number += 1;
         parameter.name = format!("{stem}_{number}");
     }
@@ -61,13 +61,15 @@ fn make_group(editor: &mut Editor) -> Result<(), Refusal> {
 
     let holder = Entity::new(entity.id, "").with(Rules { rules: rules.clone() });
     let named = holder.words(editor.document().registry(), |kind| *kind == FieldKind::Entity);
+    let is_a_variable = |kind: &FieldKind| matches!(kind, FieldKind::Variable | FieldKind::Parameter);
+    let variables = Vec::from_iter(holder.words(editor.document().registry(), is_a_variable));
     let mut parameters: Vec<GroupParameter> = Vec::new();
     let mut values = json!({});
     for id in named.into_iter().filter_map(|word| Id::try_from(word).ok()) {
         if parameters.iter().all(|known| known.id != Some(id)) {
             let found = editor.scene().and_then(|scene| scene.get(id));
             let name = found.map_or("", |found| &found.name);
-            let parameter = new_parameter(&parameters, name, ParameterKind::Entity);
+            let parameter = new_parameter(&parameters, &variables, name, ParameterKind::Entity);
             values[&parameter.name] = json!(id);
             parameters.push(GroupParameter {
                 id: Some(id),
@@ -114,7 +116,7 @@ fn group_at(editor: &Editor, path: &AssetPath) -> Result<RuleGroup, Refusal> {
 
 pub fn add_parameter(editor: &Editor, path: &AssetPath) -> EditResult {
     let mut group = group_at(editor, path)?;
-    let parameter = new_parameter(&group.parameters, "amount", ParameterKind::Number);
+    let parameter = new_parameter(&group.parameters, &[], "amount", ParameterKind::Number);
     group.parameters.push(parameter);
     Ok(Transaction::new(
         "Add a parameter",

@@ -37,7 +37,8 @@ choice!(SpawnPlace {
     Entity,
     Origin,
     Pointer,
-    Contact
+    Contact,
+    Cell
 });
 choice!(SpawnDirection {
     None,

@@ -39,7 +39,7 @@ component! {
         #[schemars(extend("x-kind" = "tag", "x-when" = { "when": ["touched", "while_touching", "untouched", "touched_tile"], "by": ["tagged"] }))]
         tag: String = String::new(),
         /// Only this tile counts, or any tile of this terrain.
-        #[schemars(title = "With tile", extend("x-kind" = "tile", "x-when" = { "when": ["touched_tile", "shot", "struck", "stepped", "blocked"] }))]
+        #[schemars(title = "With tile", extend("x-kind" = "tile", "x-when" = { "when": ["touched_tile", "shot", "struck", "stepped", "blocked", "clicked"] }))]
         with_tile: String = String::new(),
         /// Only a sensor counts, such as the spikes of a tile layer.
         #[schemars( extend("x-when" = { "when": ["touched", "while_touching", "untouched"] }))]
@@ -102,9 +102,9 @@ impl Rule {
 
     /// The one tile that it answers to, if its event can be about a tile.
     pub fn awaited_tile(&self) -> Option<&str> {
-        use Trigger::{Blocked, Shot, Stepped, Struck, TouchedTile};
-        let has_one =
-            !self.with_tile.is_empty() && matches!(self.when, TouchedTile | Shot | Struck | Stepped | Blocked);
+        use Trigger::{Blocked, Clicked, Shot, Stepped, Struck, TouchedTile};
+        let has_one = !self.with_tile.is_empty()
+            && matches!(self.when, TouchedTile | Shot | Struck | Stepped | Blocked | Clicked);
         has_one.then_some(&self.with_tile)
     }
 

@@ -12,6 +12,8 @@ component! {
         points: Vec<Vec3> = Vec::new(),
         /// Leads from the last point back to the first.
         closed: bool = false,
+        /// Goes in straight lines, with a corner at every point.
+        straight: bool = false,
         /// For each point, from it to the handle that the curve leaves towards. One that is 0 is smoothed by itself.
         #[schemars(with = "Vec<[f32; 3]>", extend("x-row" = false))]
         handles: Vec<Vec3> = Vec::new(),
@@ -32,7 +34,7 @@ pub struct PathPoint {
 
 impl Path {
     pub fn is_corner(&self, index: usize) -> bool {
-        self.corners.get(index) == Some(&true)
+        self.straight || self.corners.get(index) == Some(&true)
     }
 
     pub fn handle(&self, index: usize) -> Vec3 {
@@ -58,7 +60,7 @@ impl Path {
         let whole = |(index, position): (usize, &Vec3)| PathPoint {
             position: *position,
             handle: self.handles.get(index).copied().unwrap_or_default(),
-            is_corner: self.is_corner(index),
+            is_corner: self.corners.get(index) == Some(&true),
         };
         self.points.iter().enumerate().map(whole).collect()
     }

@@ -15,7 +15,7 @@ use backlot_document::Id;
 use backlot_document::components::Action;
 use glam::Vec3;
 
-/// Does an action, on a subject if it is of a kind that needs one. Nothing is done on an entity that is gone.
+/// Does an action, on a subject if it is of a kind that needs one.
 pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Result<(), ActionError> {
     let player = sim.pending.player;
     match action {
@@ -99,11 +99,23 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
             sim.get_mut::<Party>().ask(request);
         }
         Action::Leave {} => sim.get_mut::<Party>().ask(Request::Leave { player }),
-        _ => {
-            if let Some(id) = subject.filter(|id| sim.world.scene().get(*id).is_some()) {
-                perform_on(sim, action, id)?;
-            }
+        _ => match subject {
+            Some(id) if sim.world.scene().get(id).is_some() => perform_on(sim, action, id)?,
+            Some(_) => perform_after_the_end(sim, action)?,
+            None => {}
+        },
+    }
+    Ok(())
+}
+
+/// What needs no place is still done for an entity that is gone, as when it respawns itself.
+fn perform_after_the_end(sim: &mut Sim, action: &Action) -> Result<(), ActionError> {
+    match action {
+        Action::Spawn { .. } => {
+            moving::spawn(sim, action, None)?;
         }
+        Action::PlaySound { sound, level, pitch } => audio::play_sound(sim, sound.as_ref(), None, *level, *pitch),
+        _ => {}
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use crate::entities::{self, ActionError};
 use crate::state::Sim;
 use crate::systems::behaviours::{self, Projectile};
 use crate::systems::extents::{self, Screen, axis_facing};
+use crate::systems::grid::Grid;
 use crate::systems::motion::{self, Goal, Journey};
 use crate::systems::{tags, ui};
 use backlot_document::Id;
@@ -174,6 +175,7 @@ pub(crate) fn spawn(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Resu
             let contact = sim.pending.event.as_ref().and_then(|event| event.contact);
             contact.map(|contact| contact.point).or(of_subject)
         }
+        SpawnPlace::Cell => middle_of_the_contacts_cell(sim).or(of_subject),
     };
     let Some(place) = origin.map(|origin| origin + sim.world.flatten(*by)) else {
         return Ok(None);
@@ -207,6 +209,11 @@ pub(crate) fn spawn(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Resu
         send_off(sim, new, way, launch_speed.clamp(0.0, 1000.0), subject)?;
     }
     Ok(Some(new))
+}
+
+fn middle_of_the_contacts_cell(sim: &Sim) -> Option<Vec3> {
+    let (layer, cell) = sim.pending.event.as_ref()?.contact?.cell?;
+    Some(Grid::of(sim, layer).ok()?.centre(cell))
 }
 
 /// The speed is in metres a second. With none, a projectile has its own, and anything else only faces the way.

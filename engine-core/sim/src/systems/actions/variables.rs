@@ -2,7 +2,7 @@
 
 use crate::entities::ActionError;
 use crate::state::Sim;
-use crate::variable::{Variable, numbered};
+use crate::variable::{Variable, is_too_large, numbered};
 use backlot_document::Id;
 
 /// Replaces the value of the variable that a name means for an entity.
@@ -20,6 +20,7 @@ fn change(
     sim.change_variable(subject, &name, |old| match (old, new_value(old)) {
         // What is on or off stays so for as long as it is given 0 or 1.
         (Variable::Flag(_), Some(Variable::Count(count @ 0..=1))) => Ok(Variable::Flag(count == 1)),
+        (_, Some(new)) if is_too_large(&new) => Err(ActionError::TooLarge(name.to_string())),
         (_, Some(new)) => Ok(new),
         (_, None) => Err(ActionError::CannotAdd {
             variable: name.to_string(),
@@ -36,7 +37,9 @@ pub(super) fn set(sim: &mut Sim, subject: Option<Id>, name: &str, value: &Variab
 pub(super) fn add(sim: &mut Sim, subject: Option<Id>, name: &str, amount: &Variable) -> Result<(), ActionError> {
     let sum = |old: &Variable| match (old, amount) {
         (Variable::List(items), _) => Some(Variable::List([&items[..], std::slice::from_ref(amount)].concat())),
-        (Variable::Text(text), Variable::Text(more)) => Some(Variable::Text(format!("{text}{more}"))),
+        (Variable::Text(text), Variable::Text(_) | Variable::Count(_) | Variable::Number(_)) => {
+            Some(Variable::Text(format!("{text}{amount}")))
+        }
         (Variable::Vector { parts }, Variable::Vector { parts: more }) => {
             let parts = *parts + *more;
             parts.is_finite().then_some(Variable::Vector { parts })

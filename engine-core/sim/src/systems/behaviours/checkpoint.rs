@@ -1,10 +1,10 @@
 //! Checkpoints: where characters come back to.
 
-use super::{Behaviour, OnTouch, Touch, register_behaviour};
+use super::{Behaviour, OnTouch, Touch, health, register_behaviour};
 use crate::session::players;
 use crate::state::{Sim, System};
 use crate::systems::audio;
-use crate::systems::characters::Characters;
+
 use backlot_document::components::{Collider, Traits};
 use backlot_document::{AssetPath, ComponentType, Id, component, traits};
 use serde::{Deserialize, Serialize};
@@ -48,7 +48,7 @@ fn touched(sim: &mut Sim, id: Id, checkpoint: &Checkpoint, touch: Touch) {
         .iter()
         .filter_map(|player| players::character_of(sim, player));
     for character in of_players.chain([touch.other]).collect::<Vec<_>>() {
-        sim.get_mut::<Characters>().set_start(character, start);
+        health::set_start(sim, character, start);
     }
     sim.get_mut::<Checkpoints>().last = Some(id);
     audio::play_from(sim, id, checkpoint.sound.as_ref());

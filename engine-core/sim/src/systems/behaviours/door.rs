@@ -3,8 +3,9 @@
 use super::{Behaviour, OnTouch, Touch, register_behaviour};
 use crate::state::{Sim, Stage, Step, System};
 use crate::systems::audio;
-use backlot_document::components::Traits;
+use backlot_document::components::{StayAsLeft, Traits};
 use backlot_document::{AssetPath, ComponentType, Id, component, traits};
+use backlot_world::World;
 use backlot_world::stance::Stance;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -63,6 +64,15 @@ impl System for Doors {
 
     fn forget(&mut self, id: Id) {
         self.openness.remove(&id);
+    }
+
+    /// The id of a spawned door will be another's, which must not be open by that.
+    fn before_leave(sim: &mut Sim, _: &mut World, _: &str) {
+        for id in sim.each::<Door>() {
+            if sim.state.born.contains_key(&id) && sim.world.nearest::<StayAsLeft>(id).is_none() {
+                sim.state.spent.remove(&(sim.world.path().clone(), id));
+            }
+        }
     }
 
     fn led_stance(sim: &mut Sim, id: Id) -> Option<Stance> {

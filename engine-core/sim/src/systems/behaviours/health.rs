@@ -6,11 +6,12 @@ use crate::physics::is_led;
 use crate::session::players::owner;
 use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Changed, Event, Parameter, Showing, Sim, Stage, Step, System};
-use crate::systems::audio;
 use crate::systems::characters::Characters;
+use crate::systems::{audio, motion};
 use crate::variable::{Variable, numbered};
 use backlot_document::components::{Agent, GridMover, Traits, Trigger};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, choice, component, traits};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,6 +75,9 @@ pub(crate) struct Healths {
     /// The scene's age as each was last hurt.
     hurt_at: BTreeMap<Id, u64>,
     dead: BTreeSet<Id>,
+    /// Where those come back that respawn. A character knows that itself.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    starts: BTreeMap<Id, Vec3>,
     /// Those whose health a variable holds, which anything may change.
     #[serde(skip)]
     with_variable: BTreeSet<Id>,
@@ -108,6 +112,10 @@ impl System for Healths {
         };
         for id in ids {
             let health = sim.world.component::<Health>(id);
+            if health.is_some_and(|health| health.at_zero == Fate::Respawn) {
+                let starts = &mut sim.systems.get_mut::<Self>().starts;
+                starts.entry(id).or_insert_with(|| sim.world.position(id));
+            }
             let Some(health) = health.filter(|health| !health.variable.is_empty()) else {
                 continue;
             };
@@ -126,6 +134,7 @@ impl System for Healths {
         self.graced.remove(&id);
         self.hurt_at.remove(&id);
         self.dead.remove(&id);
+        self.starts.remove(&id);
         self.with_variable.remove(&id);
     }
 
@@ -143,23 +152,27 @@ impl System for Healths {
         let health = sim.world.component::<Health>(id)?;
         let left = health_left(sim, id)?;
         let comes_back = left <= 0 && matches!(health.at_zero, Fate::Respawn | Fate::RestartScene);
+        if comes_back {
+            return Some(json!([0, false]));
+        }
         // A variable lasts by itself, and may be changed elsewhere meanwhile.
-        if comes_back || (!health.variable.is_empty() && left > 0) {
+        if !health.variable.is_empty() && left > 0 {
             return None;
         }
-        let lost = i64::from(health.full) - left;
-        (lost > 0).then(|| json!([lost, is_dead(sim, id)]))
+        let lost = f64::from(health.full) - exactly_left(sim, id)?.amount();
+        (lost > 0.0).then(|| json!([lost, is_dead(sim, id)]))
     }
 
     fn recall(sim: &mut Sim, id: Id, state: &Value) {
         if let (Some(health), Ok((lost, is_dead))) =
-            (sim.world.component::<Health>(id), <(i64, bool)>::deserialize(state))
+            (sim.world.component::<Health>(id), <(f64, bool)>::deserialize(state))
         {
-            let left = i64::from(health.full).saturating_sub(lost);
-            set_health(sim, id, if is_dead { 0 } else { left });
+            let left = f64::from(health.full) - lost;
+            set_exactly(sim, id, if is_dead { 0.0 } else { left });
             sim.get_mut::<Self>().dead.extend(is_dead.then_some(id));
         }
     }
+
     /// What has just been hurt blinks.
     fn show(sim: &Sim, showing: &mut Showing) {
         for (id, until) in &sim.get::<Self>().graced {
@@ -341,8 +354,16 @@ fn die(sim: &mut Sim, id: Id, health: &Health) {
                 Transition::default(),
             );
         }
-        Fate::Stay => {}
+        Fate::Stay => motion::stop(sim, id),
         Fate::Respawn => respawn(sim, id),
+    }
+}
+
+/// Where a character is to come back from now on.
+pub(super) fn set_start(sim: &mut Sim, id: Id, start: Vec3) {
+    sim.get_mut::<Characters>().set_start(id, start);
+    if let Some(old) = sim.get_mut::<Healths>().starts.get_mut(&id) {
+        *old = start;
     }
 }
 
@@ -354,6 +375,7 @@ fn respawn(sim: &mut Sim, id: Id) {
     };
     // What a Mover or the like takes along stays on its way.
     if start.is_some() || entity.has::<Agent>() || entity.has::<GridMover>() || !is_led(entity) {
+        let start = start.or(sim.get::<Healths>().starts.get(&id).copied());
         let by = start.unwrap_or(sim.world.position(id)) - now;
         if let Err(error) = entities::shift(sim, id, by) {
             entities::report(sim, id, &error);

@@ -8,8 +8,7 @@ use crate::session::players::owner;
 use crate::state::{Sim, Stage, Step, System};
 use crate::systems::audio;
 use crate::variable::Variable;
-use backlot_document::components::Traits;
-use backlot_document::components::{Assignment, FollowPath};
+use backlot_document::components::{Assignment, FollowPath, StayAsLeft, Traits};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, component, traits};
 use backlot_world::chance::random;
 use glam::Vec3;
@@ -38,7 +37,16 @@ component! {
         /// It stops after so many, which are a wave, and begins the next when Only when comes on again. With 0 it never stops.
         #[schemars(range(min = 0, max = 1_000_000), extend("x-step" = 0.1))]
         total: u32 = 0,
-        /// A variable that is true once all of the wave have been placed and are gone.
+        /// So many waves come by themselves, each after the last is gone.
+        #[schemars(range(min = 1, max = 1_000_000), extend("x-step" = 0.1))]
+        waves: u32 = 1,
+        /// The time from the end of one of those to the next.
+        #[schemars(range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02))]
+        pause: f32 = 3.0,
+        /// A variable that goes up by 1 as each wave begins.
+        #[schemars(extend("x-kind" = "variable", "x-sets" = "count"))]
+        wave_count: String = String::new(),
+        /// A variable that is true once all of the waves have been placed and are gone.
         #[schemars(extend("x-kind" = "variable", "x-sets" = "flag"))]
         when_cleared: String = String::new(),
         /// An input action that must be held, which makes it a gun. With none, it runs by itself.
@@ -79,11 +87,17 @@ struct Spawners {
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Wave {
     placed: u32,
+    has_begun: bool,
     /// Its Only when has been off since the last was placed.
     has_rested: bool,
     is_cleared: bool,
+    /// How many have come before it by themselves.
+    number: u32,
+    /// For how many ticks all of it has been gone.
+    paused: u64,
 }
 
 register_behaviour!(Spawners);
@@ -100,20 +114,31 @@ impl System for Spawners {
     fn declare(entity: &Entity, declare: &mut dyn FnMut(&str, Variable)) {
         if let Some(spawner) = entity.get::<Spawner>() {
             declare(&spawner.when_cleared, Variable::Flag(false));
+            declare(&spawner.wave_count, Variable::Count(0));
         }
     }
 
-    /// Those of its wave that were still there come again.
+    /// Those of its wave that were still there come again, unless they stay as they were left.
     fn remember(sim: &Sim, id: Id, _travels: bool) -> Option<Value> {
+        sim.world.component::<Spawner>(id)?;
         let spawners = sim.get::<Self>();
-        let mut wave = *spawners.waves.get(&id)?;
-        wave.placed = wave.placed.saturating_sub(spawners.alive(id));
-        serde_json::to_value(wave).ok()
+        let stays = |made: &Id| spawners.makers[made] == id && sim.world.component::<StayAsLeft>(*made).is_some();
+        let staying: Vec<Id> = spawners.makers.keys().copied().filter(stays).collect();
+        let mut wave = spawners.waves.get(&id).copied();
+        if let Some(wave) = &mut wave {
+            wave.placed = wave.placed.saturating_sub(spawners.alive(id) - staying.len() as u32);
+        }
+        serde_json::to_value((wave, staying)).ok()
     }
 
     fn recall(sim: &mut Sim, id: Id, state: &Value) {
-        let wave = Wave::deserialize(state).map(|wave| (id, wave));
-        sim.get_mut::<Self>().waves.extend(wave);
+        let Ok((wave, mut staying)) = <(Option<Wave>, Vec<Id>)>::deserialize(state) else {
+            return;
+        };
+        staying.retain(|made| sim.world.scene().get(*made).is_some());
+        let spawners = sim.get_mut::<Self>();
+        spawners.waves.extend(wave.map(|wave| (id, wave)));
+        spawners.makers.extend(staying.into_iter().map(|made| (made, id)));
     }
 
     fn forget(&mut self, id: Id) {
@@ -157,7 +182,15 @@ fn follow_wave(sim: &mut Sim, id: Id) {
     let spawners = sim.get::<Spawners>();
     let mut wave = spawners.waves.get(&id).copied().unwrap_or_default();
     let was_cleared = wave.is_cleared;
-    if wave.placed >= spawner.total {
+    if wave.placed >= spawner.total && wave.number.saturating_add(1) < spawner.waves {
+        wave.paused = wave.paused.saturating_add((spawners.alive(id) == 0).into());
+        if wave.paused > sim.ticks_in(spawner.pause) {
+            wave = Wave {
+                number: wave.number + 1,
+                ..Wave::default()
+            };
+        }
+    } else if wave.placed >= spawner.total {
         let is_on = sim.allows(id, &spawner.only_when);
         wave.is_cleared = was_cleared || spawners.alive(id) == 0;
         wave.has_rested |= !is_on;
@@ -218,6 +251,9 @@ fn place_one(sim: &mut Sim, id: Id, spawner: &Spawner) -> Result<bool, ActionErr
     spawners.makers.insert(new, id);
     if let Some(wave) = spawners.waves.get_mut(&id) {
         wave.placed = wave.placed.saturating_add(1);
+        if !std::mem::replace(&mut wave.has_begun, true) {
+            sim.change_number(id, &spawner.wave_count, |count| count.saturating_add(1));
+        }
     }
     if let Some(path) = spawner.path {
         let assignment = Assignment {

@@ -1,6 +1,6 @@
 //! What the names in an expression mean.
 
-use crate::session::players::owner;
+use crate::session::players::variable_or_players;
 use crate::state::Sim;
 use crate::variable::Variable;
 use backlot_document::Id;
@@ -50,10 +50,6 @@ impl Context<'_> {
             return Some(entity_value(self.item));
         }
         let local = self.locals.get(name).cloned();
-        local.or_else(|| sim.variable(self.this, name)).or_else(|| {
-            // A # cannot be written here, so score stands for score#.
-            let player = sim.pending.player.or_else(|| owner(sim, self.this?)).unwrap_or(1);
-            sim.shared_variable(&format!("{name}{player}"))
-        })
+        local.or_else(|| variable_or_players(sim, self.this, name))
     }
 }

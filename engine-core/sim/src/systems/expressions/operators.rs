@@ -23,8 +23,16 @@ pub(super) fn register(engine: &mut Engine) {
             None => Err("it divides by zero".into()),
         }
     };
+    // What is rounded is whole, so that it can index a list.
+    let whole = |value: f64| match Variable::of_number(value) {
+        Count(whole) => Dynamic::from_int(whole),
+        _ => Dynamic::from_float(value),
+    };
     engine
         .set_fast_operators(false)
+        .register_fn("floor", move |value: f64| whole(value.floor()))
+        .register_fn("round", move |value: f64| whole(value.round()))
+        .register_fn("ceil", move |value: f64| whole(value.ceil()))
         .register_fn("/", divide)
         .register_fn("+", |text: ImmutableString, value: f64| {
             format!("{text}{}", Number(value))

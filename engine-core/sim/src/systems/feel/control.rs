@@ -45,7 +45,7 @@ fn withhold_input(sim: &mut Sim) {
     for (player, except) in &sim.systems.get::<Control>().taken {
         Arc::make_mut(&mut sim.run.input).change(Players::default().with(*player), |input| {
             let idle = Input::default().with_pointer(input.pointer);
-            *input = if input.holds(except) { idle.with(except) } else { idle };
+            *input = idle.with_axis(except, input.axis(except));
         });
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Stepper {
     /// Its controls in the last tick, and a press that came during a step.
     pub(super) stick: Vec2,
     pub(super) queued: Option<Vec2>,
+    /// A knockback that came during a step.
+    pub(super) shove: Option<Vec2>,
     /// Where its entity was placed.
     home: Vec3,
 }
@@ -102,20 +104,22 @@ impl System for GridMovers {
         }
     }
 
-    /// One that has not moved is where an update of the game puts it.
+    /// One that has not moved is where an update of the game puts it, and one that arrives somewhere is there.
     fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
         let stepper = sim.get::<Self>().all.get(&id)?;
         let has_moved = !travels && stepper.cell != Grid::of_mover(sim, id).cell_at(stepper.home);
-        serde_json::to_value((has_moved.then_some(stepper.cell), stepper.facing)).ok()
+        serde_json::to_value((has_moved.then_some(stepper.cell), stepper.facing, stepper.home)).ok()
     }
 
     fn recall(sim: &mut Sim, id: Id, state: &Value) {
-        let Ok((cell, facing)) = <(Option<IVec2>, Option<Vec2>)>::deserialize(state) else {
+        let Ok((cell, facing, home)) = <(Option<IVec2>, Option<Vec2>, Vec3)>::deserialize(state) else {
             return;
         };
         if let Some(stepper) = stepper_mut(sim, id) {
             stepper.facing = facing;
-            if let Some(cell) = cell {
+            if let Some(cell) = cell
+                && stepper.home == home
+            {
                 put(sim, id, cell);
             }
         }
@@ -165,8 +169,12 @@ impl System for GridMovers {
         walk_to(sim, id, goal).is_ok()
     }
 
-    /// It goes one cell that way.
+    /// It goes one cell that way, after any step that it has begun.
     fn push(sim: &mut Sim, id: Id, speed: Vec3) -> bool {
+        if let Some(stepper) = stepper_mut(sim, id).filter(|stepper| stepper.stride.is_some()) {
+            stepper.shove = Some(speed.truncate());
+            return true;
+        }
         stepping::step_towards(sim, id, speed.truncate()).is_ok()
     }
 
@@ -262,6 +270,7 @@ fn put(sim: &mut Sim, id: Id, cell: IVec2) {
     if let Some(stepper) = movers.all.get_mut(&id) {
         stepper.stride = None;
         stepper.queued = None;
+        stepper.shove = None;
         stepper.stop();
     }
     if let Some(stance) = GridMovers::led_stance(sim, id) {

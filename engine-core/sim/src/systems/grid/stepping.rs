@@ -12,7 +12,7 @@ use crate::systems::bodies::Bodies;
 use crate::systems::touching::tell_both;
 use backlot_document::components::{GridControls, GridMover, Trigger};
 use backlot_document::{Aabb, Id};
-use glam::{IVec2, Vec2, vec2};
+use glam::{IVec2, Vec2, Vec3, vec2};
 
 /// An axis counts from so far over.
 const DEAD_ZONE: f32 = 0.5;
@@ -173,6 +173,26 @@ pub(crate) fn step_towards(sim: &mut Sim, id: Id, way: Vec2) -> Result<bool, Act
     Ok(take_any(sim, &grid, id, &steps))
 }
 
+/// Whether a mover stands in the cell of a point, or beside it if that is where a solid quarry stands.
+pub(crate) fn has_reached(sim: &Sim, id: Id, point: Vec3, quarry: Option<Id>) -> bool {
+    let Some(stepper) = sim
+        .get::<GridMovers>()
+        .all
+        .get(&id)
+        .filter(|stepper| stepper.stride.is_none())
+    else {
+        return false;
+    };
+    let grid = Grid::of_mover(sim, id);
+    let diagonals = sim
+        .world
+        .component::<GridMover>(id)
+        .is_some_and(|mover| mover.diagonals);
+    let leads_to_it =
+        |step: &IVec2| quarry.is_some() && occupant(sim, &grid, grid.beyond(stepper.cell, *step), id) == quarry;
+    stepper.cell == grid.cell_at(point) || grid.steps(diagonals).iter().any(leads_to_it)
+}
+
 /// The way that a mover's player wants it to go now.
 fn steer(sim: &mut Sim, id: Id) -> Option<Vec2> {
     let controls = sim.world.component::<GridControls>(id)?;
@@ -275,6 +295,14 @@ pub(super) fn move_all(sim: &mut Sim) {
     }
     let ids = sim.each::<GridMover>();
     for &id in &ids {
+        let is_shoved = |stepper: &&mut Stepper| stepper.stride.is_none() && stepper.shove.is_some();
+        if let Some(way) = stepper_mut(sim, id)
+            .filter(is_shoved)
+            .and_then(|stepper| stepper.shove.take())
+            && let Err(error) = step_towards(sim, id, way)
+        {
+            entities::report(sim, id, &error);
+        }
         let way = steer(sim, id);
         let Some(&mut Stepper {
             cell,

@@ -8,6 +8,9 @@ use backlot_document::{Cell, CellRect, Collision, Id, TileSet, Tiles};
 use backlot_world::stance::Stance;
 use glam::{IVec2, Vec3};
 
+/// In cells.
+const MARGIN: i32 = 8;
+
 /// What fills a cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle {
@@ -112,7 +115,7 @@ impl<'a> Walls<'a> {
         Some(Obstacle { entity, cell: None })
     }
 
-    /// The cells that a path between two may take: all that is painted, and one more to get round that.
+    /// The cells that a path between two may take: all that is painted, and a margin to get round that and round colliders.
     pub(super) fn field(&self, from: IVec2, to: IVec2) -> CellRect {
         let mut field = CellRect::spanning(from, to);
         for (entity, _) in self.sim.world.all::<TileLayer>() {
@@ -127,6 +130,6 @@ impl<'a> Walls<'a> {
                 field = field.union(CellRect::spanning(cell, cell));
             }
         }
-        field.grown(1)
+        field.grown(MARGIN)
     }
 }

@@ -5,17 +5,18 @@ use super::facing::face_way;
 use crate::entities::{self, ActionError};
 use crate::physics::moves;
 use crate::state::{Event, Sim, Stage, Steering, Step, System};
+use crate::systems::grid;
 use backlot_document::components::{Agent, Body, BodyKind, FollowPath, GridMover, Platformer, TopDown, Trigger};
 use backlot_document::{ComponentType, Id};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// How near counts as there, in metres. An agent stops short of its place, and a grid mover in the middle of its cell.
+/// How near counts as there, in metres. An agent stops short of its place.
 const NEAR: f32 = 0.001;
 const NEAR_FOR_A_BODY: f32 = 0.02;
 const NEAR_FOR_AN_AGENT: f32 = 0.25;
-const NEAR_ON_A_GRID: f32 = 0.75;
+
 /// The seconds in which a knockback dies away.
 const KNOCK: f32 = 0.25;
 /// What falls is knocked up too, by this share of its speed along the ground.
@@ -169,9 +170,7 @@ fn travel(sim: &mut Sim, id: Id, journey: Journey) -> Result<(), ActionError> {
     if journey.stays_level || falls(sim, id) || (is_agent(sim, id) && sim.world.scene().is_spatial()) {
         offset = offset.reject_from_normalized(sim.world.up());
     }
-    let near = if is_on_a_grid(sim, id) {
-        NEAR_ON_A_GRID
-    } else if is_agent(sim, id) {
+    let near = if is_agent(sim, id) {
         NEAR_FOR_AN_AGENT
     } else if is_dynamic(sim, id) || sim.is_character(id) {
         NEAR_FOR_A_BODY
@@ -179,7 +178,12 @@ fn travel(sim: &mut Sim, id: Id, journey: Journey) -> Result<(), ActionError> {
         NEAR
     };
     let left = offset.length() - journey.stop_at;
-    if left <= near * metre {
+    let has_arrived = if is_on_a_grid(sim, id) {
+        (journey.stop_at > 0.0 && left <= near * metre) || grid::has_reached(sim, id, to, quarry)
+    } else {
+        left <= near * metre
+    };
+    if has_arrived {
         stop(sim, id);
         sim.tell(id, &Event::new(Trigger::Arrived).by(quarry));
         return Ok(());
@@ -187,7 +191,12 @@ fn travel(sim: &mut Sim, id: Id, journey: Journey) -> Result<(), ActionError> {
 
     let way = offset.normalize_or_zero();
     let mut by = way * (journey.speed * dt).min(left);
-    let velocity = by / dt;
+    // A grid mover ends its step at its own speed, however little is left.
+    let velocity = if is_on_a_grid(sim, id) {
+        Vec3::X * journey.speed
+    } else {
+        by / dt
+    };
     if steer(sim, id, Some(Steering { to, velocity })) {
         return Ok(());
     }

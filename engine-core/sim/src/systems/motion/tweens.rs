@@ -4,12 +4,13 @@ use super::easing::eased;
 use super::tweened::{TweenedField, numbers_of};
 use crate::entities::{self, ActionError};
 use crate::state::{Event, Sim, Stage, Step, System};
-use backlot_document::components::{Assignment, Curve, Easing, Traits, Trigger, TweenMode, TweenRepeat};
-use backlot_document::{FieldKind, Id, Visitor};
+use backlot_document::components::{Assignment, Curve, Easing, Traits, Traveller, Trigger, TweenMode, TweenRepeat};
+use backlot_document::{Entity, FieldKind, Id, Visitor};
 use glam::DVec4;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// How a tween goes, whatever it changes.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ struct Tween {
     style: TweenStyle,
     from: DVec4,
     to: DVec4,
+    /// What the field is to come back to, if it is.
+    rest: Option<DVec4>,
     /// Of one way.
     ticks: u64,
     passed: u64,
@@ -70,7 +73,9 @@ impl System for Tweens {
     /// A traveller has a new place, which no tween must take it from.
     fn remember(sim: &Sim, id: Id, travels: bool) -> Option<Value> {
         let tweens = sim.get::<Self>().running.get(&id)?.iter();
-        let kept = Vec::from_iter(tweens.filter(|tween| !travels || tween.field.field != "position"));
+        let is_carried = |above: &Arc<Entity>| above.get::<Traveller>().is_some_and(|traveller| traveller.travels);
+        let is_placed_anew = travels && !sim.world.scene().lineage(id).skip(1).any(is_carried);
+        let kept = Vec::from_iter(tweens.filter(|tween| !is_placed_anew || tween.field.field != "position"));
         serde_json::to_value(kept).ok()
     }
 
@@ -106,7 +111,13 @@ pub(crate) fn start_tween(
     let kind = field.kind(sim)?;
     let is_color = *kind == FieldKind::Color;
     let given = numbers_of(kind, &assignment.value).ok_or_else(|| field.refusal())?;
-    let now = field.read(sim, id)?;
+    // One that comes back does so to where the one that it replaces would have, or else the field would drift.
+    let comes_back = mode == TweenMode::From || style.repeat != TweenRepeat::Once;
+    let mut running = sim.get::<Tweens>().running.get(&id).into_iter().flatten();
+    let now = match running.find(|other| other.field == field).and_then(|other| other.rest) {
+        Some(rest) if comes_back => rest,
+        _ => field.read(sim, id)?,
+    };
     let difference = if is_color { given.with_w(0.0) } else { given };
     let (from, to) = match mode {
         TweenMode::To => (now, given),
@@ -125,6 +136,7 @@ pub(crate) fn start_tween(
         style,
         from,
         to,
+        rest: comes_back.then_some(now),
         ticks,
         passed: 0,
     });

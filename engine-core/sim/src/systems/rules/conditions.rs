@@ -78,7 +78,14 @@ fn order(left: &Variable, right: &Variable) -> Option<Ordering> {
     match (left, right) {
         (Variable::Count(left), Variable::Count(right)) => Some(left.cmp(right)),
         (Variable::Text(left), Variable::Text(right)) => Some(left.cmp(right)),
-        _ if is_a_number(left) && is_a_number(right) => left.amount().partial_cmp(&right.amount()),
+        _ if is_a_number(left) && is_a_number(right) => {
+            // As in an expression, three tenths are 0.3.
+            let (left, right) = (left.amount(), right.amount());
+            if (left - right).abs() <= f64::EPSILON * left.abs().max(right.abs()) {
+                return Some(Ordering::Equal);
+            }
+            left.partial_cmp(&right)
+        }
         _ => None,
     }
 }

@@ -122,6 +122,10 @@ impl RuleRunner {
     }
 
     pub(super) fn follow(&mut self, visitor: &mut Visitor) {
+        for (mut name, value) in std::mem::take(&mut self.told) {
+            visitor.variable(&mut name);
+            self.told.insert(name, value);
+        }
         self.own.visit(visitor);
         for (mut path, mut memory) in std::mem::take(&mut self.groups) {
             visitor.path(AssetKind::RuleGroup, &mut path);

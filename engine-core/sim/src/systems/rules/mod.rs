@@ -123,9 +123,11 @@ fn run_rules(sim: &mut Sim) {
     }
     let mut due = poll(sim);
     scripts::poll(sim);
+    let mut held_back = Vec::new();
     for round in 0..ROUNDS {
         note_changes(sim);
-        let events = std::mem::take(&mut sim.state.events);
+        let mut events = std::mem::take(&mut sim.state.events);
+        held_back.extend(events.extract_if(.., |event| is_for_a_newcomer(sim, event)));
         if events.is_empty() && round > 0 {
             break;
         }
@@ -145,6 +147,12 @@ fn run_rules(sim: &mut Sim) {
             ));
         }
     }
+    sim.state.events.splice(..0, held_back);
+}
+
+/// A message to what has just been spawned waits until that has started, since its scripts do not listen before.
+fn is_for_a_newcomer(sim: &Sim, event: &Event) -> bool {
+    event.trigger == Trigger::Message && event.to.is_some_and(|id| sim.pending.spawned.contains(&id))
 }
 
 /// The rules of timers and input actions that are due.

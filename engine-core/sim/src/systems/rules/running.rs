@@ -119,10 +119,13 @@ fn may_run(sim: &Sim, scope: &Scope) -> bool {
     let Scope { id, rule, .. } = *scope;
     let runner = sim.get::<RuleRunner>();
     let key = || key_of(rule.id, id.index);
-    let is_held_back = runner.memory(id.group.as_ref()).is_some_and(|memory| {
-        (rule.once && memory.fired.get(id.entity, key()).is_some())
-            || (rule.if_waiting == IfWaiting::Ignore && memory.waits(id.entity, key()).next().is_some())
-    });
+    // A rule keeps its id as it is moved into a group, perhaps after the game was saved.
+    let was_spent_before = rule.once && rule.id.is_some() && runner.own.fired.get(id.entity, key()).is_some();
+    let is_held_back = was_spent_before
+        || runner.memory(id.group.as_ref()).is_some_and(|memory| {
+            (rule.once && memory.fired.get(id.entity, key()).is_some())
+                || (rule.if_waiting == IfWaiting::Ignore && memory.waits(id.entity, key()).next().is_some())
+        });
     !rule.off && !is_held_back && !runner.stopped.contains(rule)
 }
 

@@ -5,7 +5,7 @@ use super::error::{Fault, RhaiResult, ScriptError};
 use super::host::{asset_named, in_game, with_host};
 use super::running::with_engine;
 use super::values::{self, EntityRef, entity_or_unit, from_variable, to_variable};
-use crate::session::players::owner;
+use crate::session::players::{owner, variable_or_players};
 use crate::state::Sim;
 use crate::variable::Variable;
 use backlot_document::{AssetKind, FieldKind, Id};
@@ -37,7 +37,7 @@ pub(crate) fn new_engine() -> Engine {
     engine.register_fn("get", |call: NativeCallContext, name: ImmutableString| {
         let this = call.tag().and_then(|tag| tag.clone().try_cast::<EntityRef>());
         in_game(|host| {
-            let value = host.sim.variable(this.map(|this| this.0), &name);
+            let value = variable_or_players(&host.sim, this.map(|this| this.0), &name);
             Ok(from_variable(&value.unwrap_or(Variable::Count(0))))
         })
     });

@@ -1,6 +1,7 @@
 //! Why a function that a script has called did not do its work.
 
 use crate::entities::ActionError;
+use crate::variable::DEEPEST_VALUE;
 use backlot_document::{AssetKind, AssetPath, SceneKind, TableError};
 use glam::Vec3;
 use rhai::EvalAltResult;
@@ -9,7 +10,6 @@ pub(super) type Result<T> = std::result::Result<T, ScriptError>;
 /// What the engine takes from a function.
 pub(super) type RhaiResult<T> = std::result::Result<T, Box<EvalAltResult>>;
 
-pub(super) const DEEPEST_VALUE: usize = 16;
 pub(super) const DEEPEST_IMPORT: usize = 24;
 pub(super) const ENDLESS: &str = "it ran for too long, as in a loop without end";
 pub(super) const READ_ONLY: &str = "cannot be set this way";

@@ -1,6 +1,7 @@
 //! Between the values of scripts, those that a game keeps, and those of components' fields.
 
-use super::error::{DEEPEST_VALUE, Result, ScriptError};
+use super::error::{Result, ScriptError};
+use crate::variable::DEEPEST_VALUE;
 use crate::variable::Variable;
 use backlot_document::{AssetKind, AssetPath, FieldKind, Id};
 use glam::Vec3;

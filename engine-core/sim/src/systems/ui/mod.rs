@@ -44,7 +44,7 @@ impl UiState for LiveUi<'_> {
     }
 
     /// In a field that is typed in, it ends with a caret.
-    fn text(&self, _: &Document, id: Id, text: &ScreenText, player: Option<u8>) -> String {
+    fn text(&self, _: &backlot_world::World, id: Id, text: &ScreenText, player: Option<u8>) -> String {
         let mut text = speech::filled_in(self.sim, id, text, player);
         if fields_typed_in(self.sim).any(|field| self.sim.world.is_within(id, field)) {
             text.push('_');

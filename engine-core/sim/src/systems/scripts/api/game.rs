@@ -7,6 +7,7 @@ use crate::systems::scripts::error::{Result, RhaiResult, ScriptError};
 use crate::systems::scripts::host::{Host, in_game, with_host};
 use crate::systems::scripts::values::{EntityRef, float, from_variable, number, to_variable};
 use crate::systems::{audio, ui};
+use crate::variable::numbered;
 use backlot_document::components::{Action, ActionKind, Effect};
 use backlot_document::{AssetKind, Color};
 use backlot_world::chance;
@@ -38,11 +39,13 @@ pub(super) fn register(api: &mut Builder) {
             random_whole, random;
         "play_sound(sound, volume, pitch)" "Plays a sound. The last two may be left out" =>
             |name: Text| play_sound(None, &name, 1.0.into(), 1.0.into()),
+            |name: Text, volume: Dynamic| play_sound(None, &name, volume, 1.0.into()),
             |name: Text, volume: Dynamic, pitch: Dynamic| play_sound(None, &name, volume, pitch);
         "entity.play_sound(sound, volume, pitch)"
             "Plays a sound from an entity, with the range of its Sound. The last two may be left out; with no name \
              either, that Sound itself plays" =>
             |entity: EntityRef, name: Text, volume: Dynamic, pitch: Dynamic| play_sound(Some(entity), &name, volume, pitch),
+            |entity: EntityRef, name: Text, volume: Dynamic| play_sound(Some(entity), &name, volume, 1.0.into()),
             |entity: EntityRef, name: Text| play_sound(Some(entity), &name, 1.0.into(), 1.0.into()),
             |entity: EntityRef| act_on(entity, &Action::of_kind(ActionKind::PlaySound));
         "entity.stop_sound()" "Stops all that sounds from it" => |entity: EntityRef| act_on(entity, &Action::StopSound {});
@@ -60,6 +63,7 @@ pub(super) fn register(api: &mut Builder) {
             "Goes to a scene, or with `\"\"` begins this one again. All but the first may be left out" =>
             |scene: Text| change_scene(scene, "".into(), "fade".into(), 0.5.into(), BLACK.into()),
             |scene: Text, arrive_at: Text| change_scene(scene, arrive_at, "fade".into(), 0.5.into(), BLACK.into()),
+            |scene: Text, arrive_at: Text, effect: Text| change_scene(scene, arrive_at, effect, 0.5.into(), BLACK.into()),
             |scene: Text, arrive_at: Text, effect: Text, seconds: Dynamic|
                 change_scene(scene, arrive_at, effect, seconds, BLACK.into()),
             change_scene;
@@ -95,7 +99,7 @@ fn get(name: Text) -> RhaiResult<Dynamic> {
     in_game(|host| {
         Ok(host
             .sim
-            .shared_variable(&name)
+            .shared_variable(&numbered(&name, || host.sim.pending.player))
             .as_ref()
             .map_or(Dynamic::from_int(0), from_variable))
     })
@@ -103,6 +107,7 @@ fn get(name: Text) -> RhaiResult<Dynamic> {
 
 fn set(name: Text, value: Dynamic) -> RhaiResult<()> {
     in_game(|host| {
+        let name = numbered(&name, || host.sim.pending.player);
         host.sim.state.variables.set(name, to_variable(value)?);
         Ok(())
     })

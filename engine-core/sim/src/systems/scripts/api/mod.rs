@@ -22,12 +22,10 @@ pub(super) use properties::{check_field, know_field};
 
 use super::error::{RhaiResult, ScriptError};
 use super::handlers::HANDLERS;
+use crate::variable::{MOST_ITEMS, MOST_TEXT};
 use builder::Builder;
 use rhai::Engine;
 
-/// Rhai counts all that a list or a map holds, however deep, so these must have room for the whole of a large table.
-const MOST_TEXT: usize = 32_000_000;
-const MOST_ITEMS: usize = 2_000_000;
 const MOST_OPERATIONS: u64 = 500_000;
 
 fn limited_engine() -> Engine {
