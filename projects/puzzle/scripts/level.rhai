@@ -16,10 +16,11 @@ let _wait = 0.0;    // Seconds until a held undo key repeats.
 
 fn on_start() {
     // Each painted pot becomes one that can be pushed.
-    let layer = find("Pots");
-    for cell in layer.cells_with("pot") {
-        layer.set_tile(cell, "");
-        spawn_at("Pot", layer.cell_position(cell));
+    for layer in all_with("TileLayer") {
+        for cell in layer.cells_with("pot") {
+            layer.set_tile(cell, "");
+            spawn_at("Pot", layer.cell_position(cell));
+        }
     }
     this._cells = mover_cells();
     set("moves", 0);
@@ -81,6 +82,6 @@ fn mover_cells() {
 }
 
 fn all_in_sun() {
-    let ground = find("Ground");
+    let ground = tile_layer();
     all_with("Pot script").all(|pot| ground.tile(pot.cell()) == "sun")
 }

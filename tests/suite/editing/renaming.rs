@@ -37,7 +37,9 @@ fn script<'a>(editor: &'a Editor, name: &str) -> &'a str {
 fn course_of(document: &Document, sample: &str) -> Vec<(Value, Vec<String>, BTreeMap<Id, String>)> {
     let input = std::fs::read(repository().join("projects").join(sample).join("replays/win.json")).unwrap();
     let replay = Replay::parse("win", &input, document).unwrap();
-    let mut game = Game::new(World::named(document, None).unwrap()).in_project(document);
+    let mut game = Game::new(World::named(document, None).unwrap())
+        .in_project(document)
+        .seeded(replay.seed());
     let last = replay.ticks() - 1;
     let mut course = Vec::new();
     for (tick, turn) in (0..).zip(replay.into_turns()) {

@@ -39,8 +39,10 @@ fn describe(game: &Game) -> String {
     )
 }
 
-fn play(project: &Document, scene: Option<&str>, turns: impl Iterator<Item = Turn>) -> String {
-    let mut game = Game::new(World::named(project, scene).unwrap()).in_project(project);
+fn play(project: &Document, scene: Option<&str>, seed: u64, turns: impl Iterator<Item = Turn>) -> String {
+    let mut game = Game::new(World::named(project, scene).unwrap())
+        .in_project(project)
+        .seeded(seed);
     let mut pins = String::new();
     for turn in turns {
         game.take_turn(&turn);
@@ -73,11 +75,12 @@ fn plays_as_pinned(sample: &str) {
     let project = backlot_import::open_project(&repository().join("projects").join(sample))
         .unwrap()
         .1;
-    let mut pins = play(&project, None, win(sample).into_turns());
+    let replay = win(sample);
+    let mut pins = play(&project, None, replay.seed(), replay.into_turns());
     for (path, scene) in project.scenes() {
         if scene.properties.root.is_none() {
             pins += &format!("\nAt random in {path}\n");
-            pins += &play(&project, Some(path.as_str()), random_turns(&project).into_iter());
+            pins += &play(&project, Some(path.as_str()), 0, random_turns(&project).into_iter());
         }
     }
     let file = repository().join(format!("tests/pins/{sample}.txt"));

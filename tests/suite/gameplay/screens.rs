@@ -261,7 +261,7 @@ fn the_samples_covers_are_current() {
         (Template::Duel, "Lobby"),
     ] {
         let document = template.document(None, &mut editor().fork_ids()).unwrap();
-        let mut game = Game::new(backlot_world::World::named(&document, Some(scene)).unwrap());
+        let mut game = Game::new(backlot_world::World::named(&document, Some(scene)).unwrap()).in_project(&document);
         if let Some(id) = game.world().scene().find("Balcony camera").map(|entity| entity.id) {
             game.look_through(id);
         }

@@ -206,3 +206,32 @@ fn every_kind_of_event_condition_and_action_is_offered_and_can_be_added() {
             .any(|listed| listed.action.kind() == ActionKind::Leave)
     );
 }
+
+#[test]
+fn a_tower_defence_gets_its_tiles_its_lose_screen_and_a_prefab_by_dragging() {
+    let mut making = Making::new(SceneKind::Flat);
+    making
+        .prefab("Creep", json!({}))
+        .at("Gate", [0.0; 2], json!({ "Spawner": {} }));
+    let (mut app, _folder) = open(&making);
+    app.select("Gate");
+    app.drag(app.rect("Creep (prefab)").center(), app.rect("Prefab").center());
+    assert_eq!(
+        app.editor().entity("Gate").field("Spawner", "prefab").unwrap(),
+        "scenes/Creep.scene.json"
+    );
+    app.command("Add lose screen");
+    assert_eq!(
+        app.editor()
+            .entity("Lose screen")
+            .field("Widget", "shown_when")
+            .unwrap(),
+        "lost"
+    );
+
+    let mut app = Driver::start(None);
+    app.click("Empty project");
+    app.select("Ground");
+    app.click("Use the top-down starter tiles");
+    assert!(app.has("Path") && app.has("Water"));
+}

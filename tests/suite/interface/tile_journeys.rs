@@ -232,6 +232,11 @@ fn pick_the_tiles_of_a_rule_with_the_mouse_and_cut_grass_with_a_grid_character()
     for (word, row, column) in [("a tile", "With tile", 1), ("nothing", "Tile", 3)] {
         app.click(word);
         app.click(row);
+        assert_eq!(
+            app.rect("Tiles to pick from").width() % (8.0 * 16.0),
+            0.0,
+            "the sheet is not stretched"
+        );
         app.click_at(app.sheet_tile("Tiles to pick from", column, 0));
         app.key(Key::Escape);
     }

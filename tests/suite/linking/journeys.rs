@@ -92,4 +92,9 @@ fn an_asset_opens_its_source_and_a_project_that_is_saved_later_links_it_from_its
         (frames(&app), &*source_of(app.editor().document())),
         (4, "../art/knight.ase")
     );
+
+    app.command("Unlink");
+    assert_eq!((frames(&app), app.editor().document().links().count()), (4, 0));
+    app.ctrl(Key::Z);
+    assert_eq!(source_of(app.editor().document()), "../art/knight.ase");
 }

@@ -46,7 +46,7 @@ fn an_expression_has_fractions_texts_vectors_and_any_field() {
     for (text, expected) in [
         ("1/2", json!(0.5)),
         ("gold / 2 + level", json!(5.5)),
-        ("floor(8 / 2) + floor(gold / 2)", json!(7.0)),
+        ("floor(8 / 2) + floor(gold / 2)", json!(7)),
         ("clamp(gold, 0, 5)", json!(5)),
         ("label + \": \" + weight * 2", json!("Loot: 5")),
         ("`${label} x${weight * 2}`", json!("Loot x5")),

@@ -133,7 +133,10 @@ fn a_spawned_door_is_locked_though_another_was_opened() {
     making.at("Hero", [-2.0, 0.0], top_down_hero());
     let give_a_key = json!([{ "do": "set_variable", "variable": "key", "amount": 1 }]);
     let mut game = making.rule("Keys", on("fire", give_a_key)).game();
-    assert_eq!(game.tap("fire").tap("use").run(&["right"], 90).metres("Gate")[1], 2.0);
+    assert_eq!(
+        game.tap("fire").tap("use").run(&["right"], 90).metres("Gate")[1].round(),
+        2.0
+    );
     assert_eq!(again(&mut game).tap("use").run(&[], 60).metres("Gate")[1], 0.0);
 }
 

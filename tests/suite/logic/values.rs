@@ -4,6 +4,7 @@ use super::rule_flow::{add, add_up, editing, on, wait};
 use crate::support::making::*;
 use crate::support::*;
 use backlot_document::{Rename, Renamed, SceneKind, check};
+use backlot_model::edits::assets::library;
 use backlot_model::edits::project::variables::{self, Declarer};
 use backlot_sim::{Input, Saves, Variable};
 use serde_json::{Value, json};
@@ -114,7 +115,7 @@ fn a_rule_spawns_after_it_has_destroyed_its_entity() {
 fn the_assets_that_pick_chooses_among_follow_a_rename() {
     let spawn = json!({ "do": "spawn", "expressions": { "prefab": r#"pick(["Bat", "Rat"])"# } });
     let mut editor = editing(on_use(json!([spawn])).prefab("Bat", json!({})).prefab("Rat", json!({})));
-    backlot_model::edits::assets::library::rename_asset(&mut editor, &path("scenes/Rat.scene.json"), "Mole");
+    library::rename_asset(&mut editor, &path("scenes/Rat.scene.json"), "Mole");
     let rules = editor.entity("It").field("Rules", "rules").unwrap();
     assert_eq!(rules[0]["do"][0]["expressions"]["prefab"], r#"pick(["Bat", "Mole"])"#);
 }

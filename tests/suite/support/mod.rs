@@ -213,7 +213,8 @@ pub fn win(sample: &str) -> backlot_sim::Replay {
         repository().join("projects").join(sample)
     };
     let bytes = std::fs::read(folder.join("replays/win.json")).unwrap();
-    backlot_sim::Replay::parse("win", &bytes, &Document::new("")).unwrap()
+    let (_, project) = backlot_document::Store::open(&folder).unwrap();
+    backlot_sim::Replay::parse("win", &bytes, &project).unwrap()
 }
 
 /// The four ways stand for the two axes of movement.

@@ -199,10 +199,12 @@ pub fn card(
     named(response, Role::Button, title).on_hover_cursor(egui::CursorIcon::PointingHand)
 }
 
-/// A card for each template. Returns the one that was clicked.
+/// A card for each template, the empty ones first. Returns the one that was clicked.
 pub fn template_cards(ui: &mut Ui, pictures: &mut Pictures, width: f32) -> Option<Template> {
     let mut clicked = None;
-    for &template in Template::ALL.iter() {
+    let mut templates = Template::ALL.to_vec();
+    templates.sort_by_key(|template| !matches!(template, Template::Empty | Template::Empty3d));
+    for template in templates {
         let icon = match template {
             Template::Empty => Some(ICON_ADD),
             Template::Empty3d => Some(ICON_DEPLOYED_CODE),

@@ -11,6 +11,7 @@ use crate::panels;
 use crate::recovery::FolderWatch;
 use backlot_document::{AssetPath, Document, Result};
 use backlot_import::{Imported, Sources, Update};
+use backlot_model::edits::assets::library;
 use backlot_model::edits::project::versions;
 use egui::{Context, Event};
 use std::path::{Path, PathBuf};
@@ -208,9 +209,7 @@ pub fn unlink(workspace: &mut Workspace) {
     if let Some(project) = &mut workspace.project
         && let Some(asset) = &project.shared.selected_asset
     {
-        project
-            .editor
-            .submit(backlot_model::edits::assets::library::unlink(&project.editor, asset));
+        project.editor.submit(library::unlink(&project.editor, asset));
     }
 }
 

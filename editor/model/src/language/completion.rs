@@ -5,7 +5,7 @@ use backlot_document::components::{Declaration, Variables};
 use backlot_document::{AssetKind, ComponentType, Descriptor, Entity, FieldKind, is_bare_name, spelled};
 use backlot_sim::components::{HEALTH_LEFT, Health};
 use serde_json::Value;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// A large scene has more names than anyone scrolls through.
 const MOST_ENTITIES: usize = 200;
@@ -356,9 +356,9 @@ fn arguments(function: &str, wanted: &str, around: Surroundings) -> Vec<Suggesti
         }
         Some(FieldKind::TileName) => {
             let sets = document
-                .paths(backlot_document::AssetKind::TileSet)
+                .paths(AssetKind::TileSet)
                 .filter_map(|path| document.tile_set(path));
-            let names: std::collections::BTreeSet<&str> = sets.flat_map(|set| set.given_names()).collect();
+            let names: BTreeSet<&str> = sets.flat_map(|set| set.given_names()).collect();
             names.into_iter().map(String::from).collect()
         }
         _ => Vec::new(),

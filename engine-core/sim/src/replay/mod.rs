@@ -282,6 +282,11 @@ impl Replay {
         to_canonical_json(self)
     }
 
+    /// That of its random numbers.
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_default()
+    }
+
     pub fn ticks(&self) -> u64 {
         self.input
             .iter()

@@ -180,6 +180,11 @@ pub(crate) trait System: Clone + Default + Serialize + DeserializeOwned + Send +
         false
     }
 
+    /// Whether an entity can no longer move by itself.
+    fn is_helpless(_sim: &Sim, _id: Id) -> bool {
+        false
+    }
+
     /// Where a body belongs now that it [leads](backlot_document::components::Traits::LEADS_BODY).
     fn led_stance(_sim: &mut Sim, _id: Id) -> Option<Stance> {
         None

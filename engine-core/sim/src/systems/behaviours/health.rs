@@ -173,6 +173,10 @@ impl System for Healths {
         }
     }
 
+    fn is_helpless(sim: &Sim, id: Id) -> bool {
+        is_dead(sim, id)
+    }
+
     /// What has just been hurt blinks.
     fn show(sim: &Sim, showing: &mut Showing) {
         for (id, until) in &sim.get::<Self>().graced {

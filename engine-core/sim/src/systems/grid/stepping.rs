@@ -7,7 +7,7 @@ use super::walls::{Obstacle, Walls};
 use crate::entities::{self, ActionError};
 use crate::session::players::owner;
 use crate::state::{Contact, Event, Sim};
-use crate::systems::behaviours::health::is_dead;
+
 use crate::systems::bodies::Bodies;
 use crate::systems::touching::tell_both;
 use backlot_document::components::{GridControls, GridMover, Trigger};
@@ -315,7 +315,7 @@ pub(super) fn move_all(sim: &mut Sim) {
         };
         match (way, goal) {
             (None, None) => {}
-            _ if is_dead(sim, id) => {}
+            _ if sim.systems.registrations().any(|system| (system.is_helpless)(sim, id)) => {}
             (Some(way), _) => obey(sim, &Grid::of_mover(sim, id), id, way),
             (None, Some(goal)) => pursue(sim, &Grid::of_mover(sim, id), id, [cell, goal]),
         }

@@ -15,8 +15,9 @@ pub(crate) use speech::{Speech, say};
 use crate::session::players::owner;
 use crate::state::Sim;
 use crate::variable::numbered;
+use backlot_document::Id;
 use backlot_document::components::{Bar, ScreenText};
-use backlot_document::{Document, Id};
+use backlot_world::World;
 use backlot_world::frame::UiState;
 use glam::Vec2;
 
@@ -44,7 +45,7 @@ impl UiState for LiveUi<'_> {
     }
 
     /// In a field that is typed in, it ends with a caret.
-    fn text(&self, _: &backlot_world::World, id: Id, text: &ScreenText, player: Option<u8>) -> String {
+    fn text(&self, _: &World, id: Id, text: &ScreenText, player: Option<u8>) -> String {
         let mut text = speech::filled_in(self.sim, id, text, player);
         if fields_typed_in(self.sim).any(|field| self.sim.world.is_within(id, field)) {
             text.push('_');
