@@ -340,7 +340,7 @@ fn scripts_and_expressions_follow_the_name_of_a_tile() {
     };
     let mut making = tile_maps::with_tile_sets();
     let condition = json!({ "kind": "expression", "expression": r#"contact_tile() == "grass""# });
-    making.file("scripts/cut.rhai", &code("grass"));
+    making.file("scripts/cut.rhai", code("grass"));
     making.add(
         "Map",
         json!({ "Rules": { "rules": [{ "when": "clicked", "if": [condition] }] } }),

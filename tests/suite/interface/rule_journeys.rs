@@ -233,5 +233,5 @@ fn a_tower_defence_gets_its_tiles_its_lose_screen_and_a_prefab_by_dragging() {
     app.click("Empty project");
     app.select("Ground");
     app.click("Use the top-down starter tiles");
-    assert!(app.has("Path") && app.has("Water"));
+    assert!(app.says("Path") && app.says("Water"));
 }

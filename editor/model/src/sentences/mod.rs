@@ -20,7 +20,7 @@ pub enum WordKind {
     /// What says which kind of event, condition or action it is.
     Verb,
     Value,
-    /// A value that is yet to be given.
+    /// A value that is yet to be given, or an expression that cannot be read.
     Blank,
     /// Where another condition or action can be added.
     Add,
@@ -205,7 +205,12 @@ impl Writer<'_> {
         let next = record.form.fields.iter().filter(leads_to).find(names_one);
         if next.is_none_or(|next| next.kind != FieldKind::Entity) {
             match text {
-                Some(text) => self.push(&text, WordKind::Value, &record.place, Some(&field.name)),
+                Some(text) => {
+                    let typed = expression.or(value.as_str().filter(|_| field.kind == FieldKind::Expression));
+                    let is_broken = typed.is_some_and(|typed| backlot_sim::check_expression(typed).is_err());
+                    let kind = if is_broken { WordKind::Blank } else { WordKind::Value };
+                    self.push(&text, kind, &record.place, Some(&field.name));
+                }
                 None => {
                     let blank = format!("{}?", field.label.to_lowercase());
                     self.push(&blank, WordKind::Blank, &record.place, Some(&field.name));
