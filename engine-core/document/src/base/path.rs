@@ -191,6 +191,10 @@ impl AssetKind {
 
     /// The kind that a file name tells, in any letter case, and the ending that told it.
     pub fn of(file: &str) -> Option<(Self, &'static str)> {
+        // A game asks this of the names of its components in every tick.
+        if !file.contains('.') {
+            return None;
+        }
         let ends_with = |ending: &str| {
             let end = file.len().checked_sub(ending.len()).and_then(|start| file.get(start..));
             end.is_some_and(|end| end.eq_ignore_ascii_case(ending))

@@ -59,6 +59,16 @@ fn is_layer(sim: &Sim, id: Id) -> bool {
     sim.world.component::<TileLayer>(id).is_some()
 }
 
+/// Whether an entity, or one above it, may wait for a touched tile.
+fn minds_cells(sim: &Sim, id: Id) -> bool {
+    sim.world.scene().lineage(id).any(|above| {
+        let mut rules = sim.world.assets().rules_of(above);
+        let mut components = above.components().iter();
+        rules.any(|rule| rule.when == Trigger::TouchedTile)
+            || components.any(|part| part.code(AssetKind::Script).is_some())
+    })
+}
+
 /// An entity's shapes where they are now, and whether they are a sensor's.
 pub(crate) fn solids_now(sim: &Sim, id: Id) -> (Vec<Solid>, bool) {
     if let Some(solid) = solid_of(sim, id) {
@@ -125,6 +135,7 @@ fn tell_of_touches(sim: &mut Sim) {
             continue;
         }
         match (phase, is_layer(sim, a), is_layer(sim, b)) {
+            _ if !minds_cells(sim, a) && !minds_cells(sim, b) => {}
             (Phase::Begin | Phase::Stay, false, true) => _ = on_tiles.insert((a, b)),
             (Phase::Begin | Phase::Stay, true, false) => _ = on_tiles.insert((b, a)),
             _ => {}

@@ -23,6 +23,9 @@ const THING_SIDE: u32 = 160;
 /// A huge level's automatic tiles are made only around its origin.
 const MOST_RULED_CHUNKS: usize = 256;
 
+/// Drawing a larger level once more would nearly double the editor's memory.
+const MOST_ENTITIES: usize = 20_000;
+
 pub struct Order {
     pub project: u64,
     pub document: Arc<Document>,
@@ -130,6 +133,7 @@ impl Studio {
             Some(Asset::Blob(sound)) if sound.kind() == AssetKind::Sound => {
                 peaks_of(sound).map_or(Product::Unreadable, Product::Wave)
             }
+            Some(Asset::Scene(scene)) if scene.entities().len() > MOST_ENTITIES => Product::None,
             Some(Asset::Scene(_) | Asset::Model(_) | Asset::Material(_)) => {
                 let drawn = self.draw(document, path);
                 drawn.map_or(Product::None, |pixels| Product::Drawn(for_egui(&pixels)))

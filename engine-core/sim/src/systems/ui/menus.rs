@@ -1,6 +1,6 @@
 //! Buttons and text fields, by pointer and by keys. They take their input before the game gets what is left.
 
-use super::panes::{boxes_for, is_shown};
+use super::panes::{boxes_for, is_shown, may_be_laid_out};
 use super::pointing::click;
 use super::speech::{Speech, turn_page};
 use crate::input::{Input, Inputs, Players};
@@ -261,7 +261,11 @@ fn work_buttons(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) -> bool {
     let window = input
         .pointer
         .map_or(sim.world.assets().settings().window(), |pointer| pointer.screen);
-    let mut buttons = boxes_for(sim, *players, window);
+    let mut buttons = if sim.world.with::<Button>().any(|id| may_be_laid_out(sim, id)) {
+        boxes_for(sim, *players, window)
+    } else {
+        Vec::new()
+    };
     buttons.retain(|placed| sim.world.component::<Button>(placed.id).is_some());
     let under_pointer = input.pointer.and_then(|pointer| {
         buttons

@@ -84,6 +84,16 @@ pub(crate) fn is_turned_on(sim: &Sim, entity: &Entity, widget: &Widget) -> bool 
     sim.allows(entity.id, &numbered(&widget.shown_when, || owner(sim, entity.id)))
 }
 
+/// Whether a box, and those that it lies in, are turned on. That is much quicker to find than where they are.
+pub(super) fn may_be_laid_out(sim: &Sim, id: Id) -> bool {
+    let mut boxes = sim
+        .world
+        .scene()
+        .lineage(id)
+        .map_while(|entity| Some((entity, entity.get::<Widget>()?)));
+    boxes.all(|(entity, widget)| !entity.hidden && is_turned_on(sim, entity, widget))
+}
+
 /// Whether a box shows, with all that it lies in.
 pub(super) fn is_shown(sim: &Sim, id: Id) -> bool {
     let shows = |entity: &Entity| !entity.hidden && entity.get().is_none_or(|widget| is_turned_on(sim, entity, widget));
