@@ -19,8 +19,8 @@ mod variable;
 pub mod components {
     pub use crate::systems::behaviours::health::{Fate, Health, LEFT as HEALTH_LEFT};
     pub use crate::systems::behaviours::{
-        Checkpoint, Damage, Door, Draggable, Melee, Patrol, Pickup, Projectile, SceneExit, ScreenWrap, Spawner, Switch,
-        SwitchKind,
+        Checkpoint, Damage, Door, Draggable, Melee, OverheadBar, Patrol, Pickup, Projectile, SceneExit, ScreenWrap,
+        Spawner, Switch, SwitchKind,
     };
 }
 

@@ -208,6 +208,28 @@ fn every_kind_of_event_condition_and_action_is_offered_and_can_be_added() {
 }
 
 #[test]
+fn a_selected_tower_shows_its_range() {
+    let mut making = Making::new(SceneKind::Flat);
+    let near = json!({ "kind": "distance", "within": "48" });
+    making.at(
+        "Tower",
+        [0.0; 2],
+        json!({ "Rules": { "rules": [{ "when": "timer", "if": [near] }] } }),
+    );
+    making.at(
+        "Stump",
+        [0.0; 2],
+        json!({ "Rules": { "rules": [{ "when": "timer" }] } }),
+    );
+    let mut editor = crate::logic::rule_flow::editing(&making);
+    let [tower, stump] = ["Tower", "Stump"].map(|name| {
+        editor.select([id(name)]);
+        backlot_model::overlays::overlay(&editor).shapes.len()
+    });
+    assert!(tower > stump, "{tower} {stump}");
+}
+
+#[test]
 fn a_tower_defence_gets_its_tiles_its_lose_screen_and_a_prefab_by_dragging() {
     let mut making = Making::new(SceneKind::Flat);
     making

@@ -1,11 +1,13 @@
-//! The overlay of the selection's ready behaviours: what a melee attack reaches, and where a spawner or a loot drop puts things.
+//! The overlay of the selection's ready behaviours: what a melee attack or a rule's Distance reaches, where a spawner or a
+//! loot drop puts things, and where an overhead bar will be.
 
 use crate::editor::Editor;
 use crate::state::tools::overlay::{Ink, Overlay};
 use crate::tools::sketch::Sketch;
-use backlot_document::components::Loot;
-use backlot_document::{Aabb, Bounds};
-use backlot_sim::components::Spawner;
+use crate::viewport::{framing, space};
+use backlot_document::components::{ConditionKind, Loot, Subject};
+use backlot_document::{Aabb, Bounds, Id};
+use backlot_sim::components::{OverheadBar, Spawner};
 use backlot_sim::melee_reach;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
@@ -37,16 +39,38 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             area(&mut sketch, spawner.spread, place, Ink::Future);
         }
         if let Some(loot) = entity.get::<Loot>().filter(|loot| loot.scatter > 0.0) {
-            let corner = |side: u32| {
-                let Vec2 { x, y } = Vec2::from_angle(std::f32::consts::TAU * side as f32 / SIDES as f32);
-                let way = if editor.is_spatial() {
-                    vec3(x, 0.0, y)
-                } else {
-                    vec3(x, y, 0.0)
-                };
-                world.position(entity.id) + way * loot.scatter * world.metre()
-            };
-            sketch.outline(&Vec::from_iter((0..SIDES).map(corner)), Ink::Guide);
+            level_circle(&mut sketch, world.position(entity.id), loot.scatter * world.metre());
+        }
+        for condition in world.rules_of(entity.id).flat_map(|rule| &rule.only_if) {
+            if (condition.kind, condition.who) == (ConditionKind::Distance, Subject::This)
+                && let Ok(radius) = condition.within.to_string().trim().parse::<f32>()
+            {
+                level_circle(&mut sketch, world.position(entity.id), radius);
+            }
+        }
+        if let Some((bar, bounds)) = entity.get::<OverheadBar>().zip(shown_box(editor, entity.id)) {
+            let half = bar.size.extend(0.0) * world.metre() / 2.0;
+            let height = bounds.size().y / 2.0 + half.y + bar.gap * world.metre();
+            let place = Affine3A::from_translation(bounds.centre() + world.up() * height);
+            area(&mut sketch, half, place, Ink::Future);
         }
     }
+}
+
+fn level_circle(sketch: &mut Sketch, centre: Vec3, radius: f32) {
+    let is_spatial = sketch.view.is_some();
+    let corner = |side: u32| {
+        let Vec2 { x, y } = Vec2::from_angle(std::f32::consts::TAU * side as f32 / SIDES as f32);
+        let way = if is_spatial { vec3(x, 0.0, y) } else { vec3(x, y, 0.0) };
+        centre + way * radius
+    };
+    sketch.outline(&Vec::from_iter((0..SIDES).map(corner)), Ink::Guide);
+}
+
+fn shown_box(editor: &Editor, id: Id) -> Option<Aabb> {
+    if editor.is_spatial() {
+        return space::branch_box(editor, id);
+    }
+    let Bounds { min, max } = framing::branch_bounds(editor, id)?;
+    Some(Aabb::spanning(min.extend(0.0), max.extend(0.0)))
 }

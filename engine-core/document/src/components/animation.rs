@@ -188,7 +188,7 @@ component! {
         #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
         path: Option<Id> = None,
         /// Pixels a second in 2D, and metres a second in 3D.
-        #[schemars(range(min = 0, max = 5000), extend("x-step" = 0.1))]
+        #[schemars(range(min = 0, max = 5000), extend("x-unit" = " px/s", "x-step" = 0.1))]
         speed: f32 = 2.0,
         /// What it does at the end.
         playback: Playback = Playback::BackAndForth,

@@ -106,7 +106,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             let on = if shown.mixed { None } else { first.as_bool() };
             checkbox(ui, on, &name).clicked().then(|| set(on != Some(true)))
         }
-        FieldKind::Number { whole, range } => one_number(ui, field, &shown, first, *whole, *range),
+        FieldKind::Number { whole, range } => one_number(ui, cx, field, &shown, first, *whole, *range),
         FieldKind::Place if cx.scene.is_some_and(Scene::is_spatial) => Vector {
             size: 3,
             whole: false,
@@ -179,10 +179,23 @@ fn typed_expression(ui: &mut Ui, cx: FormCx, name: &str, current: &str) -> Optio
     crate::widgets::expression(ui, cx, &mut typed, name).then(|| set(typed))
 }
 
-fn one_number(ui: &mut Ui, field: &Field, shown: &Shown, old: &Value, whole: bool, range: Range) -> Option<Rewrite> {
+fn one_number(
+    ui: &mut Ui,
+    cx: FormCx,
+    field: &Field,
+    shown: &Shown,
+    old: &Value,
+    whole: bool,
+    range: Range,
+) -> Option<Rewrite> {
     let mut value = old.as_f64().unwrap_or_default();
+    // A speed in the scene's own units.
+    let unit = match field.unit.as_str() {
+        " px/s" if cx.scene.is_some_and(Scene::is_spatial) => " m/s",
+        unit => unit,
+    };
     let input = number(&mut value, shown.name, range.min..=range.max, field.step)
-        .unit(&field.unit)
+        .unit(unit)
         .mixed(shown.mixed);
     let response = input.show(ui, ui.available_width());
     new_number(&response, old, value, whole, range)
@@ -344,8 +357,11 @@ fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<R
     ui.vertical(|ui| {
         let picked = assigned_field(ui, cx, label, current);
         let edit = chosen.and_then(|field| {
-            ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]]))
-                .inner
+            let labelled = |ui: &mut Ui| {
+                crate::widgets::dim(ui, "Value");
+                widget(ui, cx, field, None, &[&current["value"]])
+            };
+            ui.horizontal(labelled).inner
         });
         picked.or(edit.map(with_value))
     })

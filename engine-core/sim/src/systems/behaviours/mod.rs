@@ -29,6 +29,7 @@ pub(crate) use fire::{Guns, aims_by_camera};
 pub(crate) use loot::{drop_as_destroyed, drop_loot};
 pub use melee::{Melee, melee_reach};
 pub(crate) use melee::{attack, slashes, swing_of};
+pub use overhead_bar::OverheadBar;
 pub(crate) use overhead_bar::overhead_bars;
 pub use patrol::Patrol;
 pub(crate) use patrol::patrol_look;
