@@ -99,6 +99,17 @@ mod tests {
         }
     }
 
+    fn assert_each_has_its_own_frame(keys: [Event; 3]) {
+        let mut pacing = Pacing::default();
+        let mut events = keys.to_vec();
+        for (index, key) in keys.into_iter().enumerate() {
+            assert_eq!(
+                (pacing.pace(&mut events), std::mem::take(&mut events)),
+                (index < 2, vec![key])
+            );
+        }
+    }
+
     #[test]
     fn tab_has_a_frame_of_its_own_between_two_numbers() {
         let keys = [
@@ -106,12 +117,7 @@ mod tests {
             press(Key::Tab, Modifiers::NONE),
             Event::Text("112".into()),
         ];
-        let mut pacing = Pacing::default();
-        let mut events = keys.to_vec();
-        for key in keys {
-            pacing.pace(&mut events);
-            assert_eq!(std::mem::take(&mut events), [key]);
-        }
+        assert_each_has_its_own_frame(keys);
     }
 
     #[test]
@@ -121,12 +127,7 @@ mod tests {
             press(Key::Enter, Modifiers::NONE),
             press(Key::S, Modifiers::COMMAND),
         ];
-        let mut pacing = Pacing::default();
-        let mut events = keys.to_vec();
-        for key in keys {
-            pacing.pace(&mut events);
-            assert_eq!(std::mem::take(&mut events), [key]);
-        }
+        assert_each_has_its_own_frame(keys);
     }
 
     #[test]

@@ -4,9 +4,9 @@
 use crate::editor::Editor;
 use crate::state::tools::overlay::{Ink, Overlay};
 use crate::tools::sketch::Sketch;
-use crate::viewport::{framing, space};
+use crate::viewport::framing;
 use backlot_document::components::{ConditionKind, Loot, Subject};
-use backlot_document::{Aabb, Bounds, Id};
+use backlot_document::{Aabb, Bounds};
 use backlot_sim::components::{OverheadBar, Spawner};
 use backlot_sim::melee_reach;
 use glam::{Affine3A, Vec2, Vec3, vec3};
@@ -48,7 +48,10 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
                 level_circle(&mut sketch, world.position(entity.id), radius);
             }
         }
-        if let Some((bar, bounds)) = entity.get::<OverheadBar>().zip(shown_box(editor, entity.id)) {
+        if let Some((bar, bounds)) = entity
+            .get::<OverheadBar>()
+            .zip(framing::branch_extent(editor, entity.id))
+        {
             let half = bar.size.extend(0.0) * world.metre() / 2.0;
             let height = bounds.size().y / 2.0 + half.y + bar.gap * world.metre();
             let place = Affine3A::from_translation(bounds.centre() + world.up() * height);
@@ -65,12 +68,4 @@ fn level_circle(sketch: &mut Sketch, centre: Vec3, radius: f32) {
         centre + way * radius
     };
     sketch.outline(&Vec::from_iter((0..SIDES).map(corner)), Ink::Guide);
-}
-
-fn shown_box(editor: &Editor, id: Id) -> Option<Aabb> {
-    if editor.is_spatial() {
-        return space::branch_box(editor, id);
-    }
-    let Bounds { min, max } = framing::branch_bounds(editor, id)?;
-    Some(Aabb::spanning(min.extend(0.0), max.extend(0.0)))
 }

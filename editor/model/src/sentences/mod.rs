@@ -206,7 +206,11 @@ impl Writer<'_> {
         if next.is_none_or(|next| next.kind != FieldKind::Entity) {
             match text {
                 Some(text) => {
-                    let typed = expression.or(value.as_str().filter(|_| field.kind == FieldKind::Expression));
+                    let typed = if field.kind == FieldKind::Expression {
+                        expression.or(value.as_str())
+                    } else {
+                        expression
+                    };
                     let is_broken = typed.is_some_and(|typed| backlot_sim::check_expression(typed).is_err());
                     let kind = if is_broken { WordKind::Blank } else { WordKind::Value };
                     self.push(&text, kind, &record.place, Some(&field.name));

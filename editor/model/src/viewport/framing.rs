@@ -6,7 +6,7 @@ use crate::editor::{Editor, menus};
 use crate::state::picking::{self, scene_bounds};
 use crate::state::view::Eye;
 use backlot_document::components::{Camera, TileLayer};
-use backlot_document::{Bounds, Entity, Id, Scene};
+use backlot_document::{Aabb, Bounds, Entity, Id, Scene};
 use glam::{Vec2, vec2};
 use std::sync::Arc;
 
@@ -97,6 +97,18 @@ fn frame_selection(editor: &mut Editor, selection_only: bool) {
     if let Some(bounds) = selected.or_else(|| editor.world()?.bounds()) {
         set_eye(editor, Eye::framing(bounds, editor.viewport().size));
     }
+}
+
+/// The box round an entity and all under it, in either kind of scene.
+pub(crate) fn branch_extent(editor: &Editor, id: Id) -> Option<Aabb> {
+    if editor.is_spatial() {
+        return space::branch_box(editor, id);
+    }
+    let Bounds { min, max } = branch_bounds(editor, id)?;
+    Some(Aabb {
+        min: min.extend(0.0),
+        max: max.extend(0.0),
+    })
 }
 
 /// What an entity and all under it cover. A group's own position does not count.

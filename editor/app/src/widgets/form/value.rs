@@ -314,23 +314,16 @@ pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Val
     };
     let options = || {
         let is_a_tween = cx.action.is_some_and(|action| action["do"] == "tween");
-        let suits = |kind: &FieldKind| match kind {
-            FieldKind::Number { .. }
-            | FieldKind::Vector { .. }
-            | FieldKind::Point
-            | FieldKind::Place
-            | FieldKind::Color => true,
-            FieldKind::List(_) => false,
-            _ => !is_a_tween,
-        };
+        let suits = |kind: &FieldKind| kind.can_be_blended() || !(is_a_tween || matches!(kind, FieldKind::List(_)));
+        let subject = subject(cx);
         let mut fields: Vec<_> = all().filter(|(_, field)| suits(&field.kind)).collect();
-        if let Some(subject) = subject(cx) {
+        if let Some(subject) = subject {
             fields.sort_by_key(|(descriptor, _)| subject.component(&descriptor.name).is_none());
         }
         fields
             .into_iter()
             .map(|(descriptor, field)| {
-                let now = subject(cx).and_then(|subject| subject.field(&descriptor.name, &field.name));
+                let now = subject.and_then(|subject| subject.field(&descriptor.name, &field.name));
                 let value = now.unwrap_or_else(|| field.default.clone());
                 (
                     json!({ "component": descriptor.name, "field": field.name, "value": value }),

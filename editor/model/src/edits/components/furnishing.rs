@@ -4,13 +4,13 @@ use super::{fitting, meshing};
 use crate::editor::{Editor, keyframes};
 use crate::edits::assets::art_scale;
 use crate::state::play::{self, is_steered};
-use crate::viewport::{framing, space};
+use crate::viewport::framing;
 use backlot_document::components::{
     Agent, Animator, Bar, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, Deform, DrawnShape, Flipbook,
     FollowPath, GridMover, Ground, HitBox, Joint, Mover, Navigation, Path, Platformer, Poses, Ragdoll, Rules,
     SolidShape, Sprite, TileLayer, TopDown, Traits, Ways,
 };
-use backlot_document::{Aabb, ComponentType, Entity, Image};
+use backlot_document::{ComponentType, Entity, Image};
 use backlot_sim::components::{Damage, Door, Fate, Health, Melee, Pickup, Switch};
 use backlot_sim::navigation_of;
 use backlot_world::sprite_rect;
@@ -311,14 +311,7 @@ fn make_hittable(editor: &Editor, entity: &mut Entity) {
     {
         return;
     }
-    let bounds = if scene.is_spatial() {
-        space::branch_box(editor, entity.id)
-    } else {
-        framing::branch_bounds(editor, entity.id).map(|all| Aabb {
-            min: all.min.extend(0.0),
-            max: all.max.extend(0.0),
-        })
-    };
+    let bounds = framing::branch_extent(editor, entity.id);
     let local = bounds.map(|bounds| bounds.transformed(&scene.place(Some(entity.id)).inverse()));
     let Some(bounds) = local.filter(|bounds| bounds.size().is_finite()) else {
         return;

@@ -4,7 +4,6 @@ use super::{Behaviour, OnTouch, Touch, health, register_behaviour};
 use crate::session::players;
 use crate::state::{Sim, System};
 use crate::systems::audio;
-
 use backlot_document::components::{Collider, Traits};
 use backlot_document::{AssetPath, ComponentType, Id, component, traits};
 use serde::{Deserialize, Serialize};

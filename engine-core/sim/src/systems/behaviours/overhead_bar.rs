@@ -61,8 +61,7 @@ pub(crate) fn overhead_bars(sim: &Sim, picture: &World) -> Vec<Sketch> {
 
 fn rectangles(sim: &Sim, picture: &World, id: Id, bar: &OverheadBar) -> Option<[Sketch; 2]> {
     let share = health_left(sim, id)? as f32 / sim.world.component::<Health>(id)?.full.max(1) as f32;
-    let is_hidden = sim.world.scene().lineage(id).any(|above| above.hidden);
-    if is_hidden || share <= 0.0 || (share >= 1.0 && !bar.when_full) {
+    if sim.world.scene().is_hidden(id) || share <= 0.0 || (share >= 1.0 && !bar.when_full) {
         return None;
     }
     let size = bar.size * picture.metre();

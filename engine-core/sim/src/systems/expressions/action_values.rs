@@ -10,7 +10,6 @@ use backlot_document::components::{Action, ActionValue, Assignment, FieldValue, 
 use backlot_document::{AnyValue, Expression, Expressions, Field, FieldKind, Form, Id};
 use glam::Vec3;
 use std::any::Any;
-
 use std::collections::HashMap;
 use std::sync::LazyLock;
 

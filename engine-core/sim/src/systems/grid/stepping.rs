@@ -7,7 +7,6 @@ use super::walls::{Obstacle, Walls};
 use crate::entities::{self, ActionError};
 use crate::session::players::owner;
 use crate::state::{Contact, Event, Sim};
-
 use crate::systems::bodies::Bodies;
 use crate::systems::touching::tell_both;
 use backlot_document::components::{GridControls, GridMover, Trigger};
@@ -150,11 +149,14 @@ fn take_any(sim: &mut Sim, grid: &Grid, id: Id, steps: &[IVec2]) -> bool {
     false
 }
 
-fn steps_along(sim: &Sim, grid: &Grid, id: Id, way: Vec2) -> Vec<IVec2> {
-    let diagonals = sim
-        .world
+fn goes_diagonally(sim: &Sim, id: Id) -> bool {
+    sim.world
         .component::<GridMover>(id)
-        .is_some_and(|mover| mover.diagonals);
+        .is_some_and(|mover| mover.diagonals)
+}
+
+fn steps_along(sim: &Sim, grid: &Grid, id: Id, way: Vec2) -> Vec<IVec2> {
+    let diagonals = goes_diagonally(sim, id);
     grid.steps_along(way, diagonals)
 }
 
@@ -184,10 +186,7 @@ pub(crate) fn has_reached(sim: &Sim, id: Id, point: Vec3, quarry: Option<Id>) ->
         return false;
     };
     let grid = Grid::of_mover(sim, id);
-    let diagonals = sim
-        .world
-        .component::<GridMover>(id)
-        .is_some_and(|mover| mover.diagonals);
+    let diagonals = goes_diagonally(sim, id);
     let leads_to_it =
         |step: &IVec2| quarry.is_some() && occupant(sim, &grid, grid.beyond(stepper.cell, *step), id) == quarry;
     stepper.cell == grid.cell_at(point) || grid.steps(diagonals).iter().any(leads_to_it)
@@ -242,10 +241,7 @@ fn pursue(sim: &mut Sim, grid: &Grid, id: Id, [cell, goal]: [IVec2; 2]) {
     {
         return;
     }
-    let diagonals = sim
-        .world
-        .component::<GridMover>(id)
-        .is_some_and(|mover| mover.diagonals);
+    let diagonals = goes_diagonally(sim, id);
     let walls = Walls::new(sim, *grid, Some(id));
     let mut path = find_path(&walls, [cell, goal], diagonals, |cell| {
         occupant(sim, grid, cell, id).is_some()
