@@ -61,8 +61,12 @@ fn measure_expressions(document: &Document) {
             json!({ "do": "add_to_variable", "expressions": { "amount": "[speed, 2, 3][random(0, 2)]" } }),
         ),
         (
-            "a rule with an expression that is left to Rhai",
+            "a rule that measures a text",
             json!({ "do": "add_to_variable", "expressions": { "amount": "this.name.len() + speed" } }),
+        ),
+        (
+            "a rule with an expression that is left to Rhai",
+            json!({ "do": "add_to_variable", "expressions": { "amount": "this.name.index_of(\"g\") + speed" } }),
         ),
     ];
     for (what, action) in actions {

@@ -55,12 +55,12 @@ pub use rename::{Move, MoveError, VariableScope};
 #[cfg(not(target_family = "wasm"))]
 pub use saving::{Abandoned, Recorder};
 pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
-#[doc(hidden)]
-pub use scene::NamedFields;
 pub use scene::{
     Address, Component, ComponentPool, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity,
     Extension, Field, FieldKind, Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
 };
+#[doc(hidden)]
+pub use scene::{ComponentKey, NamedFields};
 pub use search::Match;
 pub use spatial::{
     Aabb, Bounds, BoxTree, Deformation, Face, Geometry, Hit, Leaf, Overlap, Partition, Ray, Surface, Vertex,

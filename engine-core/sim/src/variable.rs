@@ -54,7 +54,13 @@ impl Size {
 /// A variable's name, with a player's number for a `#` at its end.
 pub(crate) fn numbered(name: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'_, str> {
     match name.strip_suffix('#') {
-        Some(stem) => format!("{stem}{}", player().unwrap_or(1)).into(),
+        Some(stem) => {
+            // Health asks in every tick, and `format!` takes five times as long.
+            let mut name = String::with_capacity(name.len());
+            name.push_str(stem);
+            name.extend(char::from_digit(player().unwrap_or(1).into(), 10));
+            name.into()
+        }
         None => name.into(),
     }
 }
@@ -91,8 +97,11 @@ impl Variables {
         self.get(name).is_some_and(|value| value.amount() != 0.0)
     }
 
-    pub(crate) fn set(&mut self, name: impl Into<String>, value: Variable) {
-        self.0.insert(name.into(), value);
+    pub(crate) fn set(&mut self, name: impl AsRef<str> + Into<String>, value: Variable) {
+        match self.0.get_mut(name.as_ref()) {
+            Some(old) => *old = value,
+            None => _ = self.0.insert(name.into(), value),
+        }
     }
 
     /// Gives a variable its first value, unless it has one.

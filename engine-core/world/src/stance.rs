@@ -1,6 +1,6 @@
 //! Where something is and how it is turned, in either kind of scene. A 2D stance has nothing in z, and turns about it.
 
-use glam::{Affine3A, Mat3, Quat, Vec3, vec2};
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3, vec2};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,12 @@ pub struct Stance {
 impl Stance {
     /// Without the matrix's scale, shear and mirroring.
     pub fn of(matrix: &Affine3A, spatial: bool) -> Self {
+        if matrix.matrix3 == Mat3A::IDENTITY {
+            return Self {
+                position: matrix.translation.into(),
+                turn: Quat::IDENTITY,
+            };
+        }
         let x = Vec3::from(matrix.x_axis).normalize_or(Vec3::X);
         let z = if spatial {
             x.cross(matrix.y_axis.into()).normalize_or(x.any_orthonormal_vector())

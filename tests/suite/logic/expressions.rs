@@ -130,7 +130,38 @@ fn random_expression(rng: &mut Rng, depth: u32) -> String {
         let depth = rng.u32(..depth);
         random_expression(rng, depth)
     });
-    match rng.u8(..12) {
+    match rng.u8(..16) {
+        7 => format!(
+            "{}({a})",
+            rng.choice(["ceil", "sign", "chance", "pick", "len", "to_upper", "to_lower"])
+                .unwrap()
+        ),
+        8 => format!(
+            "{}({a}, {b})",
+            rng.choice(["pow", "contains", "starts_with", "ends_with", "dot"])
+                .unwrap()
+        ),
+        9 => match rng.u8(..3) {
+            0 => format!("lerp({a}, {b}, {c})"),
+            1 => format!("pick([{a}, {b}])"),
+            _ => format!(
+                "(`Ré ${{{a}}}`{})",
+                rng.choice(["", ".len()", ".to_upper()", ".contains(label)"]).unwrap()
+            ),
+        },
+        10 => format!(
+            "{}.{}",
+            rng.choice(["this", "other", "find(\"Troll\")"]).unwrap(),
+            rng.choice([
+                "name",
+                "name.len()",
+                "exists",
+                "has_tag(label)",
+                "nearest(label)",
+                "distance_to(this)"
+            ])
+            .unwrap()
+        ),
         0 => format!("{}({a})", rng.choice(["-", "!"]).unwrap()),
         1 => format!(
             "{}({a})",
@@ -160,7 +191,7 @@ fn the_typed_tree_and_rhai_agree() {
         assert_eq!(value(&game, &text).ok(), by_rhai.clone().ok(), "{text}: {by_rhai:?}");
         worked_out += usize::from(by_rhai.is_ok());
     }
-    assert!(worked_out > 1500, "only {worked_out} had a value");
+    assert!(worked_out > 1200, "only {worked_out} had a value");
 }
 
 #[test]

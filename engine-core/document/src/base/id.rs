@@ -17,6 +17,7 @@ impl Id {
         Self::of_bytes(text.as_bytes())
     }
 
+    #[inline]
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64(bytes))
     }

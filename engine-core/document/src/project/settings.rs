@@ -178,6 +178,7 @@ impl Settings {
     }
 
     /// The length of a step in seconds.
+    #[inline]
     pub fn tick(&self) -> f32 {
         1.0 / self.tick_rate.clamp(10, 480) as f32
     }

@@ -1,12 +1,12 @@
 //! A component's value: a typed struct for hot paths, JSON for everything generic.
 
 use super::plain_fields::{NamedFields, plain_value};
-use crate::base::{ValueError, Variable, from_value, to_value};
+use crate::base::{AssetKind, AssetPath, ValueError, Variable, from_value, to_value};
 use crate::components::Traits;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -18,11 +18,34 @@ pub trait ComponentType:
     const TRAITS: Traits = Traits::empty();
     /// The components without which it does nothing. The editor adds them along with it.
     const NEEDS: &'static [&'static str] = &[];
+    const KEY: ComponentKey = ComponentKey::of(Self::NAME);
+}
+
+/// Stands for a component's name where comparing texts would be too slow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ComponentKey(u64);
+
+impl ComponentKey {
+    /// By FNV-1a, which the compiler can work out.
+    #[inline]
+    pub const fn of(name: &str) -> Self {
+        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        let mut rest = name.as_bytes();
+        while let [byte, others @ ..] = rest {
+            hash = (hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
+            rest = others;
+        }
+        Self(hash)
+    }
+
+    #[inline]
+    const fn short(self) -> u16 {
+        (self.0 >> 32) as u16
+    }
 }
 
 trait Data: Any + Debug + Send + Sync {
     fn name(&self) -> &str;
-    fn traits(&self) -> Traits;
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
     fn write_bytes(&self, bytes: &mut Vec<u8>);
     fn value(&self) -> Value;
@@ -39,10 +62,6 @@ trait Data: Any + Debug + Send + Sync {
 impl<T: ComponentType> Data for T {
     fn name(&self) -> &str {
         T::NAME
-    }
-
-    fn traits(&self) -> Traits {
-        T::TRAITS
     }
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
@@ -91,10 +110,6 @@ impl Data for Untyped {
         &self.name
     }
 
-    fn traits(&self) -> Traits {
-        Traits::READ_AFRESH | Traits::ACTS
-    }
-
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
         generator.subschema_for::<Value>()
     }
@@ -116,12 +131,16 @@ impl Data for Untyped {
     }
 }
 
-/// Cheap to clone.
+/// Cheap to clone. What a search goes by is kept beside the data, so that it passes over others without a look at them.
 #[derive(Clone)]
 pub struct Component {
     data: Arc<dyn Data>,
-    /// The data's own, kept here so that a search passes over other types without a virtual call.
-    type_id: TypeId,
+    traits: Traits,
+    /// Two names may share it.
+    short_key: u16,
+    is_untyped: bool,
+    /// The kind of file that its name is the path of.
+    file_kind: Option<AssetKind>,
 }
 
 impl Debug for Component {
@@ -134,17 +153,25 @@ impl Component {
     pub fn new<T: ComponentType>(value: T) -> Self {
         Self {
             data: Arc::new(value),
-            type_id: TypeId::of::<T>(),
+            traits: T::TRAITS,
+            short_key: T::KEY.short(),
+            is_untyped: false,
+            file_kind: None,
         }
     }
 
     /// A value of one of the designer's own components, or of an unknown one.
     pub fn untyped(name: &str, mut value: Value) -> Self {
         value.sort_all_objects();
-        let name = name.to_owned();
         Self {
-            data: Arc::new(Untyped { name, value }),
-            type_id: TypeId::of::<Untyped>(),
+            data: Arc::new(Untyped {
+                name: name.to_owned(),
+                value,
+            }),
+            traits: Traits::READ_AFRESH | Traits::ACTS,
+            short_key: ComponentKey::of(name).short(),
+            is_untyped: true,
+            file_kind: AssetKind::of(name).map(|(kind, _)| kind),
         }
     }
 
@@ -153,12 +180,14 @@ impl Component {
         crate::Registry::built_in().decode(name, fields)
     }
 
+    #[inline]
     pub fn name(&self) -> &str {
         self.data.name()
     }
 
+    #[inline]
     pub fn traits(&self) -> Traits {
-        self.data.traits()
+        self.traits
     }
 
     pub(crate) fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
@@ -172,12 +201,7 @@ impl Component {
 
     #[inline]
     pub fn get<T: ComponentType>(&self) -> Option<&T> {
-        self.downcast()
-    }
-
-    #[inline]
-    fn downcast<T: Any>(&self) -> Option<&T> {
-        if self.type_id != TypeId::of::<T>() {
+        if self.short_key != T::KEY.short() {
             return None;
         }
         (&*self.data as &dyn Any).downcast_ref()
@@ -185,7 +209,7 @@ impl Component {
 
     /// Fails if it is of another type, or is shared with a clone.
     pub(crate) fn get_mut<T: ComponentType>(&mut self) -> Option<&mut T> {
-        if self.type_id != TypeId::of::<T>() {
+        if self.short_key != T::KEY.short() {
             return None;
         }
         (Arc::get_mut(&mut self.data)? as &mut dyn Any).downcast_mut()
@@ -194,15 +218,23 @@ impl Component {
     /// The fields that were set, if it has no Rust struct.
     #[inline]
     pub fn untyped_fields(&self) -> Option<&Value> {
-        self.downcast::<Untyped>().map(|untyped| &untyped.value)
+        if !self.is_untyped {
+            return None;
+        }
+        let untyped = (&*self.data as &dyn Any).downcast_ref::<Untyped>()?;
+        Some(&untyped.value)
+    }
+
+    /// The kind of file that it stands for, if it is a script, a shader or a rule group.
+    #[inline]
+    pub fn file_kind(&self) -> Option<AssetKind> {
+        self.file_kind
     }
 
     /// The script, shader or rule group that it stands for, if it is of that kind.
     #[inline]
-    pub fn code(&self, kind: crate::AssetKind) -> Option<crate::AssetPath> {
-        self.untyped_fields()?;
-        let (found, _) = crate::AssetKind::of(self.name())?;
-        if found != kind {
+    pub fn code(&self, kind: AssetKind) -> Option<AssetPath> {
+        if self.file_kind != Some(kind) {
             return None;
         }
         self.name().to_owned().try_into().ok()

@@ -76,11 +76,13 @@ impl Entity {
         self.components.iter().find_map(Component::get)
     }
 
+    #[inline]
     pub fn has<T: ComponentType>(&self) -> bool {
         self.get::<T>().is_some()
     }
 
     /// Whether one of its components has any of these traits.
+    #[inline]
     pub fn has_trait(&self, traits: Traits) -> bool {
         self.components
             .iter()
@@ -94,15 +96,26 @@ impl Entity {
     }
 
     pub fn set<T: ComponentType>(&mut self, component: T) {
-        match self.components.iter_mut().find_map(Component::get_mut) {
-            Some(existing) => *existing = component,
-            None => self.insert(Component::new(component)),
+        if let Some(unshared) = self.components.iter_mut().find_map(Component::get_mut) {
+            *unshared = component;
+        } else if let Some(shared) = self.components.iter_mut().find(|old| old.get::<T>().is_some()) {
+            *shared = Component::new(component);
+        } else {
+            self.insert(Component::new(component));
         }
     }
 
     /// Whether it has rules of its own, or a group of them.
     pub fn has_rules(&self) -> bool {
-        self.has::<crate::components::Rules>() || self.rule_groups().next().is_some()
+        self.has::<crate::components::Rules>() || self.has_code(crate::AssetKind::RuleGroup)
+    }
+
+    /// Whether it has a script, a shader or a rule group.
+    #[inline]
+    pub fn has_code(&self, kind: crate::AssetKind) -> bool {
+        self.components
+            .iter()
+            .any(|component| component.file_kind() == Some(kind))
     }
 
     /// The paths of the rule groups that it has.
@@ -122,6 +135,7 @@ impl Entity {
         self.get().copied().unwrap_or_default()
     }
 
+    #[inline]
     pub fn components(&self) -> &[Component] {
         &self.components
     }

@@ -12,7 +12,7 @@ mod pool;
 mod registry;
 mod tree;
 
-pub use component::{Component, ComponentType};
+pub use component::{Component, ComponentKey, ComponentType};
 pub use custom::{CustomComponent, CustomField, CustomKind};
 pub use entity::{Address, Entity};
 pub use form::{Field, FieldKind, Form, Range};

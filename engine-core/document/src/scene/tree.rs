@@ -81,6 +81,7 @@ impl Scene {
         }
     }
 
+    #[inline]
     pub fn is_spatial(&self) -> bool {
         self.kind == SceneKind::Spatial
     }
@@ -102,6 +103,14 @@ impl Scene {
             [&old, &new].map(|version| version.as_ref().map(|entity| (entity.parent, entity.order.clone())));
         self.refile(id, from, to);
         old
+    }
+
+    /// As [`Scene::change`], for a change that leaves its parent and its order as they are.
+    #[inline]
+    pub fn change_in_place(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
+        if let Some(entity) = self.entities.get_mut(id) {
+            change(Arc::make_mut(entity));
+        }
     }
 
     /// Changes an entity where it lies, or a copy of it if a clone of the scene holds it too.
@@ -207,6 +216,7 @@ impl Scene {
     }
 
     /// The entity that declares a variable: this one, or the nearest above it.
+    #[inline]
     pub fn declarer(&self, id: Id, name: &str) -> Option<(Id, &Declaration)> {
         self.lineage(id).find_map(|entity| {
             let mut declared = entity.get::<Variables>()?.variables.iter();

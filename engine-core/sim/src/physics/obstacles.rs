@@ -44,7 +44,7 @@ pub fn obstacles(world: &World) -> Option<Vec<[Vec3; 3]>> {
             .into_iter()
             .flat_map(|(solids, surface)| solids.into_iter().map(move |solid| (solid, surface.clone())));
         let chunks = if tile_solids::collides(entity) {
-            tile_solids::chunks(world, entity, None)
+            tile_solids::chunks(world, entity)
         } else {
             Default::default()
         };

@@ -19,34 +19,36 @@ pub(super) fn collides(entity: &Entity) -> bool {
     entity.get::<TileLayer>().is_some_and(|layer| layer.collides)
 }
 
-/// The first cells of the chunks that may reach into an area, or without one of all that hold anything.
-pub(super) fn chunks(world: &World, entity: &Entity, area: Option<Aabb>) -> BTreeSet<[i32; 2]> {
-    let first = |cell: IVec2| cell.div_euclid(IVec2::splat(CHUNK));
-    let Some((area, layer)) = area.zip(entity.get::<TileLayer>()) else {
-        let held = |tiles: &'_ Tiles| {
-            Vec::from_iter(
-                tiles
-                    .chunks()
-                    .map(|(at, _)| at)
-                    .chain(tiles.stacked(CellRect::ALL).map(|tile| tile.at)),
-            )
-        };
-        return world
-            .colliding_tiles(entity)
-            .flat_map(held)
-            .map(|at| (first(at) * CHUNK).to_array())
-            .collect();
-    };
+/// The first cells of all chunks that hold anything.
+pub(super) fn chunks(world: &World, entity: &Entity) -> BTreeSet<[i32; 2]> {
+    let mut found = BTreeSet::new();
+    for tiles in world.colliding_tiles(entity) {
+        let stacked = tiles.stacked(CellRect::ALL).map(|tile| tile.at);
+        let held = tiles.chunks().map(|(at, _)| at).chain(stacked);
+        found.extend(held.map(|at| (chunk_of(at) * CHUNK).to_array()));
+    }
+    found
+}
+
+/// The first cells of the chunks that may reach into an area, column by column.
+pub(super) fn chunks_within(
+    world: &World,
+    entity: &Entity,
+    layer: &TileLayer,
+    area: Aabb,
+) -> impl Iterator<Item = [i32; 2]> + use<> {
     let area = Bounds::spanning(area.min.truncate(), area.max.truncate());
     let cells = layer
         .lattice()
         .cells_over(area.transformed(world.scene().matrix(Some(entity.id)).inverse()));
+    let (first, last) = (chunk_of(cells.min), chunk_of(cells.max));
+    let column = move |x: i32| (first.y..=last.y).map(move |y| [x * CHUNK, y * CHUNK]);
     // A layer scaled down to almost nothing would put countless chunks in reach.
-    CellRect::spanning(first(cells.min), first(cells.max))
-        .cells()
-        .take(1024)
-        .map(|at| (at * CHUNK).to_array())
-        .collect()
+    (first.x..=last.x).flat_map(column).take(1024)
+}
+
+fn chunk_of(cell: IVec2) -> IVec2 {
+    cell.div_euclid(IVec2::splat(CHUNK))
 }
 
 /// Whole square cells with the same surface are merged.

@@ -110,7 +110,7 @@ impl System for Memory {
 
     fn enrol(sim: &mut Sim, changed: &Changed) {
         let world = &sim.world;
-        if !world.has_any(StayAsLeft::NAME) {
+        if !world.has_any(StayAsLeft::KEY) {
             return;
         }
         let ids: Vec<Id> = if changed.is_everything() {
@@ -186,7 +186,7 @@ impl Memory {
     fn leave(&mut self, sim: &mut Sim, next: &World, travelling: &mut States) -> Vec<Luggage> {
         let marked = std::mem::take(&mut self.marked);
         let travellers = travellers_in(sim, next);
-        if marked.is_empty() && travellers.is_empty() && !sim.world.has_any(StayAsLeft::NAME) {
+        if marked.is_empty() && travellers.is_empty() && !sim.world.has_any(StayAsLeft::KEY) {
             return Vec::new();
         }
         let path = sim.world.path();

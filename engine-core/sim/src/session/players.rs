@@ -353,7 +353,10 @@ fn count_players(sim: &mut Sim, before: Players) {
     }
     let variables = &mut sim.state.variables;
     for player in present.and(slots).and(before).iter() {
-        variables.set(format!("player_{player}"), Variable::Flag(present.has(player)));
+        variables.set(
+            crate::variable::numbered("player_#", || Some(player)),
+            Variable::Flag(present.has(player)),
+        );
     }
     variables.set("online", Variable::Flag(online.is_some()));
     variables.set("players", Variable::Count(present.iter().count() as i64));

@@ -6,6 +6,7 @@ use crate::variable::{Variable, numbered};
 use backlot_document::components::{PlayerSlot, Trigger};
 use backlot_document::{Renamed, Settings};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -53,26 +54,28 @@ impl Saves {
 }
 
 /// A name with a `#` stands for one of each player.
-fn lasting_names(settings: &Settings) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    for name in &settings.lasting {
+fn lasting_names(settings: &Settings) -> impl Iterator<Item = Cow<'_, str>> {
+    settings.lasting.iter().flat_map(|name| {
         let players = if name.ends_with('#') { PlayerSlot::MOST } else { 1 };
-        names.extend((1..=players).map(|player| numbered(name, || Some(player)).into_owned()));
-    }
-    names
+        (1..=players).map(move |player| numbered(name, || Some(player)))
+    })
+}
+
+fn is_lasting(settings: &Settings, name: &str) -> bool {
+    lasting_names(settings).any(|lasting| lasting == name)
 }
 
 /// Gives a game that has not been stepped what earlier runs have kept.
 pub(crate) fn take_saves(sim: &mut Sim, mut saves: Saves) {
     let settings = sim.world.assets().settings();
-    let lasting = lasting_names(settings);
+
     for (name, value) in saves
         .lasting
-        .extract_if(.., |name, _| !lasting.contains(name))
+        .extract_if(.., |name, _| !is_lasting(settings, name))
         .collect::<Vec<_>>()
     {
         let present = settings.last_name(&Renamed::Variable, &name);
-        if lasting.contains(present) {
+        if is_lasting(settings, present) {
             saves.lasting.entry(present.into()).or_insert(value);
         }
     }
@@ -82,7 +85,8 @@ pub(crate) fn take_saves(sim: &mut Sim, mut saves: Saves) {
 
 pub(crate) fn keep_lasting(sim: &mut Sim) {
     let saves = sim.systems.get_mut::<Saves>();
-    for name in &lasting_names(sim.world.assets().settings()) {
+    for name in lasting_names(sim.world.assets().settings()) {
+        let name = &*name;
         if let Some(value) = sim.state.variables.get(name)
             && !sim.state.scene_variables.contains_key(name)
             && saves
@@ -90,7 +94,7 @@ pub(crate) fn keep_lasting(sim: &mut Sim) {
                 .get(name)
                 .map_or(value.amount() != 0.0, |old| old != value)
         {
-            saves.lasting.insert(name.clone(), value.clone());
+            saves.lasting.insert(name.into(), value.clone());
         }
     }
 }
@@ -134,7 +138,7 @@ fn hear_from_storage(sim: &mut Sim) {
         sim.state.events.push(Event::named(Trigger::Message, SAVE_FAILED));
     }
     for (name, value) in &sim.turn.lasting {
-        if lasting_names(sim.world.assets().settings()).contains(name) {
+        if is_lasting(sim.world.assets().settings(), name) {
             sim.state.variables.set(name, value.clone());
         }
     }

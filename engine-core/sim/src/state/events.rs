@@ -110,9 +110,5 @@ impl Event {
 
 /// Whether an entity has rules or a script.
 pub(crate) fn listens(entity: &Entity) -> bool {
-    entity.has_rules()
-        || entity
-            .components()
-            .iter()
-            .any(|component| component.code(AssetKind::Script).is_some())
+    entity.has_rules() || entity.has_code(AssetKind::Script)
 }

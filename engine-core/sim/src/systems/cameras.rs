@@ -251,7 +251,11 @@ fn remember_places(sim: &mut Sim) {
     }
 }
 
+/// Only a walker goes by one.
 fn tell_headings(sim: &mut Sim) {
+    if !sim.world.scene().is_spatial() {
+        return;
+    }
     let characters = sim.get::<Characters>().ids();
     let headings = characters.filter_map(|id| Some((id, heading_for(sim, id)?))).collect();
     sim.get_mut::<Characters>().set_headings(headings);

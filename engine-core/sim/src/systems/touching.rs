@@ -63,9 +63,7 @@ fn is_layer(sim: &Sim, id: Id) -> bool {
 fn minds_cells(sim: &Sim, id: Id) -> bool {
     sim.world.scene().lineage(id).any(|above| {
         let mut rules = sim.world.assets().rules_of(above);
-        let mut components = above.components().iter();
-        rules.any(|rule| rule.when == Trigger::TouchedTile)
-            || components.any(|part| part.code(AssetKind::Script).is_some())
+        rules.any(|rule| rule.when == Trigger::TouchedTile) || above.has_code(AssetKind::Script)
     })
 }
 
@@ -119,7 +117,7 @@ fn tell_of_touches(sim: &mut Sim) {
     if !sim.world.has_rules() && !sim.world.has_code(AssetKind::Script) {
         return;
     }
-    let has_layers = sim.world.has_any(TileLayer::NAME);
+    let has_layers = sim.world.has_any(TileLayer::KEY);
     let mut on_tiles = BTreeSet::new();
     let contacts = sim.get::<Bodies>().contacts();
     let contacts: Vec<physics::Contact> = contacts
@@ -131,22 +129,22 @@ fn tell_of_touches(sim: &mut Sim) {
         phase,
     } in contacts
     {
-        if !sim.is_heard(a) && !sim.is_heard(b) {
-            continue;
-        }
-        match (phase, is_layer(sim, a), is_layer(sim, b)) {
-            _ if !minds_cells(sim, a) && !minds_cells(sim, b) => {}
-            (Phase::Begin | Phase::Stay, false, true) => _ = on_tiles.insert((a, b)),
-            (Phase::Begin | Phase::Stay, true, false) => _ = on_tiles.insert((b, a)),
-            _ => {}
+        if phase != Phase::End && (minds_cells(sim, a) || minds_cells(sim, b)) {
+            match (is_layer(sim, a), is_layer(sim, b)) {
+                (false, true) => _ = on_tiles.insert((a, b)),
+                (true, false) => _ = on_tiles.insert((b, a)),
+                _ => {}
+            }
         }
         let trigger = match phase {
             Phase::Begin => Trigger::Touched,
             Phase::End => Trigger::Untouched,
             Phase::Stay => continue,
         };
-        let contact = contact_between(sim, [a, b], sensor);
-        tell_both(sim, trigger, [a, b], sensor, contact);
+        if sim.is_heard(a) || sim.is_heard(b) {
+            let contact = contact_between(sim, [a, b], sensor);
+            tell_both(sim, trigger, [a, b], sensor, contact);
+        }
     }
     follow_cells(sim, on_tiles);
 }
@@ -162,6 +160,9 @@ pub(crate) fn tell_both(sim: &mut Sim, trigger: Trigger, [a, b]: [Id; 2], sensor
 /// `pairs` are the entities that touch a layer, each with that.
 fn follow_cells(sim: &mut Sim, pairs: BTreeSet<(Id, Id)>) {
     let old = std::mem::take(&mut sim.get_mut::<Touching>().tiles).into_iter();
+    if pairs.is_empty() {
+        return;
+    }
     let mut old: BTreeMap<_, _> = old.map(|touched| ((touched.by, touched.layer), touched)).collect();
     let mut all = Vec::new();
     for (by, layer) in pairs {

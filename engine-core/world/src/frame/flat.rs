@@ -97,13 +97,13 @@ fn vacancies(world: &World) -> Vacancies<'_> {
 /// Whether a scene has more than sprites and tiles that are blended as usual. One that has not is walked more quickly.
 fn has_drawings(world: &World) -> bool {
     let components = [
-        DrawnShape::NAME,
-        Line::NAME,
-        WorldText::NAME,
-        Particles::NAME,
-        Blend::NAME,
-        Ground::NAME,
-        Unlit::NAME,
+        DrawnShape::KEY,
+        Line::KEY,
+        WorldText::KEY,
+        Particles::KEY,
+        Blend::KEY,
+        Ground::KEY,
+        Unlit::KEY,
     ];
     components.into_iter().any(|name| world.has_any(name))
         || world.has_code(AssetKind::Shader)

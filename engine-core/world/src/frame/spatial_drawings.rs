@@ -15,7 +15,7 @@ const LINE_REACH: f32 = 4.0;
 
 /// How an entity of either kind of scene is blended.
 pub fn blend_of(world: &World, id: Id) -> BlendMode {
-    if !world.has_any(Blend::NAME) {
+    if !world.has_any(Blend::KEY) {
         return BlendMode::Normal;
     }
     // A shaded group is blended as a whole, and not part by part.

@@ -144,7 +144,7 @@ pub(crate) fn lighting(world: &World, seen: Bounds, zoom: f32, scrolled: Vec2) -
         lamps: Vec::new(),
         visited: 0,
     };
-    if world.has_any(Light2d::NAME) {
+    if world.has_any(Light2d::KEY) {
         // A screen effect may yet shake the view by a twentieth of its height.
         let seen = seen.grown(seen.size().y / 20.0);
         let entities: Vec<&Entity> = match world.lights_and_colliders_within(seen) {

@@ -205,7 +205,7 @@ impl World {
 
     /// For a change that leaves the entity's name, its place in the tree and its listed components as they are.
     pub(super) fn change_in_place(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
-        self.scene.change(id, change);
+        self.scene.change_in_place(id, change);
         self.sprites.update(&self.scene, id);
         self.lights.update(&self.scene, id);
     }

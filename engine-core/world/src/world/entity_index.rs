@@ -1,7 +1,7 @@
 //! Finds entities by component and by name, without a look at all of them.
 
 use backlot_document::components::Traits;
-use backlot_document::{Component, Entity, Id, Order, Scene};
+use backlot_document::{AssetKind, Component, ComponentKey, Entity, Id, Order, Scene};
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -16,21 +16,23 @@ const MOST_NAMESAKES: usize = 64;
 /// A list of entities that borrows nothing, so that the world may change while it is gone through.
 #[derive(Clone, Debug, Default)]
 pub struct Ids {
-    list: Arc<Vec<Id>>,
+    /// Most lists that a step asks for are empty, and those take no allocation.
+    list: Option<Arc<Vec<Id>>>,
     next: usize,
 }
 
 impl Iterator for Ids {
     type Item = Id;
 
+    #[inline]
     fn next(&mut self) -> Option<Id> {
-        let id = *self.list.get(self.next)?;
+        let id = *self.list.as_ref()?.get(self.next)?;
         self.next += 1;
         Some(id)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.list.len() - self.next;
+        let left = self.list.as_ref().map_or(0, |list| list.len() - self.next);
         (left, Some(left))
     }
 }
@@ -40,7 +42,7 @@ impl ExactSizeIterator for Ids {}
 impl FromIterator<Id> for Ids {
     fn from_iter<T: IntoIterator<Item = Id>>(ids: T) -> Self {
         Self {
-            list: Arc::new(ids.into_iter().collect()),
+            list: Some(Arc::new(ids.into_iter().collect())),
             next: 0,
         }
     }
@@ -50,6 +52,7 @@ impl FromIterator<Id> for Ids {
 #[derive(Clone, Debug, Default)]
 struct Members {
     traits: Traits,
+    file_kind: Option<AssetKind>,
     ids: BTreeSet<Id>,
     /// In the Outliner's order. It is made when it is first asked for, and kept up while the tree only gains or loses leaves.
     in_order: OnceLock<Arc<Vec<Id>>>,
@@ -94,7 +97,7 @@ impl Members {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct EntityIndex {
-    by_component: BTreeMap<Arc<str>, Arc<Members>>,
+    by_component: Arc<BTreeMap<ComponentKey, Arc<Members>>>,
     /// It is made when a name is first looked for.
     by_name: OnceLock<Arc<BTreeSet<NameEntry>>>,
 }
@@ -129,14 +132,14 @@ impl EntityIndex {
     }
 
     fn members_mut(&mut self, component: &Component) -> &mut Members {
-        if !self.by_component.contains_key(component.name()) {
-            let members = Members {
+        let entry = Arc::make_mut(&mut self.by_component).entry(ComponentKey::of(component.name()));
+        Arc::make_mut(entry.or_insert_with(|| {
+            Arc::new(Members {
                 traits: component.traits(),
+                file_kind: component.file_kind(),
                 ..Members::default()
-            };
-            self.by_component.insert(component.name().into(), Arc::new(members));
-        }
-        Arc::make_mut(self.by_component.get_mut(component.name()).expect("it was just put in"))
+            })
+        }))
     }
 
     /// Takes note of one entity that the scene has just had changed, put in or taken out.
@@ -178,51 +181,59 @@ impl EntityIndex {
 
     /// For when many entities have changed at once, and [`EntityIndex::update`] is about to hear of each.
     pub(super) fn forget_order(&mut self) {
-        for members in self.by_component.values_mut() {
+        for members in Arc::make_mut(&mut self.by_component).values_mut() {
             if members.in_order.get().is_some() {
                 Arc::make_mut(members).in_order.take();
             }
         }
     }
 
-    /// The names of the components that any entity has.
-    pub(super) fn components(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn has_code(&self, kind: AssetKind) -> bool {
+        let mut all = self.by_component.values();
+        all.any(|members| members.file_kind == Some(kind) && !members.ids.is_empty())
+    }
+
+    #[inline]
+    pub(super) fn has_any(&self, key: ComponentKey) -> bool {
         self.by_component
-            .iter()
-            .filter(|(_, members)| !members.ids.is_empty())
-            .map(|(name, _)| &**name)
+            .get(&key)
+            .is_some_and(|members| !members.ids.is_empty())
     }
 
     /// In the order of their ids.
-    pub(super) fn with_component(&self, name: &str) -> impl Iterator<Item = Id> + use<'_> {
-        self.by_component
-            .get(name)
-            .into_iter()
-            .flat_map(|members| members.ids.iter().copied())
+    #[inline]
+    pub(super) fn with_component(&self, key: ComponentKey) -> impl Iterator<Item = Id> + use<'_> {
+        let members = self.by_component.get(&key);
+        members.map(|members| members.ids.iter()).unwrap_or_default().copied()
     }
 
-    pub(super) fn in_order(&self, scene: &Scene, name: &str) -> Ids {
-        let Some(members) = self.by_component.get(name) else {
+    pub(super) fn in_order(&self, scene: &Scene, key: ComponentKey) -> Ids {
+        let Some(members) = self.by_component.get(&key) else {
             return Ids::default();
         };
         let list = members
             .in_order
             .get_or_init(|| Arc::new(sorted(scene, members.ids.iter().copied())));
         Ids {
-            list: list.clone(),
+            list: Some(list.clone()),
             next: 0,
         }
     }
 
-    /// Those with a component that is wanted, by its name or its traits.
-    pub(super) fn with_any(&self, scene: &Scene, is_wanted: impl Fn(&str, Traits) -> bool) -> Ids {
+    /// Those with a component that is wanted, by its key, its traits or the kind of file that it stands for.
+    pub(super) fn with_any(
+        &self,
+        scene: &Scene,
+        is_wanted: impl Fn(ComponentKey, Traits, Option<AssetKind>) -> bool,
+    ) -> Ids {
         let wanted: Vec<_> = self
             .by_component
             .iter()
-            .filter(|(name, members)| is_wanted(name, members.traits))
+            .filter(|(key, members)| is_wanted(**key, members.traits, members.file_kind))
             .collect();
         match wanted[..] {
-            [(name, _)] => self.in_order(scene, name),
+            [] => Ids::default(),
+            [(key, _)] => self.in_order(scene, *key),
             _ => {
                 let ids = wanted.iter().flat_map(|(_, members)| members.ids.iter().copied());
                 sorted(scene, ids).into_iter().collect()

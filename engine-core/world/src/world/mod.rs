@@ -14,9 +14,12 @@ use crate::drawing::{LiveDrawing, drawn_extent};
 use crate::extent::{sprite_rect, tile_reach};
 use crate::space::Space;
 use auto_tiles::GeneratedTiles;
-use backlot_document::components::{AutoTiles, Camera, Camera3d, Light2d, Parallax, Shape, Sprite, TileLayer, Traits};
+use backlot_document::components::{
+    AutoTiles, Camera, Camera3d, Light2d, Parallax, Rules, Shape, Sprite, TileLayer, Traits,
+};
 use backlot_document::{
-    AssetKind, AssetPath, Bounds, CellRect, ComponentType, Document, Entity, Error, Id, Prefabs, Result, Scene, Tiles,
+    AssetKind, AssetPath, Bounds, CellRect, ComponentKey, ComponentType, Document, Entity, Error, Id, Prefabs, Result,
+    Scene, Tiles,
 };
 use entity_index::EntityIndex;
 use glam::{Affine3A, Vec2};
@@ -125,6 +128,7 @@ impl World {
 
     // Finding entities
 
+    #[inline]
     pub fn component<T: ComponentType>(&self, id: Id) -> Option<&T> {
         self.scene.get(id)?.get()
     }
@@ -142,7 +146,7 @@ impl World {
     /// The entities with a component that is not [common](Traits::COMMON), in the order of their ids.
     pub fn all<T: ComponentType>(&self) -> impl Iterator<Item = (&Entity, &T)> {
         const { assert!(!T::TRAITS.contains(Traits::COMMON)) };
-        self.index.with_component(T::NAME).filter_map(|id| {
+        self.index.with_component(T::KEY).filter_map(|id| {
             let entity = &**self.scene.get(id)?;
             Some((entity, entity.get()?))
         })
@@ -158,50 +162,51 @@ impl World {
                 .map(|entity| entity.id)
                 .collect();
         }
-        self.index.in_order(&self.scene, name)
+        self.index.in_order(&self.scene, ComponentKey::of(name))
     }
 
     /// The same by the component's type.
     pub fn with<T: ComponentType>(&self) -> Ids {
         const { assert!(!T::TRAITS.contains(Traits::COMMON)) };
-        self.index.in_order(&self.scene, T::NAME)
+        self.index.in_order(&self.scene, T::KEY)
     }
 
     /// The entities that have one of these traits by a component that is not common, in the Outliner's order.
     pub fn with_trait(&self, wanted: Traits) -> Ids {
-        self.index.with_any(&self.scene, |_, traits| traits.intersects(wanted))
+        self.index
+            .with_any(&self.scene, |_, traits, _| traits.intersects(wanted))
     }
 
     /// Whether any entity has a component that is not common.
-    pub fn has_any(&self, component: &str) -> bool {
-        self.index.with_component(component).next().is_some()
+    #[inline]
+    pub fn has_any(&self, component: ComponentKey) -> bool {
+        self.index.has_any(component)
     }
 
     /// The entities with any component that is not common, in the Outliner's order.
     pub fn with_uncommon_components(&self) -> Ids {
-        self.index.with_any(&self.scene, |_, _| true)
+        self.index.with_any(&self.scene, |_, _, _| true)
     }
 
     /// The entities with a script, or with a shader, in the Outliner's order.
     pub fn with_code(&self, kind: AssetKind) -> Ids {
-        self.index.with_any(&self.scene, |name, _| {
-            AssetKind::of(name).is_some_and(|(found, _)| found == kind)
-        })
+        self.index
+            .with_any(&self.scene, |_, _, file_kind| file_kind == Some(kind))
     }
 
     pub fn has_code(&self, kind: AssetKind) -> bool {
-        self.index
-            .components()
-            .any(|name| AssetKind::of(name).is_some_and(|(found, _)| found == kind))
+        self.index.has_code(kind)
     }
 
     /// The entities with rules of their own or with a rule group, in the Outliner's order.
     pub fn with_rules(&self) -> Ids {
-        self.index.with_any(&self.scene, |name, _| gives_rules(name))
+        self.index.with_any(&self.scene, |key, _, file_kind| {
+            key == Rules::KEY || file_kind == Some(AssetKind::RuleGroup)
+        })
     }
 
     pub fn has_rules(&self) -> bool {
-        self.index.components().any(gives_rules)
+        self.has_any(Rules::KEY) || self.has_code(AssetKind::RuleGroup)
     }
 
     /// Those that an entity plays by, with those of its groups.
@@ -392,9 +397,4 @@ impl World {
             .filter(|(entity, _)| !self.scene.is_hidden(entity.id));
         visible.filter_map(covered).reduce(Bounds::union)
     }
-}
-
-fn gives_rules(component: &str) -> bool {
-    component == backlot_document::components::Rules::NAME
-        || AssetKind::of(component).is_some_and(|(kind, _)| kind == AssetKind::RuleGroup)
 }

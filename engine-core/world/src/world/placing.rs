@@ -26,6 +26,7 @@ impl World {
     }
 
     /// The seconds that a step takes.
+    #[inline]
     pub fn tick(&self) -> f32 {
         self.assets.settings().tick()
     }
@@ -155,16 +156,23 @@ impl World {
         let above = self.scene.place(entity.parent);
         let matrix = above * self.scene.own_place(entity);
         let old = Stance::of(&matrix, spatial);
-        let scale = if spatial {
-            entity.transform3d().scale
-        } else {
-            entity.transform().scale.extend(1.0)
-        };
-        let local = above.inverse() * (stance * old.inverse()).matrix() * matrix * Affine3A::from_scale(scale.recip());
-        let position = above.inverse().transform_point3(stance.position);
-        let turn = (old.turn != stance.turn && local.is_finite()).then(|| Stance::of(&local, spatial).turn);
-        if old == stance || !position.is_finite() {
+        if old == stance {
             return None;
+        }
+        let position = above.inverse().transform_point3(stance.position);
+        if !position.is_finite() {
+            return None;
+        }
+        let mut turn = None;
+        if old.turn != stance.turn {
+            let scale = if spatial {
+                entity.transform3d().scale
+            } else {
+                entity.transform().scale.extend(1.0)
+            };
+            let local =
+                above.inverse() * (stance * old.inverse()).matrix() * matrix * Affine3A::from_scale(scale.recip());
+            turn = local.is_finite().then(|| Stance::of(&local, spatial).turn);
         }
         Some(move |entity: &mut Entity| {
             if spatial {

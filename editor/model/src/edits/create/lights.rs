@@ -13,7 +13,7 @@ use backlot_document::components::{AmbientLight, Light2d, LightShape, Sprite, Tr
 use backlot_document::{Color, ComponentType, Entity};
 
 fn has_ambient_light(editor: &Editor) -> bool {
-    editor.world().is_some_and(|world| world.has_any(AmbientLight::NAME))
+    editor.world().is_some_and(|world| world.has_any(AmbientLight::KEY))
 }
 
 /// It has no place, so that it is in nobody's way.
@@ -37,7 +37,7 @@ fn add_light(editor: &Editor, name: &str, light: Light2d) -> EditResult {
 
     let mut also = Vec::new();
     let is_prefab = scene.properties.root.is_some();
-    if !is_prefab && !has_ambient_light(editor) && !world.has_any(Light2d::NAME) {
+    if !is_prefab && !has_ambient_light(editor) && !world.has_any(Light2d::KEY) {
         let mut ambient = ambient_light(editor);
         let first = scene.children(None).next();
         if let Some(first) = first {

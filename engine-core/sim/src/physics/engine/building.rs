@@ -320,7 +320,7 @@ impl Engine {
                 solids.extend(lazy_solids(world, entity, part));
             }
         } else if has_tiles {
-            for origin in tile_solids::chunks(world, entity, None) {
+            for origin in tile_solids::chunks(world, entity) {
                 solids.extend(lazy_solids(world, entity, Some(origin)));
             }
         }
@@ -343,16 +343,19 @@ impl Engine {
     }
 
     pub(super) fn build_within(&mut self, world: &World, area: Aabb) {
-        for layer in self
-            .books
-            .layers
-            .clone()
-            .into_iter()
-            .filter_map(|id| world.scene().get(id))
-        {
-            for origin in tile_solids::chunks(world, layer, Some(area)) {
-                self.build_lazy_part(world, layer, Some(origin));
+        for index in 0..self.books.layers.len() {
+            let Some(entity) = world.scene().get(self.books.layers[index]) else {
+                continue;
+            };
+            let Some(layer) = entity.get() else {
+                continue;
+            };
+            for origin in tile_solids::chunks_within(world, entity, layer, area) {
+                self.build_lazy_part(world, entity, Some(origin));
             }
+        }
+        if !world.scene().is_spatial() {
+            return;
         }
         for entity in world
             .space()

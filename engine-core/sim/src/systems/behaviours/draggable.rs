@@ -89,7 +89,7 @@ impl System for Drags {
 }
 
 fn drag_all(sim: &mut Sim) {
-    if !sim.world.has_any(Draggable::NAME) || sim.is_still() {
+    if !sim.world.has_any(Draggable::KEY) || sim.is_still() {
         return;
     }
     let mut homes = std::mem::take(&mut sim.get_mut::<Drags>().homes);

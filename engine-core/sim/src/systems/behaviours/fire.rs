@@ -135,7 +135,7 @@ fn fire(sim: &mut Sim, id: Id, gun: &Fire) {
         part = hit_box.part;
         share = hit_box.damage.max(0.0);
     }
-    if sim.world.has_any(HitBox::NAME) {
+    if sim.world.has_any(HitBox::KEY) {
         sim.state.variables.set("hit_part", Variable::Text(part));
     }
 

@@ -32,7 +32,7 @@ fn drop_from_the_doomed(sim: &mut Sim) {
 
 /// The entities with Loot at or under some others, each once.
 fn holders(sim: &Sim, roots: &[Id], is_due: impl Fn(Id, LootTime) -> bool) -> BTreeSet<Id> {
-    if !sim.world.has_any(Loot::NAME) {
+    if !sim.world.has_any(Loot::KEY) {
         return BTreeSet::new();
     }
     let parts = roots.iter().flat_map(|root| sim.world.scene().branch(*root));

@@ -96,7 +96,7 @@ pub fn melee_reach(world: &World, id: Id) -> Vec<(Stance, Vec3)> {
     let turn = world.stance(wielder).turn;
     let ways = if world.scene().is_spatial() {
         vec![turn * Vec3::NEG_Z]
-    } else if !world.has_any(Platformer::NAME) {
+    } else if !world.has_any(Platformer::KEY) {
         vec![Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
     } else {
         vec![Vec3::X, Vec3::NEG_X]

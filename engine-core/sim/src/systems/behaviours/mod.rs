@@ -80,6 +80,7 @@ pub(crate) type OnTouch<Component> = fn(&mut Sim, Id, &Component, Touch);
 pub(crate) struct Entry {
     order: u32,
     component: &'static str,
+    key: backlot_document::ComponentKey,
     descriptor: fn() -> Descriptor,
     registration: fn() -> Registration,
     on_touch: Option<fn(&mut Sim, Touch)>,
@@ -99,6 +100,7 @@ impl Entry {
         Self {
             order: T::ORDER,
             component: <T::Component as ComponentType>::NAME,
+            key: <T::Component as ComponentType>::KEY,
             descriptor: || Descriptor::of::<T::Component>(None),
             registration: Registration::of::<T>,
             on_touch: if T::ON_TOUCH.is_some() {
@@ -147,7 +149,9 @@ impl System for Touches {
 }
 
 fn tell_of_touches(sim: &mut Sim) {
-    let in_use = ALL.iter().filter(|entry| sim.world.has_any(entry.component));
+    let in_use = ALL
+        .iter()
+        .filter(|entry| entry.on_touch.is_some() && sim.world.has_any(entry.key));
     let hearers: Vec<_> = in_use.filter_map(|entry| entry.on_touch).collect();
     if hearers.is_empty() {
         return;

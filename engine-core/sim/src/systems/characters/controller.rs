@@ -270,6 +270,8 @@ impl Character {
                 ..stance
             };
         }
+        // While it is held here, moving it would copy it.
+        drop(entity);
         world.set_stance(id, stance);
         if let Some(solid) = self.solid(world, id) {
             physics.wear(id, &solid, reshaped || fell);

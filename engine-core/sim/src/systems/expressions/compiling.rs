@@ -7,10 +7,12 @@ use super::typed::Node;
 use super::{operators, syntax};
 use crate::hashing::RandomKeyMap;
 use crate::state::Sim;
-use crate::systems::scripts::{ScriptEntry, call_function, for_rhai, new_engine, script_reference};
+use crate::systems::scripts::{
+    Function, ScriptEntry, call_function, for_rhai, from_variable, new_engine, script_reference,
+};
 use crate::variable::Variable;
 use backlot_document::{Expression, Id};
-use rhai::{AST, ASTNode, Engine, Expr, OptimizationLevel, Stmt};
+use rhai::{ASTNode, Engine, Expr, ImmutableString, OptimizationLevel, Scope, Stmt};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -22,9 +24,9 @@ const LONGEST: usize = 4000;
 const MOST_KEPT: usize = 20_000;
 
 pub(super) struct Program {
-    ast: AST,
+    function: Function,
     /// The bare names in it.
-    names: Vec<String>,
+    names: Vec<ImmutableString>,
     typed: Option<Node>,
 }
 
@@ -35,11 +37,13 @@ impl Program {
     }
 
     pub(super) fn run(&self, engine: &Engine, sim: Option<&mut Sim>, context: &Context) -> Result<Variable, Cause> {
-        let names = self.names.iter();
-        let names: Vec<(&str, Variable)> = names
-            .filter_map(|name| Some((name.as_str(), context.value_of(sim.as_deref()?, name)?)))
-            .collect();
-        Ok(call_function(sim, engine, &self.ast, FUNCTION, context.this, &names)?)
+        let mut scope = Scope::new();
+        for name in &self.names {
+            if let Some(value) = sim.as_deref().and_then(|sim| context.value_of(sim, name)) {
+                scope.push_dynamic(name.as_str(), from_variable(&value));
+            }
+        }
+        Ok(call_function(sim, engine, &self.function, context.this, scope)?)
     }
 }
 
@@ -112,14 +116,15 @@ impl Compiler {
                 typed = lowering.statement(whole);
             }
             if let Some(ASTNode::Expr(Expr::Variable(variable, ..))) = path.last() {
-                names.push(variable.1.to_string());
+                names.push(variable.1.clone());
             }
             fault = path.last().and_then(|node| self.fault_of(node));
             fault.is_none()
         });
         names.sort();
         names.dedup();
-        fault.map_or(Ok(Program { ast, names, typed }), Err)
+        let function = Function::new(&ast, FUNCTION);
+        fault.map_or(Ok(Program { function, names, typed }), Err)
     }
 
     fn fault_of(&self, node: &ASTNode) -> Option<Cause> {

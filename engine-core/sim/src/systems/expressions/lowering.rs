@@ -1,7 +1,8 @@
 //! Makes the typed tree of what Rhai has parsed. `None` is for a form that the tree does not have.
 
+use super::functions::Function;
 use super::operators::Operator;
-use super::typed::{Function, Member, Node};
+use super::typed::{Member, Node};
 use crate::variable::Variable;
 use rhai::{ASTFlags, Expr, FnCallExpr, Stmt};
 use std::collections::BTreeSet;
@@ -49,6 +50,7 @@ impl Lowering<'_> {
             Expr::Or(operands, _) => Node::Logic(true, self.all(operands)?),
             Expr::Stmt(block) => self.block(block.statements())?,
             Expr::FnCall(call, _) => self.call(None, call)?,
+            Expr::InterpolatedString(parts, _) => Node::Joined(self.all(parts)?),
             Expr::Array(items, _) => Node::List(self.all(items)?),
             // Rhai has `a[b].c` as `a[b.c]` too, and tells the two apart by this flag.
             Expr::Index(pair, ASTFlags::BREAK, _) => {
@@ -96,6 +98,8 @@ impl Lowering<'_> {
                 "x" => Member::Axis(0),
                 "y" => Member::Axis(1),
                 "z" => Member::Axis(2),
+                "name" => Member::Name,
+                "exists" => Member::Exists,
                 "position" => Member::Position,
                 "velocity" => Member::Velocity,
                 "health_left" => Member::HealthLeft,

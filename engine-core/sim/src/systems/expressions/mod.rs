@@ -4,6 +4,7 @@ mod action_values;
 mod compiling;
 mod context;
 mod error;
+mod functions;
 mod lowering;
 mod operators;
 mod syntax;

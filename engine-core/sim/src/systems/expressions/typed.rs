@@ -3,6 +3,7 @@
 //! Rhai has the last word. Whatever is out of the ordinary, such as every error, gives `None` here and is left to it.
 
 use super::context::{Context, entity_value};
+use super::functions::Function;
 use super::operators::{Operator, negated};
 use crate::entities::{self, from_field};
 use crate::state::Sim;
@@ -10,7 +11,7 @@ use crate::systems::behaviours::health;
 use crate::variable::Variable::{self, Count, Flag, Number, Text, Vector};
 use backlot_document::components::Traits;
 use backlot_document::{ComponentType, Id};
-use backlot_world::chance;
+
 use smallvec::SmallVec;
 
 pub(super) enum Node {
@@ -28,97 +29,21 @@ pub(super) enum Node {
     Call(Function, Vec<Self>),
     ConstantCall(Function, Vec<Variable>),
     List(Vec<Self>),
+    /// The parts of a text with `${..}` in it.
+    Joined(Vec<Self>),
     /// A list, and the index of one of its items.
     Index(Box<[Self; 2]>),
 }
 
 pub(super) enum Member {
     Axis(usize),
+    Name,
+    Exists,
     Position,
     Velocity,
     HealthLeft,
     Variable(String),
     Field { component: String, field: String },
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Function {
-    Abs,
-    Clamp,
-    Cos,
-    Distance,
-    Find,
-    Floor,
-    Length,
-    Max,
-    Min,
-    Normalized,
-    Random,
-    Round,
-    Sin,
-    Sqrt,
-    Time,
-    Vec,
-}
-
-impl Function {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "abs" => Self::Abs,
-            "clamp" => Self::Clamp,
-            "cos" => Self::Cos,
-            "distance" => Self::Distance,
-            "find" => Self::Find,
-            "floor" => Self::Floor,
-            "length" => Self::Length,
-            "max" => Self::Max,
-            "min" => Self::Min,
-            "normalized" => Self::Normalized,
-            "random" => Self::Random,
-            "round" => Self::Round,
-            "sin" => Self::Sin,
-            "sqrt" => Self::Sqrt,
-            "time" => Self::Time,
-            "vec" => Self::Vec,
-            _ => return None,
-        })
-    }
-
-    fn call(self, sim: &mut Sim, arguments: &[Variable]) -> Option<Variable> {
-        let float = |value: &Variable| Some(number(value)?.clamp(-1e9, 1e9) as f32);
-        Some(match (self, arguments) {
-            (Self::Abs, [Count(whole)]) => Count(whole.checked_abs()?),
-            (Self::Abs, [Number(value)]) => Number(value.abs()),
-            (Self::Floor | Self::Round, [whole @ Count(_)]) => whole.clone(),
-            (Self::Floor, [Number(value)]) => Variable::of_number(value.floor()),
-            (Self::Round, [Number(value)]) => Variable::of_number(value.round()),
-            (Self::Sqrt, [value]) => finite(number(value)?.sqrt())?,
-            (Self::Sin, [value]) => finite(libm::sin(number(value)?))?,
-            (Self::Cos, [value]) => finite(libm::cos(number(value)?))?,
-            (Self::Max, [Count(a), Count(b)]) => Count(*a.max(b)),
-            (Self::Min, [Count(a), Count(b)]) => Count(*a.min(b)),
-            (Self::Max, [a, b]) => Number(number(a)?.max(number(b)?)),
-            (Self::Min, [a, b]) => Number(number(a)?.min(number(b)?)),
-            (Self::Clamp, [Count(value), Count(least), Count(most)]) => Count(*value.min(most).max(least)),
-            (Self::Clamp, [value, least, most]) => Number(number(value)?.min(number(most)?).max(number(least)?)),
-            (Self::Random, [Count(from), Count(to)]) => Count(chance::whole_between(&mut sim.state.random, *from, *to)),
-            (Self::Random, [from, to]) => finite(chance::between(&mut sim.state.random, number(from)?, number(to)?))?,
-            (Self::Time, []) => Number(sim.seconds()),
-            (Self::Find, [Text(name)]) => entity_value(sim.world.find(name)),
-            (Self::Vec, [x, y]) if number(x)?.abs().max(number(y)?.abs()) < 1e7 => Vector {
-                parts: [float(x)?, float(y)?, 0.0].into(),
-            },
-            (Self::Vec, [x, y, z]) => Vector {
-                parts: [float(x)?, float(y)?, float(z)?].into(),
-            },
-            (Self::Length, [Vector { parts }]) => finite(parts.length().into())?,
-            (Self::Distance, [Vector { parts }, Vector { parts: other }]) => finite(parts.distance(*other).into())?,
-            (Self::Normalized, [Vector { parts }]) => Vector {
-                parts: parts.normalize_or_zero(),
-            },
-            _ => return None,
-        })
-    }
 }
 
 pub(super) fn number(value: &Variable) -> Option<f64> {
@@ -145,6 +70,8 @@ impl Member {
     fn of_entity(&self, sim: &Sim, id: Id) -> Option<Variable> {
         match self {
             Self::Axis(_) => None,
+            Self::Name => Some(Text(sim.world.scene().get(id)?.name.clone())),
+            Self::Exists => Some(Flag(sim.world.scene().get(id).is_some())),
             Self::Position => sim.position(id).map(|parts| Vector { parts }),
             Self::Velocity => Some(Vector {
                 parts: entities::velocity(sim, id),
@@ -216,6 +143,16 @@ impl Node {
             Self::List(items) => {
                 let values = items.iter().map(|item| item.value(sim, context));
                 values.collect::<Option<_>>().map(Variable::List)
+            }
+            Self::Joined(parts) => {
+                let mut text = String::new();
+                for part in parts {
+                    match part.value(sim, context)? {
+                        plain @ (Text(_) | Count(_) | Number(_)) if text.len() < 1000 => text += &plain.to_string(),
+                        _ => return None,
+                    }
+                }
+                Some(Text(text))
             }
             Self::Index(pair) => match (pair[0].value(sim, context)?, pair[1].value(sim, context)?) {
                 (Variable::List(items), Count(index)) => items.into_iter().nth(index.try_into().ok()?),

@@ -226,7 +226,7 @@ pub(crate) fn knock_back(sim: &mut Sim, id: Id, way: Vec3, speed: f32) -> Result
         return Err(ActionError::OnAPath(sim.name_of(id)));
     }
     let up = sim.world.up();
-    let has_ground = sim.world.scene().is_spatial() || sim.world.has_any(Platformer::NAME);
+    let has_ground = sim.world.scene().is_spatial() || sim.world.has_any(Platformer::KEY);
     let way = if falls(sim, id) {
         way.reject_from_normalized(up).normalize_or_zero() + up * LIFT
     } else if has_ground && !is_dynamic(sim, id) {

@@ -249,10 +249,20 @@ fn note_changes(sim: &mut Sim) {
     let camera = sim.get::<Cameras>().active();
     let runner = sim.systems.get_mut::<RuleRunner>();
     let events = &mut sim.state.events;
+    let mut changed = Vec::new();
+    // Both are sorted, and mostly have the same names.
+    let mut told = runner.told.iter().peekable();
     for (name, value) in sim.state.variables.all() {
-        if runner.told.get(name).map_or(value.amount() == 0.0, |old| old == value) {
-            continue;
+        let old = told.next_if(|(known, _)| *known == name).map(|(_, old)| old);
+        let old = old.or_else(|| {
+            while told.next_if(|(known, _)| *known <= name).is_some() {}
+            runner.told.get(name)
+        });
+        if old.map_or(value.amount() != 0.0, |old| old != value) {
+            changed.push((name, value));
         }
+    }
+    for (name, value) in changed {
         runner.told.insert(name.clone(), value.clone());
         events.push(Event::named(Trigger::VariableChanged, name));
         // A rule for score# hears of score2, as a change for the second player.

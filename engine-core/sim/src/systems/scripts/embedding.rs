@@ -9,8 +9,12 @@ use crate::session::players::{owner, variable_or_players};
 use crate::state::Sim;
 use crate::variable::Variable;
 use backlot_document::{AssetKind, FieldKind, Id};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, ImmutableString, NativeCallContext, Scope};
+use rhai::{
+    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, ImmutableString, Module, NativeCallContext, Scope,
+};
 use serde_json::Value;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// Why a piece of Rhai has no value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -49,26 +53,39 @@ pub(crate) fn for_rhai(code: &str) -> String {
     super::dialect::translate_conditions(code)
 }
 
-/// Calls a function without arguments, which sees some named values. Without a game, the functions that need one fail.
+/// A function without arguments.
+pub(crate) struct Function {
+    name: &'static str,
+    library: Rc<Module>,
+    /// What Rhai has looked up in earlier calls, which would otherwise take half of each.
+    caches: RefCell<Caches>,
+}
+
+impl Function {
+    pub(crate) fn new(ast: &AST, name: &'static str) -> Self {
+        Self {
+            name,
+            library: ast.shared_lib().clone(),
+            caches: RefCell::new(Caches::new()),
+        }
+    }
+}
+
+/// The function sees some named values. Without a game, the functions that need one fail.
 pub(crate) fn call_function(
     sim: Option<&mut Sim>,
     engine: &Engine,
-    ast: &AST,
-    name: &str,
+    function: &Function,
     this: Option<Id>,
-    names: &[(&str, Variable)],
+    mut scope: Scope,
 ) -> Result<Variable, Failure> {
-    let mut scope = Scope::new();
-    for (name, value) in names {
-        scope.push_dynamic(*name, from_variable(value));
-    }
-    let mut this_value = entity_or_unit(this);
     let mut call = || -> RhaiResult<Dynamic> {
-        let options = CallFnOptions::new()
-            .eval_ast(false)
-            .with_tag(entity_or_unit(this))
-            .bind_this_ptr(&mut this_value);
-        engine.call_fn_with_options(options, &mut scope, ast, name, ())
+        let mut state = engine.new_global_runtime_state();
+        state.tag = entity_or_unit(this);
+        state.lib.push(function.library.clone());
+        let caches = &mut *function.caches.borrow_mut();
+        let mut context = EvalContext::new(engine, &mut state, caches, &mut scope, None);
+        context.call_fn_raw(function.name, true, true, &mut [&mut entity_or_unit(this)])
     };
     let outcome = match sim {
         Some(sim) => with_engine(sim, |_, _| {
@@ -77,7 +94,11 @@ pub(crate) fn call_function(
         }),
         None => call(),
     };
-    match outcome.map_err(|error| *error) {
+    let outcome = outcome.map_err(|error| match *error {
+        EvalAltResult::ErrorInFunctionCall(name, _, inner, _) if name == function.name => *inner,
+        other => other,
+    });
+    match outcome {
         Ok(value) if value.as_float().is_ok_and(|number| !number.is_finite()) => Err(Failure::NoNumber),
         Ok(value) => Ok(to_variable(value)?),
         Err(EvalAltResult::ErrorIndexingType(holder, _)) if holder == "()" => Err(Failure::OfNothing),

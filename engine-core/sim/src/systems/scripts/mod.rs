@@ -17,7 +17,7 @@ mod tracing;
 mod values;
 
 pub use api::{ScriptEntry, script_reference};
-pub(crate) use embedding::{Failure, call_function, field_value, for_rhai, new_engine};
+pub(crate) use embedding::{Failure, Function, call_function, field_value, for_rhai, new_engine};
 pub(crate) use handlers::handles;
 pub(crate) use memory::{Scripts, StoppedScripts};
 pub use running::check_script;
@@ -26,3 +26,4 @@ pub(crate) use running::{poll, run, run_line};
 pub(crate) use tracing::trace;
 #[cfg(feature = "debugger")]
 pub use tracing::{Breakpoints, CallSite, Inspected, Stop};
+pub(crate) use values::from_variable;

@@ -97,7 +97,7 @@ fn to_variable_at(value: Dynamic, depth: usize) -> Result<Variable> {
     })
 }
 
-pub(super) fn from_variable(value: &Variable) -> Dynamic {
+pub(crate) fn from_variable(value: &Variable) -> Dynamic {
     match value {
         Variable::Nothing => Dynamic::UNIT,
         Variable::Flag(flag) => (*flag).into(),

@@ -3,7 +3,7 @@
 use super::panes::{boxes_for, is_shown, may_be_laid_out};
 use super::pointing::click;
 use super::speech::{Speech, turn_page};
-use crate::input::{Input, Inputs, Players};
+use crate::input::{Input, Players, Pointer};
 use crate::session::players::{self, Party, owner};
 use crate::state::{Event, Sim, Stage, Step, System};
 use crate::systems::{audio, feel};
@@ -13,6 +13,7 @@ use backlot_document::{ComponentType, Entity, Id};
 use backlot_world::Placed;
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -108,10 +109,10 @@ fn action<'a>(sim: &'a Sim, standard: &'a str) -> &'a str {
 }
 
 /// What the players of one cursor do in a step.
-struct Gesture {
+struct Gesture<'a> {
     players: Players,
-    input: Input,
-    last_input: Input,
+    input: Cow<'a, Input>,
+    last_pointer: Option<Pointer>,
     /// Whether a pressing action, and the pointer, have just gone down.
     pressed: bool,
     clicked: bool,
@@ -119,12 +120,12 @@ struct Gesture {
     pushed: Option<Vec2>,
 }
 
-fn is_pointer_down(input: &Input) -> bool {
-    input.pointer.is_some_and(|pointer| pointer.down)
+fn is_down(pointer: Option<Pointer>) -> bool {
+    pointer.is_some_and(|pointer| pointer.down)
 }
 
 /// A player has a cursor alone in a network game, or with buttons of their own. The others share one.
-fn groups(sim: &Sim) -> Vec<Players> {
+fn groups(sim: &Sim) -> impl Iterator<Item = Players> + use<> {
     let shown = sim.world.all::<Button>().filter(|(entity, _)| is_shown(sim, entity.id));
     let apart = sim
         .get::<Party>()
@@ -133,31 +134,37 @@ fn groups(sim: &Sim) -> Vec<Players> {
     let present = players::present(sim);
     let alone = present
         .iter()
-        .filter(|player| apart.has(*player))
+        .filter(move |player| apart.has(*player))
         .map(|player| Players::default().with(player));
-    alone.chain([present.without(apart)]).collect()
+    alone.chain([present.without(apart)])
 }
 
 fn work_menus(sim: &mut Sim) {
     let mut old = std::mem::take(&mut sim.get_mut::<Menus>().cursors);
+    let inputs = sim.run.input.clone();
     for players in groups(sim) {
         let Some(first) = players.iter().next() else {
             continue;
         };
-        let merged = |inputs: &Inputs| Input::merged(players.iter().map(|player| inputs.of(Some(player))));
-        let input = merged(&sim.run.input);
-        let last_input = merged(&sim.last_input);
+        let input = if players.iter().count() == 1 {
+            Cow::Borrowed(inputs.of(Some(first)))
+        } else {
+            Cow::Owned(Input::merged(players.iter().map(|player| inputs.of(Some(player)))))
+        };
+        let last_pointer = players
+            .iter()
+            .find_map(|player| sim.last_input.of(Some(player)).pointer);
         let mut cursor = old.remove(&first).unwrap_or_default();
         let pressing = [USE, JUMP].iter().any(|name| input.holds(action(sim, name)));
         let pressed = pressing && !cursor.pressing;
-        let clicked = is_pointer_down(&input) && !is_pointer_down(&last_input);
+        let clicked = is_down(input.pointer) && !is_down(last_pointer);
         let stick = vec2(input.axis(action(sim, "move_x")), -input.axis(action(sim, "move_y")));
         let stick = stick.round().clamp(Vec2::NEG_ONE, Vec2::ONE);
         let gesture = Gesture {
             pushed: (std::mem::replace(&mut cursor.stick, stick) != stick).then_some(stick),
             players,
             input,
-            last_input,
+            last_pointer,
             pressed,
             clicked,
         };
@@ -249,19 +256,22 @@ fn neighbour(from: &Placed, buttons: &[Placed], gesture: &Gesture) -> Option<Id>
 
 /// Returns whether a button is held down.
 fn work_buttons(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) -> bool {
-    if !sim.world.has_any(Button::NAME) {
+    if !sim.world.has_any(Button::KEY) {
         return false;
     }
     let Gesture {
         players,
         input,
-        last_input,
+        last_pointer,
         ..
     } = gesture;
     let window = input
         .pointer
         .map_or(sim.world.assets().settings().window(), |pointer| pointer.screen);
-    let mut buttons = if sim.world.with::<Button>().any(|id| may_be_laid_out(sim, id)) {
+    let is_in_reach = |(entity, button): (&Entity, &Button)| {
+        (button.by_keys || input.pointer.is_some()) && may_be_laid_out(sim, entity.id)
+    };
+    let mut buttons = if sim.world.all::<Button>().any(is_in_reach) {
         boxes_for(sim, *players, window)
     } else {
         Vec::new()
@@ -280,7 +290,7 @@ fn work_buttons(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) -> bool {
     });
 
     let has_moved =
-        gesture.clicked || input.pointer.map(|pointer| pointer.at) != last_input.pointer.map(|pointer| pointer.at);
+        gesture.clicked || input.pointer.map(|pointer| pointer.at) != last_pointer.map(|pointer| pointer.at);
     let last = buttons.iter().find(|placed| Some(placed.id) == cursor.chosen);
     cursor.chosen = match (pointed, last) {
         (Some(pointed), _) if has_moved => Some(pointed),
@@ -295,11 +305,11 @@ fn work_buttons(sim: &mut Sim, cursor: &mut Cursor, gesture: &Gesture) -> bool {
 
     let is_meant = gesture.pressed && (cursor.startled == 0 || input.holds(action(sim, USE)));
     let takes_keys = buttons.iter().any(|placed| Some(placed.id) == cursor.chosen);
-    let is_held = cursor.pressing || is_pointer_down(input);
+    let is_held = cursor.pressing || is_down(input.pointer);
     if (gesture.clicked && pointed.is_some()) || (is_meant && takes_keys) {
         cursor.down = cursor.chosen;
     } else if !is_held && let Some(id) = cursor.down.take() {
-        let slid_off = is_pointer_down(last_input) && pointed != Some(id);
+        let slid_off = is_down(*last_pointer) && pointed != Some(id);
         if cursor.chosen == Some(id) && !slid_off {
             press(sim, cursor, id, players.iter().next());
         }

@@ -116,7 +116,7 @@ pub(crate) fn pointed_on_plane(
 
 /// The frontmost box under the pointer that is a button, or is within one of the candidates.
 pub(crate) fn box_under(sim: &Sim, pointer: Pointer, player: Option<u8>, candidates: &[Id]) -> Option<Id> {
-    if !sim.world.has_any(Widget::NAME) {
+    if !sim.world.has_any(Widget::KEY) {
         return None;
     }
     let counts = |id: Id| {
