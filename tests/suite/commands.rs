@@ -279,3 +279,20 @@ fn a_games_log_is_bare_lines_on_standard_error() {
     assert!(lines[0].ends_with("hello") && !lines[0].contains("INFO"), "{errors}");
     assert!(lines[1].starts_with("error: ") && lines[1].contains("oops"), "{errors}");
 }
+
+#[test]
+fn render_draws_the_moment_that_an_input_file_leads_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    assert_eq!(backlot(here, &["new", "game", "--template", "platformer"]).status, 0);
+    let picture = |more: &[&str]| {
+        let words = [&["render", "game", "--out", "a.png", "--size", "160x90"], more].concat();
+        assert_eq!(backlot(here, &words).status, 0);
+        std::fs::read(here.join("a.png")).unwrap()
+    };
+    let replay = ["--input", "game/replays/win.json"];
+    let standing = picture(&["--ticks", "120"]);
+    let running = picture(&[&replay[..], &["--ticks", "120"]].concat());
+    assert!(standing != running && running != picture(&replay));
+    assert!(picture(&[]) == picture(&[&replay[..], &["--ticks", "0"]].concat()));
+}

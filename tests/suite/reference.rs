@@ -45,7 +45,12 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
         editor.submit(fields::add_component(&editor, &descriptor.name));
         assert!(editor.sole_selected().unwrap().component(&descriptor.name).is_some());
     }
-    assert_eq!(backlot_document::check(editor.document()), []);
+    // A spawner alone cannot guess what the designer wants of it.
+    let problems = backlot_document::check(editor.document());
+    assert!(
+        problems.len() == 1 && problems[0].place.ends_with("Spawner › Prefab"),
+        "{problems:?}"
+    );
     assert_eq!(
         Document::from_files(&editor.document().to_files()).unwrap(),
         *editor.document()

@@ -230,3 +230,28 @@ fn from_above_an_enemy_keeps_to_its_beat_and_faces_its_way_and_a_pickup_takes_a_
     assert_eq!([column(60), column(120)], [3, 2]);
     assert!((game.run(&[], 600).metres("Enemy")[0] - start).abs() <= 4.0);
 }
+
+#[test]
+fn a_replaced_starter_picture_is_removed_and_a_fitted_collider_follows_each_new_picture() {
+    let pack = tempfile::tempdir().unwrap();
+    save_sheet(&pack.path().join("small.png"), [1, 1], [10, 12]);
+    save_sheet(&pack.path().join("large.png"), [1, 1], [20, 30]);
+    let mut editor = editor_of(import_into_empty_project(pack.path()).editor().document().clone());
+    editor.perform("AddPickup");
+    let images = |editor: &backlot_model::Editor| editor.document().paths(AssetKind::Image).count();
+    let show = |editor: &mut backlot_model::Editor, name: &str| {
+        fields::preview_field(editor, "Sprite", "image", |_| format!("images/{name}.png").into());
+        editor.commit("Change the picture");
+        editor.selected().next().unwrap().get::<Collider>().unwrap().size
+    };
+    assert_eq!(images(&editor), 3);
+    assert_eq!((show(&mut editor, "small"), images(&editor)), (vec2(10.0, 12.0), 2));
+    editor.perform("Undo");
+    assert_eq!(images(&editor), 3);
+    editor.perform("Redo");
+    assert_eq!(show(&mut editor, "large"), vec2(20.0, 30.0));
+
+    fields::preview_field(&mut editor, "Collider", "size", |_| json!([5, 5]));
+    editor.commit("Resize");
+    assert_eq!(show(&mut editor, "small"), vec2(5.0, 5.0));
+}

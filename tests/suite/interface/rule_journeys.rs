@@ -257,3 +257,40 @@ fn a_tower_defence_gets_its_tiles_its_lose_screen_and_a_prefab_by_dragging() {
     app.click("Use the top-down starter tiles");
     assert!(app.says("Path") && app.says("Water"));
 }
+
+#[test]
+fn shown_when_becomes_an_expression_that_follows_a_rename() {
+    let mut making = Making::new(SceneKind::Flat);
+    let declared = json!({ "variables": [{ "name": "gold" }] });
+    making.add(
+        "Offer",
+        json!({ "Widget": { "shown_when": "gold" }, "Variables": declared }),
+    );
+    let (mut app, _folder) = open(&making);
+    app.select("Offer");
+    app.scroll_to("Shown when as an expression");
+    app.click("Shown when as an expression");
+    let condition = |editor: &backlot_model::Editor| editor.entity("Offer").field("Widget", "expressions").unwrap();
+    assert_eq!(condition(app.editor()), json!({ "shown_when": "gold" }));
+    app.fill("Shown when expression", "gold >= 50");
+
+    let mut editor = editor_of(app.editor().document().clone());
+    let declarer = backlot_model::edits::project::variables::Declarer::Entity(id("Offer"));
+    editor.submit(backlot_model::edits::project::variables::rename(
+        &editor, declarer, 0, "coins",
+    ));
+    assert_eq!(condition(&editor), json!({ "shown_when": "coins >= 50" }));
+}
+
+#[test]
+fn f2_renames_the_scene_while_nothing_is_selected_and_a_new_action_waits_for_its_name() {
+    let (mut app, _folder) = open(&Making::new(SceneKind::Flat));
+    app.key(Key::F2);
+    app.enter("Cellar");
+    assert_eq!(app.editor().scene().unwrap().properties.name, "Cellar");
+
+    app.command("Input");
+    app.click("Add action");
+    app.enter("dash");
+    assert_eq!(app.editor().document().settings().actions[0].name, "dash");
+}

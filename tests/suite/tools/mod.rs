@@ -7,4 +7,5 @@ mod handles;
 mod measuring;
 mod objects;
 mod painting;
+mod paths;
 mod spatial;

@@ -365,9 +365,14 @@ impl eframe::App for App {
             ctx.request_repaint();
             self.carry_out(request);
         }
+        let revision = |workspace: &Workspace| Some(workspace.project.as_ref()?.editor.revision());
+        let drawn = revision(&self.workspace);
         searching::follow(&mut self.workspace);
         outside_changes::follow(&mut self.workspace, &ctx);
         sources::follow(&mut self.workspace, &ctx);
+        if revision(&self.workspace) != drawn {
+            ctx.request_repaint();
+        }
         self.update_title(&ctx);
         if self.workspace.startup.quits && !self.workspace.jobs.has(JobKind::Reading) {
             self.workspace.quit();

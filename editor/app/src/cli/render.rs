@@ -2,10 +2,10 @@
 
 use super::{Outcome, open};
 use backlot_document::components::Traits;
-use backlot_document::{Bounds, Error, Fit, write_atomically};
+use backlot_document::{Bounds, Document, Error, Fit, read_file, write_atomically};
 use backlot_player::Report;
 use backlot_render::{Backend, Gpu, Renderer};
-use backlot_sim::{Game, Runner};
+use backlot_sim::{Game, Replay, Runner};
 use backlot_world::{View, World, animation, frame};
 use glam::{UVec2, uvec2};
 use serde_json::json;
@@ -28,6 +28,12 @@ pub(super) struct Options {
     camera: Option<String>,
     #[command(flatten)]
     posing: super::posing::Posing,
+    /// Play this input file first, and draw the game as it then is
+    #[arg(long, value_name = "FILE", conflicts_with = "clip")]
+    input: Option<PathBuf>,
+    /// Play so many steps first [default: the length of --input]
+    #[arg(long, value_name = "N", conflicts_with = "clip")]
+    ticks: Option<u64>,
     /// The graphics API to draw with: auto, vulkan, gl, metal, dx12 or software
     #[arg(long, value_name = "NAME", default_value = "auto")]
     backend: Backend,
@@ -47,13 +53,29 @@ fn size(text: &str) -> Result<UVec2, &'static str> {
         .ok_or("give a width and a height, such as 1280x720")
 }
 
-pub(super) fn render(options: &Options) -> Outcome {
-    let document = open(&options.project)?;
-    let mut world = World::named(&document, options.scene.as_deref())?;
+/// The game as it is to be drawn.
+fn game_of(document: &Document, options: &Options) -> Result<Game, Box<dyn std::error::Error>> {
+    let replay = match &options.input {
+        Some(file) => Replay::parse(file.display(), &read_file(file)?, document)?,
+        None => Replay::default(),
+    };
+    let mut world = World::named(document, options.scene.as_deref().or(replay.scene()))?;
     if options.posing.apply(&mut world)? {
         animation::freeze(&mut world);
     }
-    let mut game = Game::new(world);
+    let ticks = options.ticks.unwrap_or(replay.ticks());
+    let mut runner = Runner::new(Game::new(world).in_project(document), replay);
+    for _ in 0..ticks {
+        runner.step();
+        let errors = runner.take_notes().into_iter().filter(|note| note.is_error);
+        super::warn(&errors.map(|note| note.to_string()).collect::<Vec<_>>());
+    }
+    Ok(runner.game().clone())
+}
+
+pub(super) fn render(options: &Options) -> Outcome {
+    let document = open(&options.project)?;
+    let mut game = game_of(&document, options)?;
     if let Some(name) = &options.camera {
         let camera = game
             .world()

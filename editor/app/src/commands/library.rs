@@ -39,7 +39,9 @@ fn rename(window: &mut Window) {
     if means_a_folder(project) {
         return rename_folder(workspace);
     }
-    if let Some(path) = project.shared.selected_asset.clone() {
+    // With nothing selected, the Outliner and the Inspector show the scene itself.
+    let scene = project.editor.scene_path().filter(|_| !project.editor.has_selection());
+    if let Some(path) = project.shared.selected_asset.as_ref().or(scene).cloned() {
         let dialog = RenameAsset::new(project.editor.document(), path);
         return workspace.show(dialog);
     }
@@ -173,7 +175,7 @@ pub fn register(commands: &mut WindowCommands) {
         .add("Rename", "Rename", Handler::new(rename).also_when(means_either))
         .menu(menus::CLIPBOARD, 60)
         .keys(&["F2"])
-        .when(Editor::has_selection);
+        .when(|editor| editor.has_selection() || (editor.has_scene() && !editor.is_playing()));
     commands.take_over("Delete", Handler::in_workspace(delete).also_when(means_either));
     commands.take_over("SelectAll", Handler::new(select_all).also_when(means_either));
 

@@ -28,6 +28,8 @@ pub struct InputPage {
     controls: Controls,
     /// The control that went down in this frame: a key or a gamepad's.
     pressed: Option<String>,
+    /// How many actions there were as one was added, until the name of that has been given the keyboard.
+    count_before: Option<usize>,
 }
 
 fn side(action: &mut InputAction, negative: bool) -> &mut Vec<String> {
@@ -56,6 +58,7 @@ impl Page for InputPage {
                 // A new action goes first, so the slot would be another action's.
                 if toolbar(ui, cx) {
                     self.listening = None;
+                    self.count_before = Some(actions.len());
                 }
                 let pads = Some(cx.pads.names().join(", ")).filter(|names| !names.is_empty());
                 dim(
@@ -112,7 +115,8 @@ impl InputPage {
         let action = &all[index];
         ui.allocate_ui(vec2(NAME, theme::ROW), |ui| {
             ui.vertical(|ui| {
-                let name = widgets::name(ui, &action.name, &format!("Name of action {}", index + 1));
+                let is_new = self.count_before.take_if(|count| *count < all.len()).is_some();
+                let name = widgets::name_with_focus(ui, &action.name, &format!("Name of action {}", index + 1), is_new);
                 if let Some(name) = name {
                     let old = action.name.clone();
                     cx.edit(move |editor| editor.attempt(|editor| bindings::rename_action(editor, &old, &name)));

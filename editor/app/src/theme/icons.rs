@@ -139,6 +139,7 @@ pub fn of_command(id: CommandId) -> Icon {
         "KitTool" => ICON_DASHBOARD_CUSTOMIZE,
         "WayTool" => ICON_ROUTE,
         "GroundTool" => ICON_LANDSCAPE,
+        "PathTool" => ICON_CONVERSION_PATH,
         "MeasureTool" => ICON_STRAIGHTEN,
         "ScatterTool" => ICON_GRAIN,
         "LocalAxes" => ICON_3D_ROTATION,

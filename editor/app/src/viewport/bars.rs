@@ -14,7 +14,13 @@ use std::ops::RangeInclusive;
 
 /// Returns whether it was chosen, and whether it was closed.
 fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bool) {
-    let tab = widgets::tab(ui, ui.scope_id().with(salt), title, active, Sense::click(), 14.0);
+    // There is always room for the mark of unsaved work, so that saving moves no tab.
+    let width = |text: &str| {
+        let font = theme::bold(theme::TEXT);
+        ui.painter().layout_no_wrap(text.into(), font, colors(ui).text).size().x
+    };
+    let room = 14.0 + width(&format!("{} •", title.trim_end_matches(" •"))) - width(title);
+    let tab = widgets::tab(ui, ui.scope_id().with(salt), title, active, Sense::click(), room);
     let shown = egui::Id::unique("active tab");
     if active && ui.data(|data| data.get_temp(shown)) != Some(tab.id) {
         ui.data_mut(|data| data.insert_temp(shown, tab.id));

@@ -53,8 +53,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             .zip(framing::branch_extent(editor, entity.id))
         {
             let half = bar.size.extend(0.0) * world.metre() / 2.0;
-            let height = bounds.size().y / 2.0 + half.y + bar.gap * world.metre();
-            let place = Affine3A::from_translation(bounds.centre() + world.up() * height);
+            let place = Affine3A::from_translation(bar.centre_over(bounds, world));
             area(&mut sketch, half, place, Ink::Future);
         }
     }

@@ -9,7 +9,7 @@ use crate::editor::{Editor, menus};
 use crate::edits::assets::art_scale;
 use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay};
 use crate::state::tools::toolbox::{Pointer, Tool, ToolKind};
-use crate::viewport::{figures, framing, surfaces};
+use crate::viewport::{figures, surfaces};
 use backlot_document::IdSource;
 use backlot_document::components::TileLayer;
 use glam::{Affine2, Vec2, Vec3};
@@ -20,15 +20,13 @@ pub const MEASURE: Tool = Tool::new("MeasureTool", ToolKind::Inspects);
 const SHORTEST_LABELLED: f32 = 48.0;
 
 fn point_at(editor: &Editor, pointer: Pointer) -> Vec3 {
-    if !editor.is_spatial() {
-        return framing::snap_point(editor, pointer.at, pointer.ctrl).extend(0.0);
-    }
-    if editor.view().vertex_snap
+    if editor.is_spatial()
+        && editor.view().vertex_snap
         && let Some(vertex) = vertex_at(editor, pointer.at, |_| true)
     {
         return vertex;
     }
-    surfaces::snapped_spot(editor, surfaces::spot_at(editor, pointer.at, |_| true), pointer.ctrl)
+    surfaces::snapped_point(editor, pointer)
 }
 
 /// What Shift makes of a measure: in 2D one at a round angle, and in 3D one along an axis.

@@ -4,6 +4,7 @@ mod gestures;
 pub(crate) mod handles;
 mod measuring;
 pub mod pathfinding;
+mod pen;
 mod planar;
 pub(crate) mod selecting;
 pub mod skeleton;

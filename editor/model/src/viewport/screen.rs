@@ -35,9 +35,9 @@ pub fn screen_layout(editor: &Editor, size: UVec2) -> Option<Layout> {
             .take(64)
             .any(|selected| world.scene().lineage(*selected).any(|above| above.id == id))
     };
-    let is_on = |name: &str| editor.playing().is_some_and(|play| play.runner.game().is_on(name));
+    let game = editor.playing().map(|play| play.runner.game());
     Some(frame::layout(world, size, |entity, widget| {
-        widget.shown_when.is_empty() || is_on(&widget.shown_when) || is_wanted(entity.id)
+        widget.is_always_shown() || game.is_some_and(|game| game.is_box_on(entity, widget)) || is_wanted(entity.id)
     }))
 }
 

@@ -101,3 +101,12 @@ pub(crate) fn snapped_spot(editor: &Editor, spot: Spot, invert: bool) -> Vec3 {
     }
     point
 }
+
+/// Where the pointer would put a point in either kind of scene: on the grid, and in 3D on the surface under it.
+pub(crate) fn snapped_point(editor: &Editor, pointer: crate::state::tools::toolbox::Pointer) -> Vec3 {
+    if editor.is_spatial() {
+        snapped_spot(editor, spot_at(editor, pointer.at, |_| true), pointer.ctrl)
+    } else {
+        super::framing::snap_point(editor, pointer.at, pointer.ctrl).extend(0.0)
+    }
+}

@@ -1,7 +1,7 @@
 //! Checks one entity: its components, what its tracks move, its tiles, and its prefab.
 
 use super::problem::Finding;
-use super::values::{check_asset_exists, check_field};
+use super::values::{check_asset_exists, check_field, check_is_given};
 use crate::assets::Track;
 use crate::base::AssetKind;
 use crate::components::{
@@ -91,7 +91,9 @@ fn check_components(document: &Document, scene: &Scene, entity: &Entity) -> Vec<
         };
         let values = descriptor.complete(component.to_rough_value());
         for field in &descriptor.form.fields {
-            for finding in check_field(document, Some(scene), field, &values[&field.name]) {
+            for finding in
+                check_field(document, Some(scene), field, &values[&field.name]).chain(check_is_given(field, &values))
+            {
                 findings.push(finding.at(place_in(entity, &format!("{} › {}", descriptor.label, field.label))));
             }
         }

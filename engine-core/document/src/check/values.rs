@@ -34,6 +34,14 @@ pub(super) fn check_field<'a>(
     items.filter_map(move |item| check_value(document, scene, field.kind.item(), item))
 }
 
+/// `values` are those of all the fields beside it.
+pub(super) fn check_is_given(field: &Field, values: &Value) -> Option<Finding> {
+    unless(
+        !field.is_lacking(values),
+        format_args!("nothing happens without one; choose it"),
+    )
+}
+
 pub(super) fn check_asset_exists(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<Finding> {
     // A damaged file is reported once, by itself.
     if document.asset(path).is_some_and(|asset| asset.kind() == kind) || document.damage_of(path).is_some() {
@@ -182,7 +190,8 @@ pub(super) fn check_record(document: &Document, scene: Option<&Scene>, form: &Fo
                 return Some(finding);
             }
         }
-        if let Some(mut finding) = check_field(document, scene, field, &record[&field.name]).next() {
+        let finding = check_field(document, scene, field, &record[&field.name]).next();
+        if let Some(mut finding) = finding.or_else(|| check_is_given(field, record)) {
             if !matches!(field.kind.item(), FieldKind::Record(_)) {
                 finding.message = format!("{}: {}", field.label, finding.message);
             }

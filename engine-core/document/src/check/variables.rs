@@ -3,10 +3,10 @@
 use super::problem::{Problem, ProblemKind, Remedy};
 use crate::assets::{Asset, Machine};
 use crate::base::{AssetKind, AssetPath, PROJECT_FILE};
-use crate::components::{Declaration, Rules, Sets};
+use crate::components::{Declaration, Rules, Sets, Traits};
 use crate::prefab::Prefabs;
 use crate::project::Document;
-use crate::references::{Reference, Visitor, each_reference, engine_variables};
+use crate::references::{Reference, Scope, Visitor, each_reference, engine_variables};
 use crate::scene::{ComponentType, Entity, FieldKind, Scene};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -177,11 +177,15 @@ fn is_a_script(path: &AssetPath) -> bool {
     AssetKind::of(path.as_str()).is_some_and(|(kind, _)| kind == AssetKind::Script)
 }
 
-fn problem_at(path: &AssetPath, reader: Reader, message: String) -> Problem {
+fn problem_at(document: &Document, path: &AssetPath, reader: Reader, scope: Scope, message: String) -> Problem {
+    let part = document
+        .registry()
+        .get(scope.component)
+        .map_or("Rules", |known| &known.label);
     Problem {
         place: reader
             .entity
-            .map_or(String::new(), |entity| format!("{} › Rules", entity.name)),
+            .map_or(String::new(), |entity| format!("{} › {part}", entity.name)),
         entity: reader.entity.map(|entity| entity.id),
         breaks: false,
         ..Problem::at(path, None, message)
@@ -197,19 +201,21 @@ pub(super) fn unknown_variables(document: &Document) -> Vec<Problem> {
         // Within an expression, get gives 0 for what is not there.
         let is_of_a_rule = scope.is_bare || (scope.component == Rules::NAME && scope.line.is_none());
         // A behaviour that waits for it would never begin.
-        let is_awaited = scope.field == "only_when";
+        let field = document.registry().field(scope.component, scope.field);
+        let is_awaited =
+            field.is_some_and(|field| field.is_condition) && !Traits::of(scope.component).contains(Traits::ON_SCREEN);
         if !(is_of_a_rule || is_awaited) || !names.is_unknown(document, reader, reference) {
             return;
         }
         let problem = if scope.is_of_another {
             let message = format!("no entity has a variable \"{name}\"; declare it on those that are to have it");
-            problem_at(path, reader, message)
+            problem_at(document, path, reader, scope, message)
         } else {
             let message = format!("nothing declares or sets the variable \"{name}\"; declare it, or correct the name");
             Problem {
                 kind: ProblemKind::UnknownVariable(name.into()),
                 remedy: Some(Remedy::DeclareVariable),
-                ..problem_at(path, reader, message)
+                ..problem_at(document, path, reader, scope, message)
             }
         };
         if !problems.iter().rev().take(16).any(|known| *known == problem) {
@@ -256,7 +262,13 @@ pub fn check_expressions(document: &Document, mut fault_in: impl FnMut(&str) -> 
     let is_an_expression = |kind: &FieldKind| *kind == FieldKind::Expression;
     each_use(document, &is_an_expression, |path, reader, reference| {
         if let Some(fault) = fault_in(reference.name) {
-            problems.push(problem_at(path, reader, format!("in {}: {fault}", reference.name)));
+            problems.push(problem_at(
+                document,
+                path,
+                reader,
+                reference.scope,
+                format!("in {}: {fault}", reference.name),
+            ));
         }
     });
     problems

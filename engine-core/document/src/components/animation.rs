@@ -185,7 +185,7 @@ component! {
     /// Goes along a Path at a steady speed, as a kinematic body, and carries what stands on it.
     FollowPath {
         /// The entity with the Path.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-having" = "Path"))]
         path: Option<Id> = None,
         /// Pixels a second in 2D, and metres a second in 3D.
         #[schemars(range(min = 0, max = 5000), extend("x-unit" = " px/s", "x-step" = 0.1))]

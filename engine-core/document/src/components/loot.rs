@@ -31,7 +31,7 @@ component! {
         #[schemars(extend("x-row" = false))]
         id: Option<Id> = None,
         /// With none, this pick drops nothing.
-        #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-prefab" = true))]
         prefab: Option<AssetPath> = None,
         /// One with a weight of 3 is picked three times as often as one with 1.
         #[schemars(range(min = 0, max = 1_000_000), extend("x-step" = 0.05))]

@@ -115,6 +115,9 @@ impl Transform {
     }
 
     pub fn matrix(&self) -> Affine2 {
+        if self.rotation == 0.0 {
+            return Affine2::from_mat2_translation(glam::Mat2::from_diagonal(self.scale), self.position);
+        }
         Affine2::from_scale_angle_translation(self.scale, self.rotation.to_radians(), self.position)
     }
 }

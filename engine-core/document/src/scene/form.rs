@@ -233,6 +233,14 @@ pub struct Field {
     pub sets: Option<Sets>,
     /// The kind of scene in which it matters, if not both.
     pub scene: Option<crate::SceneKind>,
+    /// For an entity, the component that it should have.
+    pub having: Option<String>,
+    /// For a scene, whether it is placed as a prefab rather than played.
+    pub is_prefab: bool,
+    /// For a variable, whether something waits for it to be on.
+    pub is_condition: bool,
+    /// If nothing happens while it is empty, the other fields that may make up for that.
+    required: Option<Vec<String>>,
     /// Other fields, each with the values for which this one matters.
     when: Value,
 }
@@ -251,8 +259,22 @@ impl Field {
             parts,
             sets: None,
             scene: None,
+            having: None,
+            is_prefab: false,
+            is_condition: false,
+            required: None,
             when,
         }
+    }
+
+    /// Whether it must be given a value, going by the values of all the fields.
+    pub(crate) fn is_lacking(&self, values: &Value) -> bool {
+        let is_empty = |name: &String| match &values[name] {
+            Value::Array(items) => items.iter().all(Value::is_null),
+            value => value.is_null(),
+        };
+        let others = self.required.as_ref();
+        others.is_some_and(|others| is_empty(&self.name) && others.iter().all(is_empty))
     }
 
     /// Whether it matters only for some values of another field.
@@ -303,6 +325,10 @@ impl Form {
                 parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
                 sets: serde_json::from_value(schema["x-sets"].clone()).ok(),
                 scene: serde_json::from_value(schema["x-scene"].clone()).ok(),
+                having: schema["x-having"].as_str().map(str::to_owned),
+                is_prefab: schema["x-prefab"] == true,
+                is_condition: schema["x-condition"] == true,
+                required: serde_json::from_value(schema["x-required"].clone()).ok(),
                 when: schema["x-when"].clone(),
             })
         };

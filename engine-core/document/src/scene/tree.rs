@@ -235,7 +235,9 @@ impl Scene {
     /// From the entity's own space to the scene's. `None` is the scene itself.
     pub fn matrix(&self, id: Option<Id>) -> Affine2 {
         let lineage = id.into_iter().flat_map(|id| self.lineage(id));
-        lineage.fold(Affine2::IDENTITY, |below, entity| entity.transform().matrix() * below)
+        let mut matrices = lineage.map(|entity| entity.transform().matrix());
+        let own = matrices.next().unwrap_or_default();
+        matrices.fold(own, |below, above| above * below)
     }
 
     /// The same in a 3D scene.

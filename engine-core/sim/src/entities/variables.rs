@@ -5,7 +5,7 @@ use super::writes::assign;
 use crate::state::{Event, Sim};
 use crate::variable::Variable;
 use backlot_document::components::{Assignment, Declaration, Rules, Trigger, Variables};
-use backlot_document::{AssetKind, Entity, Field, FieldKind, Id};
+use backlot_document::{AssetKind, ComponentType, Entity, Field, FieldKind, Id};
 use serde_json::Value;
 
 fn declaration<'a>(entity: &'a Entity, name: &str) -> Option<&'a Declaration> {
@@ -31,6 +31,9 @@ fn watches(entity: &Entity, name: &str) -> bool {
 impl Sim {
     /// The entity that declares a variable: this one, or the nearest above it.
     pub(crate) fn declarer(&self, id: Id, name: &str) -> Option<(Id, &Declaration)> {
+        if !self.world.has_any(Variables::KEY) {
+            return None;
+        }
         self.world.scene().declarer(id, name)
     }
 
@@ -52,7 +55,7 @@ impl Sim {
     /// The scene's or the game's. One of the game's that begins as 0, off or empty is not kept until something uses it.
     pub(crate) fn shared_variable(&self, name: &str) -> Option<Variable> {
         let kept = self.state.variables.get(name).cloned();
-        kept.or_else(|| Some(self.shared_declaration(name)?.first_value()))
+        kept.or_else(|| Some(self.world.shared_declaration(name)?.first_value()))
     }
 
     fn declared_value(&self, id: Id, declared: &Declaration) -> Variable {
@@ -87,7 +90,7 @@ impl Sim {
                 return Ok(());
             }
             new
-        } else if let Some(declared) = self.shared_declaration(name) {
+        } else if let Some(declared) = self.world.shared_declaration(name) {
             change(&declared.first_value())?
         } else if let Some((id, old)) = this.and_then(|this| self.undeclared(this, name)) {
             return self.set_entity_variable(id, name, change(&old)?);
@@ -97,7 +100,7 @@ impl Sim {
         } else {
             change(&Variable::Count(0))?
         };
-        let new = match self.shared_declaration(name) {
+        let new = match self.world.shared_declaration(name) {
             Some(declared) => fitted(declared, new)?,
             None => new,
         };
@@ -143,13 +146,6 @@ impl Sim {
     pub(crate) fn fill_in(&self, this: Option<Id>, text: &str) -> String {
         let value_of = |name: &str| Some(self.variable(this, name)?.to_string());
         backlot_world::frame::fill_in(text, self.world.assets(), value_of)
-    }
-
-    /// The scene's, or else the game's.
-    pub(crate) fn shared_declaration(&self, name: &str) -> Option<&Declaration> {
-        let of_scene = &self.world.scene().properties.variables;
-        let mut all = of_scene.iter().chain(&self.world.assets().settings().variables);
-        all.find(|declared| declared.declares(name))
     }
 
     /// What a script reaches as `entity.name`: a value that has been set, a declared variable, or a field of its script.

@@ -19,8 +19,8 @@ use crate::systems::feel::Signals;
 use crate::systems::rules::{self, RuleRunner};
 use crate::systems::{expressions, parameters, scripts, ui};
 use crate::variable::Variable;
-use backlot_document::components::Device;
-use backlot_document::{Aabb, Document, Id};
+use backlot_document::components::{Device, Widget};
+use backlot_document::{Aabb, Document, Entity, Id};
 use backlot_world::World;
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -186,6 +186,11 @@ impl Game {
     /// Whether a variable is anything but false, 0 or empty.
     pub fn is_on(&self, variable: &str) -> bool {
         self.sim.state.variables.is_on(variable)
+    }
+
+    /// Whether a screen box's own Shown when lets it show.
+    pub fn is_box_on(&self, entity: &Entity, widget: &Widget) -> bool {
+        ui::is_turned_on(&self.sim, entity, widget)
     }
 
     /// What scripts have printed in the last step, and what has gone wrong in it.

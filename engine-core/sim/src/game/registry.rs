@@ -26,7 +26,7 @@ use crate::systems::sprites::Sprites;
 use crate::systems::tags::TagIndex;
 use crate::systems::touching::Touching;
 use crate::systems::trails::Trails;
-use crate::systems::ui::{Menus, Speech};
+use crate::systems::ui::{Menus, Speech, Visibility};
 use crate::systems::watching::Watching;
 use std::sync::LazyLock;
 
@@ -68,6 +68,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Trails>(),
         Registration::of::<Drawing>(),
         Registration::of::<Audio>(),
+        Registration::of::<Visibility>(),
         Registration::of::<Speech>(),
         Registration::of::<Settling>(),
         Registration::of::<Memory>(),

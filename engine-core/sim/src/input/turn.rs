@@ -5,6 +5,7 @@ use crate::variable::Variable;
 use backlot_document::components::PlayerSlot;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 static IDLE: Input = Input::IDLE;
 
@@ -66,7 +67,7 @@ impl From<Players> for Vec<u8> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Turn {
     /// From the first player to the last that does anything.
-    inputs: Vec<Input>,
+    inputs: Arc<Vec<Input>>,
     /// Who is in a network game.
     pub(crate) online: Option<Players>,
     /// The game is first made anew from its own snapshot, as every side does when one of them is sent that.
@@ -91,9 +92,10 @@ impl Turn {
     #[must_use]
     pub fn with(mut self, player: u8, input: Input) -> Self {
         if (1..=PlayerSlot::MOST).contains(&player) {
-            self.inputs.resize(self.inputs.len().max(player.into()), Input::IDLE);
-            self.inputs[usize::from(player) - 1] = input;
-            while self.inputs.pop_if(|last| *last == IDLE).is_some() {}
+            let inputs = Arc::make_mut(&mut self.inputs);
+            inputs.resize(inputs.len().max(player.into()), Input::IDLE);
+            inputs[usize::from(player) - 1] = input;
+            while inputs.pop_if(|last| *last == IDLE).is_some() {}
         }
         self
     }
@@ -110,7 +112,7 @@ impl Turn {
 
     /// Those who do anything.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (u8, &Input)> {
-        (1..).zip(&self.inputs).filter(|(_, input)| **input != IDLE)
+        (1..).zip(self.inputs.iter()).filter(|(_, input)| **input != IDLE)
     }
 
     /// The next turn, if nobody does anything new.
@@ -140,7 +142,7 @@ impl From<Input> for Turn {
 /// A turn's input as the game reads it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Inputs {
-    each: Vec<Input>,
+    each: Arc<Vec<Input>>,
     /// What belongs to no player hears them all.
     all: Input,
 }
@@ -161,14 +163,18 @@ impl Inputs {
 
     /// Adds an input action to what a player holds.
     pub(crate) fn hold(&mut self, player: u8, action: &str) {
-        self.each.resize(self.each.len().max(player.into()), Input::IDLE);
+        let each = Arc::make_mut(&mut self.each);
+        each.resize(each.len().max(player.into()), Input::IDLE);
         self.change(Players::default().with(player), |input| {
             *input = std::mem::take(input).with(action);
         });
     }
 
     pub(crate) fn change(&mut self, players: Players, change: impl Fn(&mut Input)) {
-        for (_, input) in (1..).zip(&mut self.each).filter(|(player, _)| players.has(*player)) {
+        for (_, input) in (1..)
+            .zip(Arc::make_mut(&mut self.each))
+            .filter(|(player, _)| players.has(*player))
+        {
             change(input);
         }
         self.all = Input::merged(self.each.iter());

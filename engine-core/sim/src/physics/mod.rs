@@ -94,7 +94,12 @@ pub(crate) trait Physics: Send + Sync {
     fn ray(&self, from: Vec3, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)>;
     fn sweep(&self, solid: &Solid, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)>;
     /// All that is within a gap of a solid.
-    fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)>;
+    fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {
+        self.near_some(solid, gap, &|_| true)
+    }
+
+    /// The same, without measuring the gap to what is not wanted.
+    fn near_some(&self, solid: &Solid, gap: f32, wanted: &dyn Fn(&Surface) -> bool) -> Vec<(Hit, &Surface)>;
     /// In 2D, the convex outlines of all in an area that is solid, cannot move, and meets some layers.
     fn walls(&self, area: Aabb, layers: Layers) -> Vec<Vec<Vec3>>;
     /// The colliders and contacts in an area.

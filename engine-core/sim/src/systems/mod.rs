@@ -49,6 +49,8 @@ pub(crate) mod scripts;
 
 pub(crate) mod expressions;
 
+mod gates;
+
 pub(crate) mod rules;
 
 pub(crate) mod watching;

@@ -35,13 +35,7 @@ pub trait UiState {
     fn text(&self, world: &World, id: Id, text: &ScreenText, _player: Option<u8>) -> String {
         let first_value = |name: &str| {
             let of_entity = world.scene().declarer(id, name).map(|(_, declared)| declared);
-            let mut shared = world
-                .scene()
-                .properties
-                .variables
-                .iter()
-                .chain(&world.assets().settings().variables);
-            let declared = of_entity.or_else(|| shared.find(|declared| declared.name == name))?;
+            let declared = of_entity.or_else(|| world.shared_declaration(name))?;
             Some(declared.first_value().to_string()).filter(|value| !value.is_empty())
         };
         fill_in(&text.text, world.assets(), first_value)
@@ -327,7 +321,7 @@ pub fn text_piece<'a>(
 pub fn cover(world: &World, size: UVec2) -> Frame<'_> {
     let mut frame = first_frame(world, size);
     let always_shown = layout(world, size, |entity, widget| {
-        widget.shown_when.is_empty() && !entity.has_trait(Traits::TOUCH_CONTROL)
+        widget.is_always_shown() && !entity.has_trait(Traits::TOUCH_CONTROL)
     });
     add_screen_ui(world, &mut frame, &always_shown, &AsDesigned);
     frame

@@ -15,7 +15,7 @@ use crate::extent::{sprite_rect, tile_reach};
 use crate::space::Space;
 use auto_tiles::GeneratedTiles;
 use backlot_document::components::{
-    AutoTiles, Camera, Camera3d, Light2d, Parallax, Rules, Shape, Sprite, TileLayer, Traits,
+    AutoTiles, Camera, Camera3d, Declaration, Light2d, Parallax, Rules, Shape, Sprite, TileLayer, Traits,
 };
 use backlot_document::{
     AssetKind, AssetPath, Bounds, CellRect, ComponentKey, ComponentType, Document, Entity, Error, Id, Prefabs, Result,
@@ -213,6 +213,17 @@ impl World {
     pub fn rules_of(&self, id: Id) -> impl Iterator<Item = &backlot_document::components::Rule> {
         let entity = self.scene.get(id).into_iter();
         entity.flat_map(|entity| self.assets.rules_of(entity))
+    }
+
+    /// Of a variable: the scene's, or else the game's.
+    pub fn shared_declaration(&self, name: &str) -> Option<&Declaration> {
+        let mut all = self
+            .scene
+            .properties
+            .variables
+            .iter()
+            .chain(&self.assets.settings().variables);
+        all.find(|declared| declared.declares(name))
     }
 
     /// The first in the Outliner's order with this name.

@@ -4,6 +4,7 @@
 mod attacks;
 mod editing;
 mod feel;
+mod gates;
 mod journeys;
 mod pointer;
 mod tweens;

@@ -70,6 +70,10 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
             );
             &[("Draw ground", "GroundTool")]
         }
+        "Path" if cx.editor.selected().all(|entity| entity.component("Ground").is_none()) => {
+            &[("Add points by clicking", "PathTool")]
+        }
+        "Spawner" | "FollowPath" => &[("Draw a path", "PathTool")],
         "Light2d" => &[
             ("Show lighting", "ShowLighting"),
             ("Add ambient light", "AddAmbientLight"),

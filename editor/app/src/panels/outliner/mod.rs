@@ -119,6 +119,12 @@ impl Panel for Outliner {
             if top.clicked() || rest.clicked() {
                 cx.edit(move |editor| editor.select([]));
             }
+            if top.clicked() {
+                cx.shared.selected_asset = None;
+            }
+            if top.double_clicked() {
+                cx.request("Rename");
+            }
             egui::ScrollArea::vertical()
                 .auto_shrink(false)
                 .show_rows(ui, ROW, rows.len(), |ui, shown| {

@@ -165,6 +165,7 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
             && let Some(place) = overridden
                 .place(&[Expressions::KEY, &field.name])
                 .or_else(|| overridden.place(&[&field.name]))
+                .or_else(|| overridden.place(&[Expressions::KEY]).filter(|_| field.is_condition))
         {
             // The label of a card's row has no diamond after it.
             overridden.mark(

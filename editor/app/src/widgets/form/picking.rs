@@ -4,7 +4,7 @@ use super::{FormCx, Rewrite, set};
 use crate::theme;
 use crate::theme::icons::ICON_COLORIZE;
 use crate::widgets::{DraggedAsset, IconButton, choice, from_right};
-use backlot_document::components::Path;
+
 use backlot_document::{AssetKind, AssetPath, Document, Entity, Field, Form, Id};
 use egui::Ui;
 use serde_json::Value;
@@ -80,7 +80,7 @@ impl Shown<'_> {
         )
     }
 
-    /// Prefabs come first for a field that is named for them, and last for any other.
+    /// Prefabs come first for a field that is meant for them, and last for any other.
     pub fn asset(&self, ui: &mut Ui, document: &Document, kind: AssetKind, field: &Field) -> Option<Rewrite> {
         let label = |path: &AssetPath| match document.asset(path) {
             Some(asset) => asset.name(path).to_owned(),
@@ -95,7 +95,7 @@ impl Shown<'_> {
                     .is_some_and(|scene| scene.properties.root.is_some())
             };
             let mut paths: Vec<&AssetPath> = document.paths(kind).collect();
-            paths.sort_by_key(|path| is_a_prefab(path) != (field.name == "prefab"));
+            paths.sort_by_key(|path| is_a_prefab(path) != field.is_prefab);
             with_none(paths.into_iter().map(|path| (path.as_str().into(), label(path))))
         };
         self.pick(ui, &current, options)
@@ -118,7 +118,8 @@ impl Shown<'_> {
                 wanted.replace(Some((field.name.clone(), within)));
             }
             self.pick(ui, current, || {
-                let suits = |entity: &&Arc<Entity>| field.name != "path" || entity.has::<Path>();
+                let suits =
+                    |entity: &&Arc<Entity>| field.having.iter().all(|wanted| entity.component(wanted).is_some());
                 let entities = scene.descendants(None).filter(suits);
                 with_none(entities.map(|entity| (entity.id.to_string().into(), entity.name.clone())))
             })

@@ -1,12 +1,12 @@
 //! The row of a value that an expression may take the place of, with the switch between the two.
 
-use super::value::{assigned_field, widget};
+use super::value::{assigned_field, assigned_value, value_line, widget};
 use super::{FormCx, Rewrite};
 use crate::theme;
 use crate::theme::icons::ICON_FUNCTION;
 use crate::widgets::expression::focus_next;
 use crate::widgets::{IconButton, expression};
-use backlot_document::{Expressions, Field, FieldKind, Form, Variable};
+use backlot_document::{Expressions, Field, FieldKind, Form, Variable, spelled};
 use backlot_model::edits::project::variables::literal;
 use egui::{Ui, vec2};
 use serde_json::Value;
@@ -62,8 +62,43 @@ pub fn value_or_expression<'a>(
     if !form.takes_expression(field) {
         return widget(ui, cx, field, None, &held).map(|rewrite| (field, rewrite));
     }
-    let expressions = form.field(Expressions::KEY)?;
-    let current = records.first()?[Expressions::KEY][&field.name].as_str();
+    let row = Switchable {
+        field,
+        expressions: form.field(Expressions::KEY)?,
+        record: records.first()?,
+    };
+    if field.kind != FieldKind::Assignment {
+        return switchable(ui, cx, &row, |ui| widget(ui, cx, field, None, &held));
+    }
+    // The switch stands beside the value, which is what an expression takes the place of.
+    let lines = |ui: &mut Ui| {
+        let picked = assigned_field(ui, cx, &field.label, held[0]).map(|rewrite| (field, rewrite));
+        let value = |ui: &mut Ui| switchable(ui, cx, &row, |ui| assigned_value(ui, cx, held[0]));
+        picked.or(value_line(ui, cx, held[0], value))
+    };
+    ui.vertical(lines).inner
+}
+
+struct Switchable<'a, 'record> {
+    field: &'a Field,
+    /// The field that holds the record's expressions.
+    expressions: &'a Field,
+    record: &'record Value,
+}
+
+/// The plain widget or the field for an expression, and the switch between them.
+fn switchable<'a>(
+    ui: &mut Ui,
+    cx: FormCx,
+    row: &Switchable<'a, '_>,
+    plain: impl FnOnce(&mut Ui) -> Option<Rewrite>,
+) -> Option<(&'a Field, Rewrite)> {
+    let &Switchable {
+        field,
+        expressions,
+        record,
+    } = row;
+    let current = record[Expressions::KEY][&field.name].as_str();
     let name = format!("{} as an expression", field.label);
     let tip = match current {
         Some(_) => "Go back to the plain value",
@@ -80,24 +115,14 @@ pub fn value_or_expression<'a>(
         ui.spacing_mut().item_spacing.x = gap;
         ui.set_width(width);
         let Some(current) = current else {
-            return widget(ui, cx, field, None, &held).map(|rewrite| (field, rewrite));
+            return plain(ui).map(|rewrite| (field, rewrite));
         };
-        let lines = |ui: &mut Ui| {
-            let mut edit = None;
-            if field.kind == FieldKind::Assignment {
-                edit = assigned_field(ui, cx, &field.label, held[0]).map(|rewrite| (field, rewrite));
-            }
-            let name = format!("{} expression", field.label);
-            if ui.data_mut(|data| data.remove_temp::<bool>(switched)).is_some() {
-                focus_next(ui, &name);
-            }
-            let mut typed = current.to_owned();
-            if expression(ui, cx, &mut typed, &name) {
-                edit = Some((expressions, with_expression(field, Some(typed))));
-            }
-            edit
-        };
-        ui.vertical(lines).inner
+        let name = format!("{} expression", field.label);
+        if ui.data_mut(|data| data.remove_temp::<bool>(switched)).is_some() {
+            focus_next(ui, &name);
+        }
+        let mut typed = current.to_owned();
+        expression(ui, cx, &mut typed, &name).then(|| (expressions, with_expression(field, Some(typed))))
     };
     let edit = ui.allocate_ui_with_layout(vec2(width, theme::ROW), layout, value).inner;
     if !ui.add(switch).clicked() {
@@ -107,6 +132,10 @@ pub fn value_or_expression<'a>(
         return Some((expressions, with_expression(field, None)));
     }
     ui.data_mut(|data| data.insert_temp(switched, true));
-    let first = as_expression(cx, &field.kind, held[0]).unwrap_or_default();
+    let first = match record[&field.name].as_str().filter(|_| field.is_condition) {
+        Some("") => "true".into(),
+        Some(variable) => spelled(variable),
+        None => as_expression(cx, &field.kind, &record[&field.name]).unwrap_or_default(),
+    };
     Some((expressions, with_expression(field, Some(first))))
 }

@@ -314,7 +314,9 @@ pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Val
     };
     let options = || {
         let is_a_tween = cx.action.is_some_and(|action| action["do"] == "tween");
-        let suits = |kind: &FieldKind| kind.can_be_blended() || !(is_a_tween || matches!(kind, FieldKind::List(_)));
+        let suits = |kind: &FieldKind| {
+            kind.can_be_blended() || !(is_a_tween || matches!(kind, FieldKind::List(_) | FieldKind::Expressions(_)))
+        };
         let subject = subject(cx);
         let mut fields: Vec<_> = all().filter(|(_, field)| suits(&field.kind)).collect();
         if let Some(subject) = subject {
@@ -342,21 +344,32 @@ pub(super) fn assigned_field(ui: &mut Ui, cx: FormCx, label: &str, current: &Val
 
 /// A field of any component, and under that the widget for its value.
 fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
-    let chosen = cx.document.registry().assigned(current);
-    let with_value = |rewrite: Rewrite| {
-        let value = rewrite(&current["value"]);
-        set(json!({ "component": current["component"], "field": current["field"], "value": value }))
-    };
-    ui.vertical(|ui| {
+    let lines = |ui: &mut Ui| {
         let picked = assigned_field(ui, cx, label, current);
-        let edit = chosen.and_then(|field| {
-            let labelled = |ui: &mut Ui| {
-                crate::widgets::dim(ui, "Value");
-                widget(ui, cx, field, None, &[&current["value"]])
-            };
-            ui.horizontal(labelled).inner
-        });
-        picked.or(edit.map(with_value))
-    })
-    .inner
+        picked.or(value_line(ui, cx, current, |ui| assigned_value(ui, cx, current)))
+    };
+    ui.vertical(lines).inner
+}
+
+/// The second line of an assignment, which it has once its field is chosen.
+pub(super) fn value_line<T>(
+    ui: &mut Ui,
+    cx: FormCx,
+    current: &Value,
+    show: impl FnOnce(&mut Ui) -> Option<T>,
+) -> Option<T> {
+    cx.document.registry().assigned(current)?;
+    let labelled = |ui: &mut Ui| {
+        crate::widgets::dim(ui, "Value");
+        show(ui)
+    };
+    ui.horizontal(labelled).inner
+}
+
+pub(super) fn assigned_value(ui: &mut Ui, cx: FormCx, current: &Value) -> Option<Rewrite> {
+    let field = cx.document.registry().assigned(current)?;
+    let value = widget(ui, cx, field, None, &[&current["value"]])?(&current["value"]);
+    Some(set(
+        json!({ "component": current["component"], "field": current["field"], "value": value }),
+    ))
 }

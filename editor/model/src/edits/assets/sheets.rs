@@ -38,6 +38,23 @@ fn size_by_gaps(pixels: &RgbaImage) -> Option<u32> {
     USUAL_SIDES.into_iter().find(fits)
 }
 
+/// The width of the frames in a wide strip: square if that cuts through no figure, or else the narrowest that does not.
+fn width_in_strip(pixels: &RgbaImage) -> Option<u32> {
+    let (width, height) = pixels.dimensions();
+    let is_drawn = |x: u32, y: u32| pixels.get_pixel(x, y).0[3] > 0;
+    let fits = |side: &u32| {
+        let side = *side;
+        let starts = || (0..width).step_by(side as usize);
+        let cuts = |x: u32| (0..height).any(|y| is_drawn(x - 1, y) && is_drawn(x, y));
+        let is_used = |start: u32| (start..start + side).any(|x| (0..height).any(|y| is_drawn(x, y)));
+        width % side == 0 && !starts().skip(1).any(cuts) && starts().all(is_used)
+    };
+    if height == 0 || width < 2 * height {
+        return None;
+    }
+    std::iter::once(height).chain(height.div_ceil(2)..=width / 2).find(fits)
+}
+
 /// The size of a sprite's frames: by the gaps between them, or else by their edges.
 fn size_of_frames(pixels: &RgbaImage) -> Option<u32> {
     size_by_gaps(pixels).or_else(|| size_by_edges(pixels))
@@ -84,6 +101,14 @@ pub fn likely_grid(image: &Image, for_tiles: bool) -> Grid {
         let size = image.size()?;
         let strip = Some(size.min_element()).filter(|side| !for_tiles && size.max_element() > *side);
         let pixels = image.pixels().ok()?;
+        // Two rows of square frames are no strip.
+        let is_one_row = !for_tiles && size_by_gaps(pixels).is_none_or(|side| side == size.y);
+        if is_one_row && let Some(width) = width_in_strip(pixels) {
+            return Some(Grid {
+                size: uvec2(width, size.y),
+                ..Grid::default()
+            });
+        }
         let by_content = if for_tiles {
             size_by_edges(pixels)
         } else {
@@ -250,5 +275,22 @@ mod tests {
         assert_eq!(size_by_gaps(&sheet(7, 4, 32)), Some(32));
         assert_eq!(size_by_gaps(&sheet(2, 2, 48)), Some(48));
         assert_eq!(size_by_gaps(&sheet(1, 1, 48)), None);
+    }
+
+    #[test]
+    fn the_frames_of_a_strip_need_not_be_square() {
+        let strip = |count: u32, width: u32, height: u32| {
+            RgbaImage::from_fn(count * width, height, |x, _| {
+                [0, 0, 0, if (1..width - 1).contains(&(x % width)) { 255 } else { 0 }].into()
+            })
+        };
+        for (count, width, height) in [(2, 16, 14), (2, 16, 8), (4, 16, 16), (5, 12, 24)] {
+            assert_eq!(
+                width_in_strip(&strip(count, width, height)),
+                Some(width),
+                "{count} of {width} × {height}"
+            );
+        }
+        assert_eq!(width_in_strip(&strip(1, 32, 8)), None);
     }
 }

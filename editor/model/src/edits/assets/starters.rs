@@ -5,6 +5,7 @@ use crate::editor::Editor;
 use crate::project::templates::Template;
 use backlot_document::components::{Collider, Ground, Sprite, Transform};
 use backlot_document::{Asset, AssetKind, AssetPath, Document, Entity, IdSource, Patch, Settings};
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 /// Tiles of this size or more are taken for painted art.
@@ -47,6 +48,37 @@ pub(crate) fn shows_starter(editor: &Editor, entity: &Entity) -> bool {
         .get::<Sprite>()
         .and_then(|sprite| sprite.image.as_ref())
         .is_some_and(|image| is_starter(editor, image))
+}
+
+pub(crate) fn shown_by_selection(editor: &Editor) -> BTreeSet<AssetPath> {
+    let images = editor
+        .selected()
+        .filter_map(|entity| entity.get::<Sprite>()?.image.clone());
+    let mut shown: BTreeSet<AssetPath> = images.collect();
+    shown.retain(|path| is_starter(editor, path));
+    shown
+}
+
+/// Takes out the starter images that the designer's own art has replaced in their last use. A gesture is then open.
+pub(crate) fn drop_replaced(editor: &mut Editor, starters: BTreeSet<AssetPath>) {
+    if starters.is_empty() || editor.is_playing() {
+        return;
+    }
+    let has_own_art = |entity: &Arc<Entity>| {
+        let image = entity.get::<Sprite>().map(|sprite| &sprite.image);
+        image.is_none_or(|image| image.as_ref().is_some_and(|image| !is_starter(editor, image)))
+    };
+    if !editor.selected().all(has_own_art) {
+        return;
+    }
+    let document = editor.document();
+    let is_untouched = |path: &AssetPath| {
+        let mut originals = SAMPLE.iter().flat_map(Document::assets);
+        originals.any(|(_, original)| document.asset(path) == Some(original))
+    };
+    let is_spare = |path: &AssetPath| is_untouched(path) && document.uses_of(&[path.clone()].into()).is_empty();
+    let spare = starters.into_iter().filter(is_spare);
+    editor.preview(spare.map(|path| Patch::Asset { path, asset: None }).collect());
 }
 
 /// A starter image as a sprite.

@@ -28,7 +28,14 @@ pub fn preview_field(editor: &mut Editor, component: &str, field: &str, new: imp
     {
         patches = field_patches(editor, component, field, |_| sheet.as_str().into());
     }
+    let is_a_picture = (component, field) == (Sprite::NAME, "image");
+    let starters_before = if is_a_picture {
+        starters::shown_by_selection(editor)
+    } else {
+        Default::default()
+    };
     editor.preview(patches);
+    starters::drop_replaced(editor, starters_before);
 }
 
 pub(crate) fn field_patches(

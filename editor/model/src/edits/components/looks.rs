@@ -28,6 +28,9 @@ pub(super) fn fit_to_sprite(editor: &Editor, entity: &mut Entity, old: &Sprite) 
         .filter(|collider| old.image.is_none() && collider.size == before.size())
         .cloned();
     if !leaves_starter && fitted.is_none() {
+        if before.size() != after.size() {
+            refit_collider(editor, entity, old);
+        }
         return;
     }
 
@@ -66,6 +69,20 @@ pub(super) fn fit_to_sprite(editor: &Editor, entity: &mut Entity, old: &Sprite) 
     if is_on_the_grid {
         furnishing::fit_into_cell(editor, entity);
     } else if entity.has::<Collider>() && fitting::fit_collider(editor, entity, false) && play::is_steered(entity) {
+        slim_collider(entity);
+    }
+}
+
+/// A collider that is still as it was fitted to the old picture is fitted to the new one. One that was set by hand stays.
+fn refit_collider(editor: &Editor, entity: &mut Entity, old: &Sprite) {
+    let mut before = entity.clone().with(old.clone());
+    if !entity.has::<Collider>() || !fitting::fit_collider(editor, &mut before, false) {
+        return;
+    }
+    let was_whole = before.get::<Collider>() == entity.get();
+    slim_collider(&mut before);
+    let was_slim = before.get::<Collider>() == entity.get();
+    if (was_whole || was_slim) && fitting::fit_collider(editor, entity, false) && !was_whole {
         slim_collider(entity);
     }
 }

@@ -8,10 +8,9 @@ use crate::editor::transaction::{EditResult, Transaction};
 use crate::edits::assets::{art_scale, starters};
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, Drop, empty_at};
-use crate::state::picking;
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, FollowPath, Joint, JointKind, Mover, Path,
+    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Path,
     Transform3d, Walker,
 };
 use backlot_document::{Aabb, Color, ComponentType, Entity, Id};
@@ -197,37 +196,4 @@ pub(super) fn add_joint(editor: &Editor, kind: JointKind) -> EditResult {
     }
     furnishing::furnish(editor, &mut body, Body::NAME);
     adding::add_entity(editor, anchor, vec![body])
-}
-
-/// Adds a path. If one entity is selected, the path begins there, and that follows it.
-pub(super) fn add_path(editor: &Editor) -> EditResult {
-    let id = editor.fresh_id();
-    let (right, up) = art_scale::metre_axes(editor);
-    let follower = editor
-        .sole_selected()
-        .filter(|selected| !picking::is_backdrop(selected) && !selected.has::<Path>())
-        .cloned();
-    let scene = editor.scene().ok_or(Refusal::NothingToEdit)?;
-    let start = follower.as_ref().map_or_else(
-        || placement::middle_of_view(editor),
-        |entity| scene.place(Some(entity.id)).translation.into(),
-    );
-    let path = Path {
-        points: vec![Vec3::ZERO, right * 3.0 + up * 2.0, right * 6.0],
-        ..Path::default()
-    };
-    let follower = follower.map(|selected| {
-        let mut entity = Entity::clone(&selected);
-        furnishing::furnish(editor, &mut entity, FollowPath::NAME);
-        entity.set(FollowPath {
-            path: Some(id),
-            ..entity.get().cloned().unwrap_or_default()
-        });
-        entity
-    });
-    adding::add_entity(
-        editor,
-        empty_at(scene, id, "Path", start).with(path),
-        follower.into_iter().collect(),
-    )
 }

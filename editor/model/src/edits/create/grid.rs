@@ -6,7 +6,7 @@ use crate::editor::{Editor, menus};
 use crate::edits::assets::starters;
 use crate::edits::components::furnishing;
 use crate::viewport::framing;
-use backlot_document::components::{GridControls, GridMover, Poses, TileLayer, Transform};
+use backlot_document::components::{Camera, GridControls, GridMover, Poses, TileLayer, Transform};
 use backlot_document::{CellRect, ComponentType, Entity};
 use glam::{Affine2, Vec2, uvec2};
 
@@ -36,6 +36,17 @@ pub(crate) fn free_cell(editor: &Editor, middle: Vec2) -> Vec2 {
     matrix.transform_point2(lattice.centre(cell.unwrap_or(first)))
 }
 
+/// A board that fits on the screen, as most puzzles do, is best seen from a camera that stands still.
+fn shows_whole_level(editor: &Editor) -> bool {
+    let Some(world) = editor.world() else { return true };
+    let Some(camera) = world.camera().and_then(|id| world.component::<Camera>(id)) else {
+        return true;
+    };
+    let window = editor.document().settings().window().as_vec2();
+    let seen = window * camera.height / window.y;
+    world.tile_bounds().is_none_or(|level| level.size().cmple(seen).all())
+}
+
 fn add_figure(editor: &mut Editor, figure: Figure) {
     let id = editor.fresh_id();
     let (name, starter) = match figure {
@@ -61,7 +72,9 @@ fn add_figure(editor: &mut Editor, figure: Figure) {
             run: uvec2(2, 5),
             ..Poses::default()
         });
-        also.extend(flat::camera_following(editor, id));
+        if !shows_whole_level(editor) {
+            also.extend(flat::camera_following(editor, id));
+        }
     }
     editor.submit(adding::add_entity(editor, entity, also));
     editor.choose(id);

@@ -10,6 +10,7 @@ pub(crate) mod grid;
 pub(crate) mod ground;
 mod in_space;
 mod lights;
+pub(crate) mod paths;
 pub(crate) mod players;
 pub(crate) mod preset;
 pub mod presets;

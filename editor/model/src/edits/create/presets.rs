@@ -11,7 +11,7 @@ pub fn add(editor: &mut Editor, preset: Preset) {
     match preset {
         Preset::Crate | Preset::Target | Preset::Platform | Preset::Ladder => actors::add_prop(editor, preset),
         Preset::Joint(kind) => editor.submit(actors::add_joint(editor, kind)),
-        Preset::Path => editor.submit(actors::add_path(editor)),
+        Preset::Path => editor.submit(super::paths::add_path(editor)),
         Preset::Screen(part) => screen_parts::add_screen_part(editor, part),
         Preset::Behaviour(behaviour) => behaviours::add_behaviour(editor, behaviour),
         Preset::Agent(kind) => agents::add_agent(editor, kind),

@@ -120,7 +120,7 @@ component! {
         #[schemars(title = "Speed", range(min = 0, max = 100), extend("x-unit" = " m/s", "x-step" = 0.1, "x-when" = { "do": ActionKind::taking("knockback") }))]
         knockback: f32 = 8.0,
         /// The prefab to place.
-        #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ActionKind::taking("prefab") }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-prefab" = true, "x-required" = [], "x-when" = { "do": ActionKind::taking("prefab") }))]
         prefab: Option<AssetPath> = None,
         /// Where it appears, before By is added: at the entity, the scene's origin, the pointer, or the point of the touch or the hit.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("at") }))]

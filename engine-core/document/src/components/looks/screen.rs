@@ -1,7 +1,7 @@
 //! Screen UI. Lengths are pixels of a screen that is as high as the project's settings say.
 
 use crate::components::{Repeat, choice, component};
-use crate::{AssetPath, Color, Id};
+use crate::{AssetPath, Color, Expression, Expressions, Id};
 use glam::{Vec2, vec2};
 
 component! {
@@ -22,8 +22,11 @@ component! {
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
         opacity: f32 = 1.0,
         /// It shows only while this variable is on. Leave it empty to show it always.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-condition" = true))]
         shown_when: String = String::new(),
+        /// An expression that takes the place of Shown when, under that field's name.
+        #[schemars(extend("x-fields" = ["shown_when"]))]
+        expressions: Expressions = Expressions::default(),
         /// While it shows, the world stands still, as for a menu or a dialogue. Rules and scripts still hear of input.
         pauses: bool = false,
     }
@@ -49,6 +52,14 @@ impl Anchor {
 }
 
 impl Widget {
+    /// The expression that says when it shows, if a variable does not.
+    pub fn condition(&self) -> Option<&Expression> {
+        self.expressions.get("shown_when")
+    }
+
+    pub fn is_always_shown(&self) -> bool {
+        self.shown_when.is_empty() && self.condition().is_none()
+    }
     /// What it covers within its parent's box.
     pub fn within(&self, parent: crate::Bounds) -> crate::Bounds {
         let stretch = self.stretch.axes();

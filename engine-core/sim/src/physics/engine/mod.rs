@@ -355,8 +355,8 @@ impl Physics for Engine {
         self.cast_solid(solid, way, reach, wanted)
     }
 
-    fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {
-        self.within_gap(solid, gap)
+    fn near_some(&self, solid: &Solid, gap: f32, wanted: &dyn Fn(&Surface) -> bool) -> Vec<(Hit, &Surface)> {
+        self.within_gap(solid, gap, wanted)
     }
 
     fn walls(&self, area: Aabb, layers: Layers) -> Vec<Vec<Vec3>> {

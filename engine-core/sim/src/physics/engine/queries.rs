@@ -139,14 +139,20 @@ impl Engine {
         near.filter_map(outline).collect()
     }
 
-    pub(super) fn within_gap(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {
+    pub(super) fn within_gap(
+        &self,
+        solid: &Solid,
+        gap: f32,
+        wanted: &dyn Fn(&Surface) -> bool,
+    ) -> Vec<(Hit, &Surface)> {
         let (pose, Some(shape)) = (pose(solid.stance), shape(&solid.form)) else {
             return Vec::new();
         };
         let near = self
             .rapier
             .intersect_aabb_conservative(shape.compute_aabb(&pose).loosened(gap), QueryFilter::default());
-        near.filter_map(|(_, collider)| Some((self.gap(collider, (&pose, &shape), gap)?, self.surface(collider))))
+        near.filter(|(_, collider)| wanted(self.surface(collider)))
+            .filter_map(|(_, collider)| Some((self.gap(collider, (&pose, &shape), gap)?, self.surface(collider))))
             .collect()
     }
 }

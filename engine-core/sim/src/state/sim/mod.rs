@@ -172,7 +172,10 @@ impl Sim {
 
     /// The same, but a camera is where it would be without Stay within.
     pub(crate) fn origin(&self, id: Id) -> Option<Vec3> {
-        self.world.scene().get(id)?;
+        let entity = self.world.scene().get(id)?;
+        if entity.parent.is_none() && self.physics.stance(id).is_none() {
+            return Some(self.world.scene().own_place(entity).translation.into());
+        }
         // Working out a turn takes most of the time, and only what a body carries needs one.
         Some(if self.body_of(id).is_some() {
             self.stance(id).position

@@ -6,10 +6,11 @@ use crate::input::Pointer;
 use crate::session::players::{self, owner};
 use crate::state::{Contact, Event, Sim, Stage, Step, System};
 use crate::systems::extents::{Screen, axis_facing, extent};
+use crate::systems::gates::{self, Gate};
 use crate::systems::motion::{self, Goal, Journey};
 use crate::systems::{feel, tags, ui};
 use backlot_document::components::{Traits, Trigger};
-use backlot_document::{ComponentType, Id, choice, component, traits};
+use backlot_document::{ComponentType, Expressions, Id, choice, component, traits};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -32,8 +33,11 @@ component! {
         /// Dropped on no target, it goes back to where it was picked up.
         returns: bool = false,
         /// It can be picked up only while this variable is on. Leave it empty to allow that always.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-condition" = true))]
         only_when: String = String::new(),
+        /// An expression that takes the place of Only when, under that field's name.
+        #[schemars(extend("x-fields" = ["only_when"]))]
+        expressions: Expressions = Expressions::default(),
     }
 }
 
@@ -113,13 +117,16 @@ fn drag_all(sim: &mut Sim) {
 }
 
 fn pick_up(sim: &mut Sim, player: u8, pointer: Pointer) {
-    let is_free = |id: &Id| {
-        let draggable = sim.world.component::<Draggable>(*id);
-        draggable.is_some_and(|draggable| sim.allows(*id, &draggable.only_when))
-            && owner(sim, *id).is_none_or(|owner| owner == player)
+    let mut free: Vec<Id> = sim.world.with::<Draggable>().collect();
+    free.retain(|id| {
+        let Some(draggable) = sim.world.component::<Draggable>(*id) else {
+            return false;
+        };
+        let gate = Gate::of(sim, *id, &draggable.only_when, &draggable.expressions);
+        owner(sim, *id).is_none_or(|owner| owner == player)
             && sim.get::<Drags>().by_player.values().all(|drag| drag.id != *id)
-    };
-    let free: Vec<Id> = sim.world.with::<Draggable>().filter(is_free).collect();
+            && gates::only_when(sim, *id, gate)
+    });
     let Some((part, grip)) = ui::entity_under(sim, pointer, Some(player), &free) else {
         return;
     };

@@ -5,10 +5,10 @@ use super::{Behaviour, register_behaviour};
 use crate::state::{Sim, System};
 use crate::systems::extents::extent;
 use backlot_document::components::{DrawnShape, Traits};
-use backlot_document::{Color, ComponentType, Id, component, traits};
+use backlot_document::{Aabb, Color, ComponentType, Id, component, traits};
 use backlot_world::World;
 use backlot_world::drawing::Sketch;
-use glam::{Affine3A, Vec2, vec2};
+use glam::{Affine3A, Vec2, Vec3, vec2};
 use serde::{Deserialize, Serialize};
 
 component! {
@@ -34,6 +34,14 @@ impl ComponentType for OverheadBar {
     const NAME: &str = "OverheadBar";
     const TRAITS: Traits = traits![READ_AFRESH, NEEDS_PLACE];
     const NEEDS: &[&str] = &[Health::NAME];
+}
+
+impl OverheadBar {
+    /// Where its middle is, over an entity that covers a box.
+    pub fn centre_over(&self, bounds: Aabb, world: &World) -> Vec3 {
+        let height = bounds.size().y / 2.0 + (self.size.y / 2.0 + self.gap) * world.metre();
+        bounds.centre() + world.up() * height
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -66,8 +74,7 @@ fn rectangles(sim: &Sim, picture: &World, id: Id, bar: &OverheadBar) -> Option<[
     }
     let size = bar.size * picture.metre();
     let bounds = extent(sim, id);
-    let height = (bounds.size().y + size.y) / 2.0 + bar.gap * picture.metre();
-    let offset = bounds.centre() - sim.stance(id).position + picture.up() * height;
+    let offset = bar.centre_over(bounds, picture) - sim.stance(id).position;
     let place = Affine3A::from_translation(picture.position(id) + offset);
     let rectangle = |share: f32, fill: Color| {
         let shape = DrawnShape {

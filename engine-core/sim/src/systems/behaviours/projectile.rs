@@ -42,6 +42,8 @@ struct Projectiles {
     velocities: BTreeMap<Id, Vec3>,
     /// The spawner of each, which it passes through, and which its hit counts for.
     shooters: BTreeMap<Id, Id>,
+    /// How old each was as it began to fly. The component may be given to what has long been there.
+    took_off: BTreeMap<Id, u64>,
 }
 
 register_behaviour!(Projectiles);
@@ -58,6 +60,7 @@ impl System for Projectiles {
     fn forget(&mut self, id: Id) {
         self.velocities.remove(&id);
         self.shooters.remove(&id);
+        self.took_off.remove(&id);
     }
 
     fn velocity(sim: &Sim, id: Id) -> Option<Vec3> {
@@ -111,7 +114,9 @@ fn fly(sim: &mut Sim, id: Id, projectile: &Projectile) {
         launch(sim, id, way, None);
     }
     let dt = sim.world.tick();
+    let age = sim.age_of(id);
     let projectiles = sim.systems.get_mut::<Projectiles>();
+    let flown = age.saturating_sub(*projectiles.took_off.entry(id).or_insert(age.saturating_sub(1)));
     let shooter = projectiles.shooters.get(&id).copied();
     let velocity = projectiles.velocities.entry(id).or_default();
     *velocity -= sim.world.up() * sim.world.gravity() * projectile.gravity * dt;
@@ -135,7 +140,7 @@ fn fly(sim: &mut Sim, id: Id, projectile: &Projectile) {
         }
         hurt(sim, hit.entity, projectile.damage.into(), shooter);
         sim.pending.doomed.push(id);
-    } else if sim.age_of(id) >= sim.ticks_in(projectile.life) {
+    } else if flown >= sim.ticks_in(projectile.life) {
         sim.pending.doomed.push(id);
     } else if let Err(error) = entities::shift(sim, id, by) {
         entities::report(sim, id, &error);

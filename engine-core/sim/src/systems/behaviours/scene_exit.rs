@@ -3,8 +3,9 @@
 use super::{Behaviour, OnTouch, Touch, register_behaviour};
 use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Sim, System};
+use crate::systems::gates::{self, Gate};
 use backlot_document::components::{Collider, Effect, Traits};
-use backlot_document::{AssetPath, ComponentType, Id, component, traits};
+use backlot_document::{AssetPath, ComponentType, Expressions, Id, component, traits};
 use serde::{Deserialize, Serialize};
 
 component! {
@@ -17,8 +18,11 @@ component! {
         #[schemars(extend("x-kind" = "entity-name"))]
         arrive_at: String = String::new(),
         /// It works only while this variable is on. Leave it empty to work always.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-condition" = true))]
         only_when: String = String::new(),
+        /// An expression that takes the place of Only when, under that field's name.
+        #[schemars(extend("x-fields" = ["only_when"]))]
+        expressions: Expressions = Expressions::default(),
         /// The effect that covers the change.
         transition: Effect = Effect::Fade,
         /// How long that takes, in and out.
@@ -47,7 +51,7 @@ impl Behaviour for Exits {
 fn touched(sim: &mut Sim, id: Id, exit: &SceneExit, touch: Touch) {
     // One that is arrived on waits until it has been left.
     let is_entered = touch.by_character && touch.begins && sim.state.age > 1;
-    if is_entered && sim.allows(id, &exit.only_when) {
+    if is_entered && gates::only_when(sim, id, Gate::of(sim, id, &exit.only_when, &exit.expressions)) {
         let destination = Destination::Scene {
             scene: exit.scene.clone(),
             arrive_at: exit.arrive_at.clone(),

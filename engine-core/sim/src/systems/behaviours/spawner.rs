@@ -7,9 +7,10 @@ use crate::entities::{self, ActionError};
 use crate::session::players::owner;
 use crate::state::{Sim, Stage, Step, System};
 use crate::systems::audio;
+use crate::systems::gates::{self, Gate};
 use crate::variable::Variable;
 use backlot_document::components::{Assignment, FollowPath, StayAsLeft, Traits};
-use backlot_document::{AssetPath, ComponentType, Entity, Id, component, traits};
+use backlot_document::{AssetPath, ComponentType, Entity, Expressions, Id, component, traits};
 use backlot_world::chance::random;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -20,10 +21,10 @@ component! {
     /// Places copies of a prefab. A projectile flies the way that the spawner faces.
     Spawner {
         /// What it places.
-        #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-prefab" = true, "x-required" = ["others"]))]
         prefab: Option<AssetPath> = None,
         /// Each time it picks by chance among these and the first. List one twice to have it twice as often.
-        #[schemars(title = "Or", with = "Vec<Option<String>>", extend("x-kind" = "scenes"))]
+        #[schemars(title = "Or", with = "Vec<Option<String>>", extend("x-kind" = "scenes", "x-prefab" = true))]
         others: Vec<Option<AssetPath>> = Vec::new(),
         /// How many it places each time.
         #[schemars(range(min = 1, max = 1000), extend("x-step" = 0.1))]
@@ -53,8 +54,11 @@ component! {
         #[schemars(extend("x-kind" = "action"))]
         action: String = String::new(),
         /// It runs only while this variable is on. Leave it empty to run always.
-        #[schemars(extend("x-kind" = "variable"))]
+        #[schemars(extend("x-kind" = "variable", "x-condition" = true))]
         only_when: String = String::new(),
+        /// An expression that takes the place of Only when, under that field's name.
+        #[schemars(extend("x-fields" = ["only_when"]))]
+        expressions: Expressions = Expressions::default(),
         /// Where they appear, in its own space.
         #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
         offset: Vec3 = Vec3::ZERO,
@@ -62,7 +66,7 @@ component! {
         #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
         spread: Vec3 = Vec3::ZERO,
         /// A path for them to go along, if their prefab has Follow path.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-having" = "Path"))]
         path: Option<Id> = None,
         /// It plays each time.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
@@ -161,7 +165,6 @@ fn due(sim: &Sim, id: Id, spawner: &Spawner) -> u32 {
         .last
         .get(&id)
         .is_none_or(|last| sim.state.age >= last.saturating_add(sim.ticks_in(spawner.every)))
-        && sim.allows(id, &spawner.only_when)
         && (spawner.action.is_empty() || sim.input(owner(sim, id)).holds(&spawner.action));
     if !is_due {
         return 0;
@@ -175,7 +178,7 @@ fn due(sim: &Sim, id: Id, spawner: &Spawner) -> u32 {
 }
 
 /// Tells when a wave has been cleared, and begins the next.
-fn follow_wave(sim: &mut Sim, id: Id) {
+fn follow_wave(sim: &mut Sim, id: Id, is_on: bool) {
     let Some(spawner) = sim.world.component::<Spawner>(id).filter(|spawner| spawner.total > 0) else {
         return;
     };
@@ -191,7 +194,6 @@ fn follow_wave(sim: &mut Sim, id: Id) {
             };
         }
     } else if wave.placed >= spawner.total {
-        let is_on = sim.allows(id, &spawner.only_when);
         wave.is_cleared = was_cleared || spawners.alive(id) == 0;
         wave.has_rested |= !is_on;
         if wave.has_rested && is_on {
@@ -209,8 +211,13 @@ fn follow_wave(sim: &mut Sim, id: Id) {
 
 fn spawn_what_is_due(sim: &mut Sim) {
     for id in sim.each::<Spawner>() {
-        follow_wave(sim, id);
         let Some(spawner) = sim.world.component::<Spawner>(id) else {
+            continue;
+        };
+        let gate = Gate::of(sim, id, &spawner.only_when, &spawner.expressions);
+        let is_on = gates::only_when(sim, id, gate);
+        follow_wave(sim, id, is_on);
+        let Some(spawner) = sim.world.component::<Spawner>(id).filter(|_| is_on) else {
             continue;
         };
         let count = due(sim, id, spawner);

@@ -67,10 +67,10 @@ impl Slider<'_> {
 
     /// What it overlaps or leans on, once it is moved `by`.
     pub(super) fn touching(&self, by: Vec3) -> Vec<Touch> {
-        let near = self.physics.near(&self.solid.shifted(by), 4.0 * self.skin).into_iter();
-        near.filter(|(_, surface)| self.meets(surface))
-            .map(|(hit, surface)| (hit, surface.clone()))
-            .collect()
+        let near = self
+            .physics
+            .near_some(&self.solid.shifted(by), 4.0 * self.skin, &|surface| self.meets(surface));
+        near.into_iter().map(|(hit, surface)| (hit, surface.clone())).collect()
     }
 
     /// The part of a motion that is free, from `from` beside the solid's place, and what ends it.

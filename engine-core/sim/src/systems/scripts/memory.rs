@@ -2,11 +2,13 @@
 
 use super::error::{Result, ScriptError};
 use super::sources::Source;
+use crate::hashing::RandomKeyMap;
 use crate::state::{Changed, Scope, Sim, System};
 use backlot_document::{AssetKind, AssetPath, Field, Id};
 use backlot_world::World;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -24,7 +26,8 @@ pub(super) struct ScriptIndex {
     pub scripts: Vec<Script>,
     /// By their places, which follow the Outliner.
     entities: BTreeMap<u64, (Id, Vec<usize>)>,
-    places: BTreeMap<Id, u64>,
+    /// The place of each, and its scripts once more, since every `this.name` asks for those.
+    places: RandomKeyMap<Id, (u64, SmallVec<[usize; 2]>)>,
 }
 
 impl ScriptIndex {
@@ -35,7 +38,7 @@ impl ScriptIndex {
         if !indices.is_empty() {
             let place = self.entities.last_key_value().map_or(0, |(last, _)| last + 1);
             self.entities.insert(place, (id, indices));
-            self.places.insert(id, place);
+            self.places.insert(id, (place, self.entities[&place].1[..].into()));
         }
     }
 
@@ -52,7 +55,7 @@ impl ScriptIndex {
     }
 
     pub(super) fn scripts_of(&self, id: Id) -> &[usize] {
-        self.places.get(&id).map_or(&[], |place| &self.entities[place].1)
+        self.places.get(&id).map_or(&[], |(_, scripts)| scripts)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = (Id, usize)> {
@@ -139,7 +142,7 @@ impl System for Scripts {
     }
 
     fn forget(&mut self, id: Id) {
-        if let Some(&place) = self.index.places.get(&id) {
+        if let Some(&(place, _)) = self.index.places.get(&id) {
             let index = Arc::make_mut(&mut self.index);
             index.places.remove(&id);
             index.entities.remove(&place);

@@ -5,12 +5,14 @@ mod panes;
 mod pointing;
 mod projection;
 mod speech;
+mod visibility;
 
 pub(crate) use menus::{Menus, fields_typed_in, has_menu};
-pub(crate) use panes::{Pane, is_turned_on, panes, window_layout};
+pub(crate) use panes::{Pane, panes, window_layout};
 pub(crate) use pointing::{box_under, entity_under, met_by, pointed_at, pointed_on_plane};
 pub(crate) use projection::Screen;
 pub(crate) use speech::{Speech, say};
+pub(crate) use visibility::{Visibility, is_turned_on};
 
 use crate::session::players::owner;
 use crate::state::Sim;

@@ -1,10 +1,10 @@
 //! The split screen: the part of the window that each player has, and the screen UI that shows there.
 
+use super::visibility::is_turned_on;
 use crate::input::{Players, Pointer};
 use crate::session::players::{self, Party, owner};
 use crate::state::Sim;
 use crate::systems::cameras::is_split;
-use crate::variable::numbered;
 use backlot_document::components::{Bar, Button, ScreenText, Traits, Widget};
 use backlot_document::{Bounds, Entity, Id, Split};
 use backlot_world::{Layout, Placed, World, frame};
@@ -77,11 +77,6 @@ pub(super) fn in_pane(sim: &Sim, pointer: Pointer, player: Option<u8>) -> (Point
         ),
         None => (pointer, player),
     }
-}
-
-/// Whether a box's own variable lets it show.
-pub(crate) fn is_turned_on(sim: &Sim, entity: &Entity, widget: &Widget) -> bool {
-    sim.allows(entity.id, &numbered(&widget.shown_when, || owner(sim, entity.id)))
 }
 
 /// Whether a box, and those that it lies in, are turned on. That is much quicker to find than where they are.

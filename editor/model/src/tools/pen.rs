@@ -1,28 +1,36 @@
-//! The tool that draws ground a point at a time. It goes on with the selected ground while that is open.
+//! The tools that draw a Path a point at a time: as ground, or for things to follow. Each goes on with the selected one of
+//! its kind while that is open.
 
+use super::gestures::{ClickOrDrag, snap_hint};
+use super::sketch::Sketch;
 use crate::editor::command::{Commands, Scope, register_commands};
 use crate::editor::tool::{Begun, Effect, Gesture, ToolBehaviour};
 use crate::editor::{Editor, menus, posing};
 use crate::edits::create::ground::add_ground;
-use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay, Shape, transformed};
+use crate::edits::create::paths::add_drawn_path;
+use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay};
 use crate::state::tools::toolbox::{Pointer, Tool, ToolKind};
-use crate::tools::gestures::{ClickOrDrag, snap_hint};
-use crate::viewport::framing;
+use crate::viewport::{figures, space, surfaces};
 use backlot_document::components::{Ground, Path, PathPoint};
 use backlot_document::{Entity, Id, IdSource};
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 
 pub const GROUND: Tool = Tool::new("GroundTool", ToolKind::Draws);
+pub const PATH: Tool = Tool::new("PathTool", ToolKind::Draws);
 
 /// How near to an end the pointer must be, in points.
 const GRIP: f32 = 8.0;
 
-/// The ground that is being drawn.
+fn draws_ground(editor: &Editor) -> bool {
+    editor.tool() == GROUND
+}
+
+/// The path that is being drawn.
 struct Open {
     entity: Arc<Entity>,
     path: Path,
-    matrix: Affine2,
+    matrix: Affine3A,
 }
 
 /// What a press does to it.
@@ -33,17 +41,14 @@ enum Step {
     Finish,
 }
 
-fn rounded(point: Vec2) -> Vec3 {
-    ((point * 1e3).round() / 1e3).extend(0.0)
-}
-
 impl Open {
     fn of(editor: &Editor) -> Option<Self> {
         let scene = editor.scene()?;
         let entity = editor.sole_selected()?;
         let path = entity.get::<Path>()?;
-        let matrix = scene.matrix(Some(entity.id));
-        if path.closed || !entity.has::<Ground>() || scene.is_locked(entity.id) || !matrix.inverse().is_finite() {
+        let matrix = scene.place(Some(entity.id));
+        let is_of_its_kind = entity.has::<Ground>() == draws_ground(editor);
+        if path.closed || !is_of_its_kind || scene.is_locked(entity.id) || !matrix.inverse().is_finite() {
             return None;
         }
         Some(Self {
@@ -53,14 +58,17 @@ impl Open {
         })
     }
 
-    fn place(&self, point: &Vec3) -> Vec2 {
-        self.matrix.transform_point2(point.truncate())
-    }
-
     fn step_at(&self, editor: &Editor, pointer: Pointer) -> Step {
-        let snapped = framing::snap_point(editor, pointer.at, pointer.ctrl);
+        let snapped = surfaces::snapped_point(editor, pointer);
         let is_on = |point: &Vec3| {
-            self.place(point).distance(pointer.at) * framing::eye(editor).zoom <= GRIP || self.place(point) == snapped
+            let place = self.matrix.transform_point3(*point);
+            let seen_at = if editor.is_spatial() {
+                space::viewpoint(editor).project(place)
+            } else {
+                Some(place.truncate())
+            };
+            place == snapped
+                || seen_at.is_some_and(|at| at.distance(pointer.at) * figures::zoom_of_view(editor) <= GRIP)
         };
         match &self.path.points[..] {
             [first, _, _, ..] if is_on(first) => Step::Close,
@@ -70,13 +78,13 @@ impl Open {
     }
 
     /// Its path after a press, which has been dragged `by` so much.
-    fn after(&self, editor: &Editor, pointer: Pointer, by: Vec2) -> Path {
+    fn after(&self, editor: &Editor, pointer: Pointer, by: Vec3) -> Path {
         let mut path = self.path.clone();
         let to_local = self.matrix.inverse();
-        let position = to_local.transform_point2(framing::snap_point(editor, pointer.at, pointer.ctrl));
+        let position = to_local.transform_point3(surfaces::snapped_point(editor, pointer));
         match self.step_at(editor, pointer) {
             Step::Extend => {
-                path.edit_points(|points| points.push(point(position, to_local.transform_vector2(by), pointer)))
+                path.edit_points(|points| points.push(point(position, to_local.transform_vector3(by), pointer)))
             }
             Step::Close => path.closed = true,
             Step::Finish => {}
@@ -84,50 +92,54 @@ impl Open {
         path
     }
 
-    fn draw(&self, path: &Path, overlay: &mut Overlay) {
-        let line = transformed(path.outline(), self.matrix);
-        overlay.shapes.push(if path.closed {
-            Shape::Outline(line, Ink::Selection)
-        } else {
-            Shape::Path(line, Ink::Selection)
-        });
+    fn draw(&self, path: &Path, sketch: &mut Sketch) {
+        const SAMPLES: usize = 16;
+        let along = |curve: usize| (0..=SAMPLES).map(move |step| path.point(curve, step as f32 / SAMPLES as f32));
+        let line = (0..path.curves()).flat_map(along);
+        let line: Vec<Vec3> = line.map(|point| self.matrix.transform_point3(point)).collect();
+        sketch.path(&line, Ink::Selection);
         for (index, point) in path.points.iter().enumerate() {
             let handle = if path.is_corner(index) {
                 Handle::Square
             } else {
                 Handle::Knob
             };
-            overlay
-                .shapes
-                .push(Shape::Handle(self.place(point), handle, Ink::Hover));
+            sketch.handle(self.matrix.transform_point3(*point), handle, Ink::Hover);
         }
     }
 }
 
-fn point(position: Vec2, handle: Vec2, pointer: Pointer) -> PathPoint {
+fn point(position: Vec3, handle: Vec3, pointer: Pointer) -> PathPoint {
+    // Adding 0 takes the sign off a zero.
+    let rounded = |point: Vec3| (point * 1e3).round() / 1e3 + 0.0;
     PathPoint {
         position: rounded(position),
         handle: rounded(handle),
-        is_corner: pointer.shift && handle == Vec2::ZERO,
+        is_corner: pointer.shift && handle == Vec3::ZERO,
     }
 }
 
 struct Draw {
-    /// Without it, the press begins new ground with this id.
+    /// Without it, the press begins a new one with this id.
     open: Option<Open>,
     id: Id,
     press: ClickOrDrag,
     /// From the press to the handle that is being pulled out.
-    pulled: Vec2,
+    pulled: Vec3,
 }
 
 impl Gesture for Draw {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        let start = self.press.start;
         if self.press.is_drag(editor, pointer) {
-            self.pulled = (pointer.at - self.press.start.at).round();
+            self.pulled = if editor.is_spatial() {
+                surfaces::point_under(editor, pointer.at) - surfaces::point_under(editor, start.at)
+            } else {
+                (pointer.at - start.at).round().extend(0.0)
+            };
         }
         let Some(open) = &self.open else { return Vec::new() };
-        let path = open.after(editor, self.press.start, self.pulled);
+        let path = open.after(editor, start, self.pulled);
         vec![Effect::Patches(editor.put([Entity::clone(&open.entity).with(path)]))]
     }
 
@@ -137,8 +149,14 @@ impl Gesture for Draw {
         }
         let start = self.press.start;
         let mut path = Path::default();
-        path.edit_points(|points| points.push(point(Vec2::ZERO, self.pulled, start)));
-        match add_ground(editor, self.id, framing::snap_point(editor, start.at, start.ctrl), path) {
+        path.edit_points(|points| points.push(point(Vec3::ZERO, self.pulled, start)));
+        let origin = surfaces::snapped_point(editor, start);
+        let added = if draws_ground(editor) {
+            add_ground(editor, self.id, origin.truncate(), path)
+        } else {
+            add_drawn_path(editor, self.id, origin, path)
+        };
+        match added {
             Ok(added) => vec![Effect::Patches(added.patches), Effect::Select([self.id].into())],
             Err(_) => Vec::new(),
         }
@@ -154,16 +172,13 @@ impl Gesture for Draw {
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
         let start = self.press.start;
+        let mut sketch = Sketch::new(editor, overlay);
         if let Some(open) = &self.open {
-            open.draw(&open.after(editor, start, self.pulled), overlay);
+            open.draw(&open.after(editor, start, self.pulled), &mut sketch);
         }
-        let at = framing::snap_point(editor, start.at, start.ctrl);
-        overlay
-            .shapes
-            .push(Shape::Line([at - self.pulled, at + self.pulled], Ink::Guide));
-        overlay
-            .shapes
-            .push(Shape::Handle(at + self.pulled, Handle::Dot, Ink::Selection));
+        let at = surfaces::snapped_point(editor, start);
+        sketch.line([at - self.pulled, at + self.pulled], Ink::Guide);
+        sketch.handle(at + self.pulled, Handle::Dot, Ink::Selection);
         overlay.cursor = Cursor::Crosshair;
         overlay.say(&["Drag: bend the curve", "Esc: cancel"]);
     }
@@ -174,27 +189,32 @@ fn begin(editor: &Editor, pointer: Pointer, mut ids: IdSource) -> Begun {
         open: Open::of(editor),
         id: ids.fresh(),
         press: ClickOrDrag::new(editor, pointer, None),
-        pulled: Vec2::ZERO,
+        pulled: Vec3::ZERO,
     }))
 }
 
 fn hover(editor: &Editor, overlay: &mut Overlay) {
     overlay.cursor = Cursor::Crosshair;
     let pointer = editor.pointer();
+    let mut sketch = Sketch::new(editor, overlay);
     let Some(open) = Open::of(editor) else {
-        let at = pointer.map(|pointer| framing::snap_point(editor, pointer.at, pointer.ctrl));
-        overlay
-            .shapes
-            .extend(at.map(|at| Shape::Handle(at, Handle::Knob, Ink::Selection)));
+        if let Some(pointer) = pointer {
+            sketch.handle(surfaces::snapped_point(editor, pointer), Handle::Knob, Ink::Selection);
+        }
+        let begin = if draws_ground(editor) {
+            "Click: begin new ground"
+        } else {
+            "Click: begin a new path"
+        };
         return overlay.say(&[
-            "Click: begin new ground",
+            begin,
             "Shift+click: with a corner",
             snap_hint(editor),
             "Esc: leave the tool",
         ]);
     };
-    let path = pointer.map(|pointer| open.after(editor, pointer, Vec2::ZERO));
-    open.draw(path.as_ref().unwrap_or(&open.path), overlay);
+    let path = pointer.map(|pointer| open.after(editor, pointer, Vec3::ZERO));
+    open.draw(path.as_ref().unwrap_or(&open.path), &mut sketch);
     match pointer.map(|pointer| open.step_at(editor, pointer)) {
         Some(Step::Close) => overlay.say(&["Click: close the shape"]),
         Some(Step::Finish) => overlay.say(&["Click: finish it as an open line"]),
@@ -224,22 +244,33 @@ fn leave_if_closed(editor: &mut Editor) {
     }
 }
 
-fn behaviour() -> ToolBehaviour {
-    ToolBehaviour::new(begin, hover)
-        .on_click(finish)
-        .after_gesture(leave_if_closed)
-        .usable_while(|editor| !editor.is_spatial() && !editor.is_playing() && !editor.timeline().is_posing())
+fn is_at_rest(editor: &Editor) -> bool {
+    !editor.is_playing() && !editor.timeline().is_posing()
 }
 
 register_commands!(declare);
 
 fn declare(commands: &mut Commands) {
+    let pen = ToolBehaviour::new(begin, hover)
+        .on_click(finish)
+        .after_gesture(leave_if_closed);
+    let flat_pen = pen
+        .clone()
+        .usable_while(|editor| !editor.is_spatial() && is_at_rest(editor));
     commands
-        .add_tool(GROUND, "Draw ground", behaviour())
+        .add_tool(GROUND, "Draw ground", flat_pen)
         .menu(menus::OBJECT_TOOLS, 55)
         .keys(&["J"])
         .keywords("spline sprite shape terrain hill slope curve pen bezier")
         .scope(Scope::Flat)
+        .unless_playing()
+        .when(Editor::has_scene)
+        .run(posing::unpose);
+    commands
+        .add_tool(PATH, "Draw a path", pen.usable_while(is_at_rest))
+        .menu(menus::OBJECT_TOOLS, 56)
+        .keys(&["Shift+J"])
+        .keywords("waypoints route road track rail patrol spline curve pen bezier follow")
         .unless_playing()
         .when(Editor::has_scene)
         .run(posing::unpose);
