@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Plays web exports of the samples in headless Chromium, on WebGL2 and on WebGPU, by replay, by keys and by touch.
-A small game of its own then saves with a full storage, and from a second tab.
+The village is also taken through its menus. A small game of its own then saves with a full storage and from a second tab, and takes typed text.
 
     scripts/browser-test.py BACKLOT SCREENSHOTS SAMPLE...
 
@@ -198,7 +198,8 @@ def keys(page: Page, sample: str) -> None:
         page.catches("keys", lambda: send(("send_keys", "f")))
     else:
         page.moves("keys", lambda: send(("key_down", "d")), lambda: send(("key_up", "d")))
-    send(*[("send_keys", key) for key in (Keys.ESCAPE, Keys.DOWN, Keys.LEFT)])
+    # The village has a menu of its own on Escape.
+    send(*[("send_keys", key) for key in (Keys.F10 if sample == "village" else Keys.ESCAPE, Keys.DOWN, Keys.LEFT)])
     page.wait("the volume to be kept", lambda: page.kept_volume() == 9)
     page.shoot("settings")
 
@@ -224,6 +225,115 @@ def touches(page: Page, sample: str, width: int, height: int) -> None:
         page.moves(f"touch-{width}", push, lambda: page.touch("touchEnd"))
 
 
+def at_the_pedlar(page: Page, phone: bool) -> Callable[[str, object], None]:
+    """Opens the village afresh. Returns what waits for a variable's value."""
+    page.open(640, 360, phone=phone)
+    page.browser.execute_script("localStorage.clear()")
+    page.open(640, 360, phone=phone)
+    page.run(30)
+
+    def wait_for(variable: str, value: object) -> None:
+        page.wait(f"{variable} to be {value}", lambda: page.report()["variables"].get(variable) == value)
+        page.run(4)
+
+    return wait_for
+
+
+CHOICES = ["Show me your wares.", "Any news?", "Goodbye."]
+
+
+def menus_by_keys(page: Page) -> None:
+    wait_for = at_the_pedlar(page, phone=False)
+
+    def press(*keys: str) -> None:
+        for key in keys:
+            ActionChains(page.browser).send_keys(key).perform()
+            page.run(4)
+
+    press("e")
+    wait_for("choices", CHOICES)
+    press("e", Keys.DOWN, "e")
+    wait_for("inventory", ["Scarf"])
+    press(Keys.ESCAPE, "i")
+    wait_for("in_inventory", True)
+    page.shoot("keys-inventory")
+    press(Keys.ESCAPE, Keys.ESCAPE, Keys.DOWN, Keys.DOWN, "e", Keys.LEFT, Keys.LEFT)
+    page.wait("the volume to be kept", lambda: page.kept_volume() == 8)
+    press(Keys.DOWN, Keys.DOWN, Keys.DOWN, "e", Keys.DOWN, Keys.DOWN, "e")
+    wait_for("language", "he")
+    page.shoot("keys-options")
+    page.open(640, 360)
+    page.run(2)
+    assert (page.report()["variables"]["language"], page.report()["volume"]) == ("he", 8)
+
+
+def menus_by_touch(page: Page) -> None:
+    wait_for = at_the_pedlar(page, phone=True)
+
+    def tap(*places: tuple[float, float]) -> None:
+        for place in places:
+            page.touch("touchStart", page.in_game(*place))
+            page.run(2)
+            page.touch("touchEnd")
+            page.run(4)
+
+    use, handle = (290, 146), (160, 8)
+    tap(use)
+    wait_for("choices", CHOICES)
+    page.shoot("touch-choices")
+    tap((160, 126), (160, 65))
+    wait_for("inventory", ["Tea"])
+    tap((160, 140), handle, (160, 88))
+    wait_for("in_inventory", True)
+    tap((100, 58))
+    wait_for("inventory", [])
+    tap((160, 133), handle, (160, 105))
+    wait_for("in_options", True)
+    page.touch("touchStart", page.in_game(240, 45))
+    page.run(2)
+    page.touch("touchMove", page.in_game(204, 45))
+    page.run(2)
+    page.touch("touchEnd")
+    page.wait("the volume to be kept", lambda: page.kept_volume() == 5)
+    tap((200, 96), (200, 124))
+    wait_for("language", "ru")
+    page.shoot("touch-options")
+
+
+def village_menus(backlot: str, shots: Path) -> None:
+    """In a copy that begins in the square, beside the pedlar."""
+    with tempfile.TemporaryDirectory() as folder:
+        project = Path(shutil.copytree(PROJECTS / "village", Path(folder) / "village-menus"))
+        settings = json.loads((project / "backlot.json").read_text()) | {"start_scene": "scenes/square.scene.json"}
+        (project / "backlot.json").write_text(json.dumps(settings))
+        square = json.loads((project / "scenes/square.scene.json").read_text())
+        hero = next(entity for entity in square["entities"] if entity["name"] == "Wren")
+        hero["components"]["Transform"]["position"] = [226, 88]
+        (project / "scenes/square.scene.json").write_text(json.dumps(square))
+        with served(backlot, project, "OpenGL", shots) as page:
+            menus_by_keys(page)
+            menus_by_touch(page)
+            page.browser.execute_script("localStorage.clear()")
+            page.browser.execute_cdp_cmd("Emulation.setUserAgentOverride", {"userAgent": "Test", "acceptLanguage": "fr,he-IL,en"})
+            page.open(640, 360)
+            page.wait("the browser's language to be taken", lambda: page.report()["variables"].get("language") == "he")
+    print("village: its conversation, shop, inventory and options work by the keys alone, and by touch")
+
+
+def typing(page: Page) -> None:
+    page.open(640, 360, phone=True)
+    page.touch("touchStart", page.in_game(40, 8))
+    page.touch("touchEnd")
+    page.wait("the keyboard to be asked for", lambda: page.browser.execute_script("return document.activeElement.tagName") == "INPUT")
+    command = page.browser.execute_cdp_cmd
+    command("Input.imeSetComposition", {"text": "かね", "selectionStart": 2, "selectionEnd": 2})
+    command("Input.insertText", {"text": "鐘"})
+    ActionChains(page.browser).send_keys("ab", Keys.BACKSPACE, Keys.RETURN).perform()
+    page.wait("the field to be left", lambda: page.browser.execute_script("return document.activeElement.tagName") == "CANVAS")
+    assert page.report()["variables"]["name"] == "鐘a", page.report()
+    print("A tap on a text field gives it the keyboard, and an input method's text")
+
+
 def write_a_game_that_saves(project: Path) -> None:
     """Space saves, and `failures` counts how often the game is told that it could not."""
     rules = [
@@ -231,9 +341,11 @@ def write_a_game_that_saves(project: Path) -> None:
         {"when": "message", "message": "save_failed", "do": [{"do": "add_to_variable", "variable": "failures"}]},
     ]
     entity = {"id": "0000000000000001", "name": "Saver", "order": "i", "components": {"Rules": {"rules": rules}}}
+    field = {"Widget": {}, "Button": {"types_into": "name", "by_keys": False}}
+    entities = [entity, {"id": "0000000000000002", "name": "Field", "order": "j", "components": field}]
     project.mkdir()
     (project / "backlot.json").write_text(json.dumps({"format": 2, "name": "Saver"}))
-    (project / "only.scene.json").write_text(json.dumps({"kind": "2d", "name": "Only", "entities": [entity]}))
+    (project / "only.scene.json").write_text(json.dumps({"kind": "2d", "name": "Only", "entities": entities}))
 
 
 def storage(page: Page) -> None:
@@ -274,10 +386,13 @@ def main(backlot: str, shots: str, *samples: str) -> None:
                     touches(page, sample, 780, 360)
                     touches(page, sample, 360, 780)
                     print(f"{sample}: keys and touches play it, both ways up")
+    if "village" in samples:
+        village_menus(backlot, Path(shots))
     with tempfile.TemporaryDirectory() as folder:
         write_a_game_that_saves(Path(folder) / "saver")
         with served(backlot, Path(folder) / "saver", "OpenGL", Path(shots)) as page:
             storage(page)
+            typing(page)
 
 
 if __name__ == "__main__":

@@ -24,12 +24,12 @@ jobs:
       - run: |
           mkdir -p "built/editors/$SYSTEM" "built/players/$SYSTEM"
           cp "target/release/backlot$ENDING" "built/editors/$SYSTEM"
-          cp "target/release/backlot-player$ENDING" "built/players/$SYSTEM"
+          cp target/release/backlot-player{,-menus,-lean}"$ENDING" "built/players/$SYSTEM"
         env:
           SYSTEM: ${{ matrix.system }}
           ENDING: ${{ matrix.ending }}
       - if: matrix.system == 'linux'
-        run: scripts/build --web && cp -r target/release/players/web built/players
+        run: scripts/build --web && cp -r target/release/players/web* built/players
       - uses: actions/upload-artifact@v4
         with: { name: "built-${{ matrix.system }}", path: built }
 

@@ -148,6 +148,22 @@ BELL = grid("""
 """)
 
 
+WARES = grids("""
+    ....w..w.... ............ ...K....K...
+    ...w..w..... .KKKKKKKKK.. ..KeK..KeK..
+    ....w..w.... KrrorrorrrK. ...KeKKeK...
+    .KKKKKKKK... KrrorrorrrrK ....KeeK....
+    .KwllllwKKK. .KKKKKKKrorK ...KKaaKK...
+    .K4wwww4K.wK .......KrorK ..KhhKKhhK..
+    .K4www44K.wK .......KrrrK .KhhggggghK.
+    .K44444mKKK. .......KoooK .KhgggGggGK.
+    ..K4mmmK.... .......KrrrK ..KggGGgGK..
+    KKKKKKKKKK.. .......KwKwK .KhggKKggGK.
+    KmwwwwwwmK.. ........K.K. .KgGGKKGGGK.
+    .KKKKKKKK... ............ ..KKK..KKK..
+""")
+
+
 def pictures() -> dict[str, Canvas]:
     lock = grid(".KKKK. KyaaoK KaKKoK KaaKoK KooooK .KKKK.")
     return {
@@ -156,6 +172,8 @@ def pictures() -> dict[str, Canvas]:
         "elder": person("w4", "Ss"),
         "farmer": person("de", "ro"),
         "fisher": person("KS", "Tt"),
+        "pedlar": person("rd", "ha"),
+        "wares": strip(WARES),
         "slime": strip(SLIMES).recoloured("mMs", "MsS"),
         "key": KEY,
         "bell": BELL,

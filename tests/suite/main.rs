@@ -9,6 +9,7 @@ mod interface;
 mod layers;
 mod linking;
 mod logic;
+mod menus;
 mod reference;
 mod shipping;
 mod storage;

@@ -32,6 +32,7 @@ mod app;
 
 mod cli;
 
+pub use checks::problems::check;
 pub use cli::run;
 pub use context::{Cx, Panel, PanelInfo};
 pub use media::ThumbnailCosts;

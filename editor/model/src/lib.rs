@@ -11,6 +11,7 @@ pub mod sentences;
 mod state;
 mod tiles;
 pub mod tools;
+pub mod translation;
 pub mod viewport;
 
 pub use backlot_document::{Area, TerrainPick};
@@ -25,7 +26,7 @@ pub use edits::animation::retarget::{Motion, Plane, Retargeting};
 pub use edits::assets::previews::showcase;
 pub use edits::assets::sheets::{frames_like, likely_grid};
 pub use edits::assets::tile_sets::{add_value, marker_color};
-pub use edits::create::preset::{Behaviour, Preset, ScreenPart};
+pub use edits::create::preset::{Behaviour, MenuPart, Preset, ScreenPart};
 pub use edits::dropping::Landing;
 pub use edits::entities::overrides::Overrides;
 pub use edits::placement::Drop;

@@ -32,12 +32,14 @@ pub use assets::{
     BitmapFont, BitmapGlyph, GroupParameter, Link, LinkOptions, LinkedAsset, ParameterKind, RuleGroup, SoundHeader,
     TerrainPick, TileFit, TilePick, WavData,
 };
+pub use assets::{Cells, Ink, Knot, Language, Theme};
 pub use base::{AnyValue, Expression, Expressions, Variable, is_bare_name, widened};
 pub use base::{
     AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
     TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,
     to_canonical_json, unique_name,
 };
+pub use base::{Markup, TemplatePart, markup_in, template_names, template_parts};
 pub use check::{Fit, Problem, ProblemKind, Quality, Remedy, check};
 pub use check::{Reader as VariableReader, VariableNames, check_expressions};
 pub use components::{Condition, Playback, Test};
@@ -61,7 +63,7 @@ pub use scene::{
 };
 #[doc(hidden)]
 pub use scene::{ComponentKey, NamedFields};
-pub use search::Match;
+pub use search::{BUILT_IN_TEXTS, Match, PlayerFeature, PlayerText};
 pub use spatial::{
     Aabb, Bounds, BoxTree, Deformation, Face, Geometry, Hit, Leaf, Overlap, Partition, Ray, Surface, Vertex,
 };

@@ -91,6 +91,11 @@ impl Document {
         used_part(self)
     }
 
+    /// Every text that its players may read, once.
+    pub fn player_texts(&self) -> Vec<crate::search::PlayerText> {
+        crate::search::player_texts(self)
+    }
+
     /// The names in use for a kind of field that has no list of its own: variables, parameters, messages, buses or slots.
     pub fn names(&self, kind: &FieldKind) -> BTreeSet<String> {
         names_in_use(self, kind)

@@ -23,4 +23,5 @@ pub use error::PlayError;
 pub use gamepads::Pads;
 #[cfg(not(target_family = "wasm"))]
 pub use net::{Conditions, NetError, Rehearsal, Seat};
+pub use settings::screen::SettingsScreen;
 pub use sound::{Mixer, SoundError, check_sound, peak, waveform_peaks};

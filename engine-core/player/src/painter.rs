@@ -1,8 +1,10 @@
 //! Draws the player's own panels and words over a game's frame.
 
 use backlot_document::Bounds;
-use backlot_world::{Frame, Piece, Text};
+use backlot_world::{Font, Frame, Piece, Text};
 use glam::{Vec2, Vec4, vec2};
+
+const SHADE: Vec4 = Vec4::new(0.07, 0.06, 0.1, 0.97);
 
 /// Where text lies across its area.
 #[derive(Clone, Copy)]
@@ -16,12 +18,35 @@ pub(crate) enum Align {
 pub(crate) struct Painter<'a, 'b> {
     frame: &'a mut Frame<'b>,
     scale: f32,
+    /// The code of the one that it translates into.
+    language: &'a str,
 }
 
 impl<'a, 'b> Painter<'a, 'b> {
     /// `scale` is the screen's pixels for each of the built-in font's.
-    pub(crate) fn new(frame: &'a mut Frame<'b>, scale: f32) -> Self {
-        Self { frame, scale }
+    pub(crate) fn new(frame: &'a mut Frame<'b>, scale: f32, language: &'a str) -> Self {
+        Self { frame, scale, language }
+    }
+
+    /// The theme's colour for letters.
+    pub(crate) fn ink(&self) -> Vec4 {
+        self.frame.assets.theme().text.to_unit()
+    }
+
+    pub(crate) fn accent(&self) -> Vec4 {
+        self.frame.assets.theme().accent.to_unit()
+    }
+
+    pub(crate) fn language_name(&self) -> &'b str {
+        let mut choices = self.frame.assets.language_choices().into_iter();
+        choices
+            .find(|(code, _)| *code == self.language)
+            .map_or("", |(_, name)| name)
+    }
+
+    pub(crate) fn translated(&self, text: &str) -> String {
+        let language = self.frame.assets.language(self.language);
+        language.map_or(text, |language| language.translate(text)).into()
     }
 
     pub(crate) fn scale(&self) -> f32 {
@@ -30,7 +55,7 @@ impl<'a, 'b> Painter<'a, 'b> {
 
     /// For small print.
     pub(crate) fn at_half_scale(&mut self) -> Painter<'_, 'b> {
-        Painter::new(self.frame, (self.scale / 2.0).ceil())
+        Painter::new(self.frame, (self.scale / 2.0).ceil(), self.language)
     }
 
     pub(crate) fn screen(&self) -> Bounds {
@@ -68,19 +93,30 @@ impl<'a, 'b> Painter<'a, 'b> {
         });
     }
 
-    pub(crate) fn write(&mut self, text: &str, area: Bounds, align: Align, color: Vec4) {
+    fn text(&self, words: String, area: Bounds, align: Align, color: Vec4) -> Text<'b> {
         let across = match align {
             Align::Left => 0.0,
             Align::Centre => 0.5,
             Align::Right => 1.0,
         };
-        let text = Text::plain(
-            text.into(),
-            self.in_frame(area),
-            vec2(across, 0.5),
-            8.0 * self.scale,
-            color,
-        );
+        let assets = self.frame.assets;
+        let mut text = Text::plain(words, self.in_frame(area), vec2(across, 0.5), 8.0 * self.scale, color);
+        text.outline = assets.theme().outline.to_unit();
+        text.in_font(Font::of_theme(assets), assets, self.language)
+    }
+
+    /// In the player's language, and the theme's font.
+    pub(crate) fn write(&mut self, words: &str, area: Bounds, align: Align, color: Vec4) {
+        let text = self.text(self.translated(words), area, align, color);
+        self.frame.screen.push(Piece::Text(text));
+    }
+
+    /// The same, cut short where it would not fit.
+    pub(crate) fn write_line(&mut self, words: &str, area: Bounds, align: Align, color: Vec4) {
+        const MOST_LETTERS: usize = 60;
+        let words = self.translated(words).chars().take(MOST_LETTERS).collect();
+        let mut text = self.text(words, area, align, color);
+        while text.size_within(f32::MAX).x > area.size().x && text.text.pop().is_some() {}
         self.frame.screen.push(Piece::Text(text));
     }
 
@@ -93,6 +129,9 @@ impl<'a, 'b> Painter<'a, 'b> {
                 self.fill(Bounds { min, max: min + bar }, Vec4::W);
             }
         }
-        self.fill(screen, Vec4::new(0.07, 0.06, 0.1, 0.88));
+        let panel = self.frame.assets.theme().panel.to_unit();
+        // A panel with a picture has its colour from that.
+        let has_picture = self.frame.assets.theme().panel_image.is_some();
+        self.fill(screen, if has_picture { SHADE } else { panel.with_w(SHADE.w) });
     }
 }

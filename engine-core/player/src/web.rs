@@ -7,7 +7,7 @@ use crate::saves::by_value::ByValue;
 use crate::saves::files::SaveFiles;
 use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
-use backlot_document::components::{CursorShape, Traits};
+use backlot_document::components::{Button, CursorShape, Traits};
 use backlot_document::{AssetPath, Document, Error, Result, Settings, pack};
 use backlot_render::{Backend, Gpu, GpuError};
 use backlot_sim::{Replay, Rumble};
@@ -204,6 +204,20 @@ impl Player {
         self.session.type_in(text);
     }
 
+    /// The browser's, the most wanted first.
+    pub fn suggest_language(&mut self, locales: Vec<String>) {
+        self.session.suggest_language(locales);
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.session.is_typing()
+    }
+
+    pub fn has_text_field(&self) -> bool {
+        let mut buttons = self.session.runner().game().world().all::<Button>();
+        buttons.any(|(_, button)| !button.types_into.is_empty())
+    }
+
     pub fn point(&mut self, x: Option<f32>, y: Option<f32>) {
         self.session.point(x.zip(y).map(Into::into));
     }
@@ -273,7 +287,7 @@ impl Player {
         self.session.set_full_screen(is);
     }
 
-    /// What `backlot play --json` prints, with the graphics API and where each character is.
+    /// What `backlot play --json` prints, with the graphics API, the volume in tenths, and where each character is.
     pub fn report(&self) -> String {
         let mut report = self.session.report();
         let game = self.session.runner().game();
@@ -285,6 +299,7 @@ impl Player {
         report["characters"] = steered
             .map(|entity| (entity.name.clone(), serde_json::json!(game.position(entity.id))))
             .collect();
+        report["volume"] = self.session.runner().options.volume.into();
         report["graphics"] = self.graphics.clone().into();
         report.to_string()
     }

@@ -10,6 +10,13 @@ import init, { Player } from "./player.js";
 const first = (tag) => document.getElementsByTagName(tag)[0];
 const [canvas, cover, bar, status] = [first("canvas"), first("div"), first("progress"), first("p")];
 
+/** It is unseen, and has the keyboard while a field of the game does, since only it gets an IME's text and a phone's keyboard. */
+const field = first("input");
+/** What that begins with, so that a phone's Backspace always has something to delete. */
+const FILLING = " ".repeat(64);
+/** Its letters that the game has been told of. */
+let typed = [...FILLING];
+
 const BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"];
 /** More pixels to a point than this cost a phone much, and show little. */
 const DENSEST = 2;
@@ -51,6 +58,39 @@ async function load(name) {
     },
   });
   return new Uint8Array(await new Response(response.body.pipeThrough(counting)).arrayBuffer());
+}
+
+/** @param {Player} player */
+function followTyping(player) {
+  if (player.is_typing() === (document.activeElement === field)) return;
+  if (!player.is_typing()) return canvas.focus();
+  [field.value, typed] = [FILLING, [...FILLING]];
+  field.focus({ preventScroll: true });
+  field.setSelectionRange(FILLING.length, FILLING.length);
+}
+
+/** @param {Player} player */
+function listenToField(player) {
+  // What is still being composed shows too, and is replaced as it changes.
+  field.addEventListener("input", () => {
+    const letters = [...field.value];
+    let same = 0;
+    while (same < typed.length && typed[same] === letters[same]) same += 1;
+    player.type_in("\b".repeat(typed.length - same) + letters.slice(same).join(""));
+    typed = letters;
+  });
+  field.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (event.isComposing) return;
+    if (["Enter", "Escape"].includes(event.key)) player.type_in("\n");
+    if (/^(Arrow|Home|End|Tab)/.test(event.key)) event.preventDefault();
+  });
+  // A phone shows its keyboard only as the answer to a tap, so the game must take that tap at once.
+  canvas.addEventListener("click", () => {
+    if (!player.has_text_field()) return;
+    player.frame(0.05, canvas.width, canvas.height, true);
+    followTyping(player);
+  });
 }
 
 /** @param {Player} player */
@@ -121,7 +161,9 @@ async function start() {
   const [long, short] = sides.map((side) => side * devicePixelRatio).sort((a, b) => b - a);
   const player = await Player.start(canvas, packs, long, short, page.backlotInput);
   if (isPhone) player.show_touch_controls();
+  player.suggest_language([...navigator.languages]);
   listen(player);
+  listenToField(player);
 
   // Browsers allow sound only after the first press.
   let maySound = false;
@@ -138,6 +180,7 @@ async function start() {
     if (document.pointerLockElement && !player.wants_mouse()) document.exitPointerLock();
     [last, cover.hidden, page.backlot] = [now, true, player];
     canvas.style.cursor = player.cursor();
+    followTyping(player);
     rumble(player.take_rumbles());
     if (player.has_quit()) return end();
     requestAnimationFrame(frame);

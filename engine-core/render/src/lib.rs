@@ -19,7 +19,6 @@ mod shaders;
 mod spatial;
 mod stats;
 
-pub use flat::text::outline_fonts::{FontError, check_font};
 pub use gpu::adapter::{Backend, Gpu, GpuError, NoAdapter, UnknownBackend};
 pub use renderer::Renderer;
 pub use shaders::{ShaderError, check_shader};

@@ -25,7 +25,7 @@ pub mod components {
 }
 
 pub use game::{Costs, Game, settled};
-pub use input::{Controls, Input, Players, Pointer, Turn, Unsaved};
+pub use input::{Controls, Input, Options, Players, Pointer, Turn, Unsaved};
 pub use navigation::{Able, Jump, Navmesh, Polygon, Polygons, Spot, Step, Way, navigation_of};
 pub use physics::{Contact, Hit, Line, Outline, Phase, collider_lines, obstacles};
 pub use replay::Replay;
@@ -40,6 +40,7 @@ pub use systems::agents::AgentReport;
 pub use systems::audio::Heard;
 pub use systems::behaviours::{Shot, melee_reach};
 pub use systems::characters::jump_arc;
+pub use systems::dialogue::{Beat, DialogueError, Move, Progress, Teller, check_dialogue, dialogue_variables};
 pub use systems::expressions::{ExpressionError, calculate, check_expression};
 pub use systems::rules::RuleActivity;
 #[cfg(feature = "debugger")]

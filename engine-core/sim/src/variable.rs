@@ -65,15 +65,6 @@ pub(crate) fn numbered(name: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'
     }
 }
 
-/// The same for each name in a text's braces.
-pub(crate) fn numbered_text(text: &str, player: impl FnOnce() -> Option<u8>) -> Cow<'_, str> {
-    if text.contains("#}") {
-        text.replace("#}", &format!("{}}}", player().unwrap_or(1))).into()
-    } else {
-        text.into()
-    }
-}
-
 /// The variables of a game and of its present scene, by name.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]

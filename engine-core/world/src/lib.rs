@@ -8,22 +8,26 @@ pub mod drawing;
 mod extent;
 pub mod frame;
 mod lighting;
+pub mod screen;
 mod space;
 mod spline;
 pub mod stance;
+pub mod text;
 mod tile_shapes;
 mod world;
 
 pub use animation::Rig;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{
-    Corner, Drawing, Facet, Figure, Focus, Font, Frame, GroundGrid, Inset, Item, Layout, Particle, ParticlesItem,
-    Piece, Placed, Shading, Spatial, SpriteItem, Text, TextItem, TilesItem, TrianglesItem, View,
+    Corner, Drawing, Facet, Figure, Focus, Frame, GroundGrid, Inset, Item, Particle, ParticlesItem, Piece, Shading,
+    Spatial, SpriteItem, TextItem, TilesItem, TrianglesItem, View,
 };
 pub use lighting::{Lamp, Lighting, Reach};
+pub use screen::{Layout, Placed};
 pub use space::{
     Brief, Facing, Finish, Frustum, Look, Object, OcclusionCuller, PAGE, Space, Standing, Touch, Viewpoint,
 };
 pub use spline::Spline;
+pub use text::{Font, Text};
 pub use tile_shapes::{TilePlacement, tile_corners, tile_shapes};
 pub use world::{Destroyed, Ids, Repainted, World};

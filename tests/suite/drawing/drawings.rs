@@ -63,7 +63,7 @@ fn words(game: &Game) -> Vec<String> {
         });
         let drawings = frame.spatial.iter().flat_map(|scene| &scene.drawings);
         let spatial = drawings.filter_map(|drawing| match &drawing.figure {
-            Figure::Text { text, .. } => Some(text),
+            Figure::Text { text, .. } => Some(&**text),
             Figure::Triangles(_) => None,
         });
         flat.chain(spatial).map(|text| text.text.clone()).collect()

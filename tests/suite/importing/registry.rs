@@ -44,7 +44,7 @@ fn an_added_importer_reads_its_files_alone_or_from_a_folder_and_is_named_among_t
     assert_eq!(importers.files_in(folder.path()).unwrap(), [list]);
     let refusal = import(&importers, &notes).unwrap_err().cause().to_string();
     assert!(refusal.starts_with("this is not a file that Backlot imports, whose names end in tmx, tmj, json, "));
-    assert!(refusal.ends_with(", csv, levels"), "{refusal}");
+    assert!(refusal.ends_with(", csv, ink, levels"), "{refusal}");
 }
 
 /// Makes a scene of its own name from a file that begins with that.

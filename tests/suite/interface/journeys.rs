@@ -273,7 +273,8 @@ fn every_component_has_its_rows_in_the_inspector() {
         app.add_component(&descriptor.label);
         // A blend shows only with a clip that has some, a 2D navmesh has only a radius, and only a platformer jumps.
         let is_idle = |field: &str| {
-            (descriptor.name == "Animator" && field == "blend")
+            field == "expressions"
+                || (descriptor.name == "Animator" && field == "blend")
                 || (descriptor.name == "Navigation" && field != "radius")
                 || (descriptor.name == "Poses" && ["jump", "fall"].contains(&field))
         };

@@ -41,7 +41,7 @@ const LOOSE_ENDS: [&str; 7] = [
     "only the first one",
 ];
 /// The monkey types nonsense into these.
-const TYPED: [&str; 3] = [".rhai", ".wgsl", ".csv"];
+const TYPED: [&str; 4] = [".ink", ".rhai", ".wgsl", ".csv"];
 const SIZE: egui::Vec2 = vec2(1100.0, 680.0);
 
 struct Monkey {

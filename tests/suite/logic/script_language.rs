@@ -401,6 +401,7 @@ fn options(form: Form, field: &str) -> Vec<String> {
 const OTHER_NAMES: &[(&str, &str)] = &[
     ("set_variable", "set"),
     ("add_to_variable", "add_to"),
+    ("remove_from_list", "set"),
     ("show", "hidden"),
     ("hide", "hidden"),
     ("spawn", "spawn_at"),

@@ -182,7 +182,13 @@ fn a_script_reads_and_sets_every_field_of_every_component() {
                 [at as f32 * 5.0, 0.0],
                 json!({ &descriptor.name: {} }),
             );
-            for field in descriptor.form.fields.iter() {
+            // Expressions are the designer's, and no value of the game's.
+            for field in descriptor
+                .form
+                .fields
+                .iter()
+                .filter(|field| field.name != "expressions")
+            {
                 code += &format!(
                     "let part = find(\"{0}\").{0}; part[\"{1}\"] = part[\"{1}\"];\n",
                     descriptor.name, field.name

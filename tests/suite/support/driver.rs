@@ -79,6 +79,8 @@ impl Driver {
         let builder = Harness::builder()
             .with_size([1440.0, 900.0])
             .with_step_dt(1.0 / 60.0)
+            // It has none of the system's fonts.
+            .allow_missing_glyphs()
             .renderer(renderer);
         Self(
             builder.build_eframe(|context| App::new(context, startup).unwrap()),

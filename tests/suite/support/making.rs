@@ -196,6 +196,7 @@ impl Playing for Game {
             at: at.into(),
             screen: uvec2(640, 360),
             down,
+            wheel: 0,
         })));
         self
     }

@@ -216,6 +216,7 @@ impl App {
                     .editor
                     .submit(exporting::mark_always_export(&project.editor, &paths, true));
             }),
+            Request::Remedy(Remedy::AddFont, letters) => crate::workspace::translating::offer_fonts(workspace, letters),
             Request::Remedy(Remedy::ChooseEncoding, file) => importing::ask_for_encoding(workspace, file),
             Request::Remedy(Remedy::KeepDropped, file) => {
                 if let Some(project) = &mut workspace.project {

@@ -8,9 +8,10 @@ use crate::workspace::project::Project;
 use backlot_document::{AssetKind, AssetPath};
 use backlot_model::Editor;
 use backlot_model::editor::menus;
-use backlot_model::edits::assets::{materials, tile_sets};
+use backlot_model::edits::assets::{materials, themes, tile_sets};
 use backlot_model::edits::components::code;
 use backlot_model::edits::components::shaders::{self, ShaderStarter};
+use backlot_model::edits::create::conversations;
 
 fn new_code(kind: AssetKind) -> Handler {
     opening_text(move |editor| code::new_code(editor, kind))
@@ -37,6 +38,15 @@ fn new_material(project: &mut Project) {
     project.shared.selected_asset = Some(materials::new_material(&mut project.editor));
 }
 
+fn new_table(project: &mut Project) {
+    let path = code::new_code(&mut project.editor, AssetKind::Table);
+    project.shared.page = Some(Box::new(pages::TablePage::new(&path)));
+}
+
+fn edit_theme(project: &mut Project) {
+    project.shared.selected_asset = Some(themes::own_theme(&mut project.editor));
+}
+
 fn new_collection(project: &mut Project) {
     let path = tile_sets::new_collection(&mut project.editor);
     project.shared.page = Some(pages::tile_set(project.editor.document(), &path));
@@ -56,10 +66,21 @@ pub fn register(commands: &mut WindowCommands) {
         .menu(menus::NEW, 50)
         .project_wide();
     commands
-        .add("NewTable", "New table", new_code(AssetKind::Table))
+        .add("NewTable", "New table", Handler::in_project(new_table))
         .menu(menus::NEW, 60)
-        .keywords("csv data dialogue stats")
+        .keywords("csv data items stats")
         .project_wide();
+    commands
+        .add("NewDialogue", "New dialogue", opening_text(conversations::new_dialogue))
+        .menu(menus::GAMEPLAY, 101)
+        .keywords("ink conversation talk npc choices story")
+        .unless_playing();
+    commands
+        .add("EditTheme", "Theme of the screen UI", Handler::in_project(edit_theme))
+        .menu(menus::SETTINGS, 34)
+        .keywords("style skin look colours font menus")
+        .project_wide()
+        .unless_playing();
     commands
         .add("NewScript", "New script", new_code(AssetKind::Script))
         .menu(menus::GAMEPLAY, 100)

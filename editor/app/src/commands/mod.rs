@@ -5,6 +5,7 @@ mod code;
 mod editing;
 mod files;
 mod help;
+mod languages;
 mod library;
 mod playing;
 pub mod registry;
@@ -25,6 +26,7 @@ pub fn all() -> WindowCommands {
         library::register,
         playing::register,
         settings::register,
+        languages::register,
         sources::register,
     ] {
         register(&mut commands);

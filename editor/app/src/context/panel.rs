@@ -84,6 +84,8 @@ pub struct SharedView {
     pub page: Option<Box<dyn Page>>,
     /// Whether the code panel is in view.
     pub shows_code: bool,
+    /// That of the game which is playing.
+    pub settings_screen: backlot_player::SettingsScreen,
     /// When the mouse or a key was last used, by egui's clock.
     pub last_input: f64,
 }

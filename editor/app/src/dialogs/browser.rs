@@ -17,16 +17,26 @@ pub enum Wanted {
     Imports,
     Replay,
     NewReplay,
+    /// A file that need not exist yet, with a name to suggest.
+    NewFile(String),
+    Translations,
     /// One file of this kind.
     Asset(backlot_document::AssetKind),
 }
 
 impl Wanted {
+    fn is_a_new_file(&self) -> bool {
+        matches!(self, Self::NewReplay | Self::NewFile(_))
+    }
+
+    fn is_new(&self) -> bool {
+        self.is_a_new_file() || matches!(self, Self::NewFolder(_))
+    }
     /// The name to suggest, for something that need not exist yet.
     pub fn new_name(&self, folder: &std::path::Path) -> Option<String> {
         let free = || backlot_document::unique_name("run", |name| folder.join(format!("{name}.json")).exists());
         match self {
-            Self::NewFolder(name) => Some(name.clone()),
+            Self::NewFolder(name) | Self::NewFile(name) => Some(name.clone()),
             Self::NewReplay => Some(format!("{}.json", free())),
             _ => None,
         }
@@ -73,6 +83,13 @@ fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
             {
                 Some((Kind::File, name))
             }
+            (false, Wanted::Translations | Wanted::NewFile(_))
+                if [".csv", ".po"]
+                    .iter()
+                    .any(|ending| name.to_lowercase().ends_with(ending)) =>
+            {
+                Some((Kind::File, name))
+            }
             (false, Wanted::Imports) if backlot_import::is_importable(&path) => Some((Kind::File, name)),
             (false, Wanted::Replay | Wanted::NewReplay) if name.to_lowercase().ends_with(".json") => {
                 Some((Kind::File, name))
@@ -106,7 +123,7 @@ impl Browser {
         self.entries = list(&folder, wanted);
         self.folder = folder;
         self.fresh = true;
-        if !matches!(wanted, Wanted::NewFolder(_) | Wanted::NewReplay) {
+        if !wanted.is_new() {
             self.typed.clear();
         }
     }
@@ -200,8 +217,8 @@ impl Dialog for Browser {
         confirmed |= entered(&field);
         let chosen = self.chosen();
         let ready = !self.typed.trim().is_empty() || (wanted == Wanted::Project && chosen.join(PROJECT_FILE).exists());
-        let absent = !chosen.exists() && !matches!(wanted, Wanted::NewFolder(_) | Wanted::NewReplay);
-        let replaces = wanted == Wanted::NewReplay && chosen.is_file();
+        let absent = !chosen.exists() && !wanted.is_new();
+        let replaces = wanted.is_a_new_file() && chosen.is_file();
         dim(
             ui,
             if ready && absent {
@@ -231,7 +248,12 @@ impl Dialog for Browser {
         let only_a_way = chosen.is_dir()
             && (matches!(
                 wanted,
-                Wanted::Imports | Wanted::Asset(_) | Wanted::Replay | Wanted::NewReplay
+                Wanted::Imports
+                    | Wanted::Asset(_)
+                    | Wanted::Replay
+                    | Wanted::NewReplay
+                    | Wanted::NewFile(_)
+                    | Wanted::Translations
             ) || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
         if whole || (confirmed && ready && !only_a_way) {
             self.reply.send(vec![chosen]);

@@ -55,7 +55,9 @@ pub fn feed(controls: &mut Controls, events: &[Event], keys: bool, mouse: bool) 
         }
         match event {
             Event::WindowFocused(false) => controls.release_all(),
-            Event::Text(text) | Event::Paste(text) if keys => controls.type_in(text),
+            Event::Text(text) | Event::Paste(text) | Event::Ime(egui::ImeEvent::Commit(text)) if keys => {
+                controls.type_in(text)
+            }
             Event::Key {
                 key: Key::Enter,
                 pressed: true,

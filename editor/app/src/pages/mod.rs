@@ -5,8 +5,10 @@ mod devices;
 mod input;
 mod rules;
 mod settings;
+mod table;
 mod tile_set;
 mod together;
+mod translations;
 mod world;
 
 pub use components::ComponentsPage;
@@ -14,8 +16,10 @@ pub use devices::DevicesPage;
 pub use input::InputPage;
 pub use rules::baked_notice;
 pub use settings::SettingsPage;
+pub use table::TablePage;
 pub use tile_set::mark_solid;
 pub use together::TogetherPage;
+pub use translations::TranslationsPage;
 pub use world::WorldPage;
 
 use crate::context::Page;

@@ -26,7 +26,7 @@ impl Page for SettingsPage {
             ui.heading("Game");
             fields(ui, cx, |name| !["buses", "profiles"].contains(&name));
             widgets::row(ui, "", "", |ui| {
-                for action in ["InputSettings", "Devices"] {
+                for action in ["InputSettings", "Devices", "Translations"] {
                     if ui.button(cx.label(action)).clicked() {
                         cx.request(action);
                     }

@@ -26,7 +26,11 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
                 .is_some_and(|health| !health.when_all.is_empty()),
             ICON_TARGET,
         ),
+        (has("Slider"), ICON_TUNE),
+        (has("Toggle"), ICON_CHECK_BOX),
         (has("Button"), ICON_BUTTONS_ALT),
+        (has("List"), ICON_LIST),
+        (has("Container"), ICON_VIEW_AGENDA),
         (has("TouchStick") || has("TouchButton"), ICON_TOUCH_APP),
         (has("Bar"), ICON_SLIDERS),
         (has("CameraView"), ICON_PICTURE_IN_PICTURE),
@@ -115,6 +119,9 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Script => ICON_CODE,
         AssetKind::Shader => ICON_GRADIENT,
         AssetKind::Table => ICON_TABLE,
+        AssetKind::Dialogue => ICON_FORUM,
+        AssetKind::Theme => ICON_PALETTE,
+        AssetKind::Language => ICON_TRANSLATE,
     }
 }
 

@@ -52,6 +52,35 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
+/// For a game that has several. One that is playing takes the choice up too.
+pub(super) fn language_picker(ui: &mut Ui, cx: &mut Cx) {
+    let choices = cx.editor.document().language_choices();
+    let code = cx
+        .editor
+        .playing()
+        .map_or(cx.editor.view().language.as_str(), |play| play.runner.language());
+    let [first, _, ..] = choices[..] else { return };
+    let (shown, name) = choices
+        .iter()
+        .copied()
+        .find(|(other, _)| *other == code)
+        .unwrap_or(first);
+    widgets::dropdown(ui, theme::icons::ICON_TRANSLATE, "Preview a language", name, |ui| {
+        for (code, name) in choices {
+            if menu_item(ui, name, code, Some(code == shown), true).clicked() {
+                let code = code.to_owned();
+                cx.edit(move |editor| {
+                    if let Some(play) = editor.playing_mut() {
+                        play.runner.choose_language(&code);
+                    }
+                    editor.view_mut().language = code;
+                });
+                ui.close();
+            }
+        }
+    });
+}
+
 /// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its
 /// size in pixels.
 pub(super) fn screen(ui: &Ui, cx: &Cx, room: Rect, shape: UVec2) -> (Rect, UVec2) {

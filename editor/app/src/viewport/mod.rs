@@ -69,6 +69,7 @@ impl Viewport {
     pub fn help(&self, editor: &Editor, page: Option<&dyn Page>) -> &'static str {
         match page {
             Some(page) => page.help(),
+            None if self.code.open.as_ref().is_some_and(|path| path.ending() == ".ink") => "dialogue.md",
             None if self.code.open.is_some() => "scripts.md",
             None if editor.playing().is_some() => "playing.md",
             None if editor.is_on("LayOutScreen") == Some(true) => "screen-ui.md",

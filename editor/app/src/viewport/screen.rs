@@ -33,6 +33,8 @@ pub struct ScreenView {
     /// The boxes as they were when a drag began, where that was, and on each axis the side that is held: -1, 1, or 0
     /// for none.
     drag: Option<(Vec<Placed>, Vec2, Vec2)>,
+    /// Those beside it as they were then, if it is in a container.
+    siblings: Vec<Placed>,
 }
 
 /// `sides` are those that move; with none, all do.
@@ -73,7 +75,12 @@ impl ScreenView {
             }
             egui::Popup::menu(&ui.button("Add to the screen")).show(|ui| {
                 cx.menu_items(ui, &cx.editor.commands().in_section(menus::SCREEN_UI));
+                ui.separator();
+                for (label, section) in [("Layout and controls", menus::LAYOUT), ("Menu", menus::READY_MENUS)] {
+                    ui.menu_button(label, |ui| cx.menu_items(ui, &cx.editor.commands().in_section(section)));
+                }
             });
+            device::language_picker(ui, cx);
             device::picker(ui, cx);
             if screen::device(cx.editor).is_some() {
                 return;
@@ -94,6 +101,27 @@ impl ScreenView {
         });
         of(self.size).1
     }
+    /// A box in a container has no place of its own, so moving it changes the order there.
+    fn drag_to(&self, ui: &Ui, cx: &mut Cx, at: Vec2, snap: f32) {
+        let Some((boxes, from, sides)) = &self.drag else { return };
+        let is_moved = *sides == Vec2::ZERO;
+        if let Some(id) = boxes
+            .first()
+            .filter(|first| first.is_laid_out && is_moved)
+            .map(|first| first.id)
+        {
+            let distance = |placed: &&Placed| at.clamp(placed.bounds.min, placed.bounds.max).distance(at) as u32;
+            let nearest = self.siblings.iter().min_by_key(distance).map_or(id, |placed| placed.id);
+            cx.edit(move |editor| arrange::preview_place_of(editor, id, nearest));
+        } else {
+            let snap = if boxes.len() > 1 { 0.0 } else { snap };
+            let by = (at - *from).round();
+            let boxes: Vec<_> = boxes.iter().map(|placed| dragged(placed, by, *sides, snap)).collect();
+            cx.edit(move |editor| arrange::preview_boxes(editor, &boxes));
+        }
+        cx.editing(ui, cx.editor.label(if is_moved { "Move" } else { "Resize" }));
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let fit = &cx.findings.fit;
         let shape = self.bar(ui, cx);
@@ -132,26 +160,16 @@ impl ScreenView {
             && response.drag_started_by(egui::PointerButton::Primary)
         {
             let boxes = take_hold(cx, &layout.boxes, id);
+            let parent_of = |id| cx.editor.scene().and_then(|scene| scene.get(id)?.parent);
+            let is_beside = |placed: &&Placed| placed.is_laid_out && parent_of(placed.id) == parent_of(id);
+            self.siblings = layout.boxes.iter().filter(is_beside).copied().collect();
             self.drag = Some((boxes, from, sides));
         }
         if !response.dragged() {
             self.drag = None;
         }
-        if let Some(((boxes, from, sides), at)) = self.drag.as_ref().zip(response.interact_pointer_pos()) {
-            let snap = if modifiers.command || boxes.len() > 1 {
-                0.0
-            } else {
-                reach
-            };
-            let boxes: Vec<_> = boxes
-                .iter()
-                .map(|placed| dragged(placed, (to_ui(at) - from).round(), *sides, snap))
-                .collect();
-            cx.edit(move |editor| arrange::preview_boxes(editor, &boxes));
-            cx.editing(
-                ui,
-                cx.editor.label(if *sides == Vec2::ZERO { "Move" } else { "Resize" }),
-            );
+        if let Some(at) = response.interact_pointer_pos() {
+            self.drag_to(ui, cx, to_ui(at), if modifiers.command { 0.0 } else { reach });
         }
         let sides = self
             .drag
@@ -171,17 +189,27 @@ impl ScreenView {
         ) else {
             return;
         };
+        let overflowing: Vec<Bounds> = frame
+            .texts()
+            .filter(|text| text.overflows())
+            .map(|text| text.area)
+            .collect();
         let (picture, _) = cx.pictures.draw_still(
             &frame.on_device(&fit.quality, shown),
             (
                 cx.editor.scene_path(),
                 cx.editor.picture_revision(),
                 cx.editor.selection(),
+                &cx.editor.view().language,
             ),
         );
         painter.image(picture, rect, WHOLE, theme::UNTINTED);
         device::stop_notice(ui, fit, rect);
         paint_boxes(&painter, cx.editor, &placed.boxes, pointed.map(|(id, _)| id), to_screen);
+        for area in overflowing {
+            let [min, max] = [area.min, area.max].map(|pixel| to_screen((pixel - layout.origin) / layout.scale));
+            mark_overflow(ui, &painter, Rect::from_min_max(min, max));
+        }
         overlay::frame_pose(ui, cx, room);
         cx.hint([
             "Drag: move",
@@ -191,6 +219,17 @@ impl ScreenView {
             "Esc: back to the scene",
         ]);
     }
+}
+
+fn mark_overflow(ui: &Ui, painter: &Painter, rect: Rect) {
+    let ink = colors(ui).error;
+    painter.rect_stroke(rect, 0, (2.0, ink), StrokeKind::Outside);
+    let mark = Rect::from_center_size(rect.right_top(), egui::Vec2::splat(theme::ICON));
+    painter.circle_filled(mark.center(), theme::ICON / 2.0, HALO.to_opaque());
+    widgets::paint_icon(painter, mark.center(), theme::icons::ICON_ERROR, theme::ICON, ink);
+    let id = egui::Id::unique(("overflow", [rect.left(), rect.top()].map(f32::to_bits)));
+    let response = widgets::named(ui.interact(mark, id, Sense::hover()), Role::Image, "Text overflows");
+    response.on_hover_text("The text does not fit. Make its box larger, or set that to Fit content");
 }
 
 /// The box that a press would take hold of, and on each axis the side of it: -1, 1, or 0 for none.
@@ -210,7 +249,7 @@ fn box_at(editor: &Editor, boxes: &[Placed], at: Vec2, reach: f32) -> Option<(Id
             return Some((placed.id, sides));
         }
     }
-    Some((free().rfind(|placed| placed.bounds.contains(at))?.id, Vec2::ZERO))
+    Some((free().rfind(|placed| placed.covers(at))?.id, Vec2::ZERO))
 }
 
 fn resize_cursor(sides: Vec2) -> Option<CursorIcon> {

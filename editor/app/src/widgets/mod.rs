@@ -1,6 +1,7 @@
 //! The editor's own widgets. Each names itself to screen readers, which is also how tests find it.
 
 mod buttons;
+mod cell;
 mod expression;
 mod fields;
 mod focus;
@@ -13,6 +14,7 @@ mod sums;
 mod uses;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab, template_cards};
+pub use cell::{cell, in_painting_order};
 pub use expression::{expression, set_variable_names, suggestion_list, variable_names};
 pub use fields::{checkbox, choice, name, name_with_focus, number, search, text, vector};
 pub use focus::{focus_all, focus_on, hold_game_keys, hold_keyboard, is_covered, ring_focus};
@@ -37,7 +39,7 @@ pub fn paint_icon(painter: &Painter, at: Pos2, icon: Icon, size: f32, color: Col
 
 /// One line of text in `rect`, cut short with an ellipsis if need be.
 pub fn paint_text(ui: &Ui, rect: Rect, align: Align2, text: &str, font: FontId, color: Color32) {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    let mut job = egui::text::LayoutJob::simple_singleline(in_painting_order(text).into_owned(), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
     let galley = ui.painter().layout_job(job);
     ui.painter()

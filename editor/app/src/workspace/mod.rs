@@ -17,6 +17,7 @@ pub mod project;
 pub mod restoring;
 pub mod searching;
 pub mod sources;
+pub mod translating;
 
 use crate::context::{Dialog, Level, Log, Reply, Request};
 use crate::dialogs::Message;

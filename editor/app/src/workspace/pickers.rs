@@ -82,7 +82,8 @@ fn system_dialog(question: &Question, folder: &Path) -> Picked {
         Wanted::Project => one(dialog
             .add_filter("Backlot project (backlot.json)", &["json"])
             .pick_file()),
-        Wanted::NewFolder(_) | Wanted::NewReplay => one(dialog.set_file_name(name).save_file()),
+        Wanted::Translations => one(dialog.add_filter("CSV or PO", &["csv", "po"]).pick_file()),
+        Wanted::NewFolder(_) | Wanted::NewReplay | Wanted::NewFile(_) => one(dialog.set_file_name(name).save_file()),
         Wanted::Asset(kind) => {
             let endings: Vec<_> = kind
                 .endings()

@@ -41,6 +41,9 @@ pub fn take_notes(workspace: &mut Workspace) -> Vec<Note> {
     for report in playtest::take_reports(&mut project.editor) {
         workspace.log.say(Level::Note, report);
     }
+    if project.editor.playing().is_none() {
+        project.shared.settings_screen = Default::default();
+    }
     let mut notes = project.together_mut().map(|page| page.take_notes()).unwrap_or_default();
     if let Some(play) = project.editor.playing_mut() {
         notes.extend(play.runner.take_notes());
@@ -64,6 +67,7 @@ pub fn sounds(project: &Project) -> Vec<Heard> {
         && let Some(play) = project.editor.playing()
     {
         sounds = play.runner.game().sounds();
+        project.shared.settings_screen.adjust_sounds(&mut sounds, &play.runner);
         for sound in &mut sounds {
             sound.pitch *= play.speed;
         }

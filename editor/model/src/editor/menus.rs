@@ -27,6 +27,8 @@ pub const GRID: Section = Section::new("Add/On the grid", 3053);
 pub const MEMORY: Section = Section::new("Add/Memory", 3056);
 pub const AGENTS: Section = Section::new("Add/Agent", 3060);
 pub const SCREEN_UI: Section = Section::new("Add/Screen UI", 3070);
+pub const LAYOUT: Section = Section::new("Add/Screen layout and controls", 3071);
+pub const READY_MENUS: Section = Section::new("Add/Menu", 3072);
 pub const DRAWING: Section = Section::new("Add/Text, shapes and lines", 3075);
 pub const EFFECTS: Section = Section::new("Add/Sound and effects", 3080);
 pub const FLAT_LIGHTING: Section = Section::new("Add/Light", 3085);
@@ -58,6 +60,7 @@ pub const PLAYING: Section = Section::new("Project", 7010);
 pub const RUNS: Section = Section::new("Project", 7020);
 pub const CODE: Section = Section::new("Project/Code", 7025);
 pub const SETTINGS: Section = Section::new("Project", 7030);
+pub const TRANSLATORS: Section = Section::new("Project/Files for translators", 7035);
 pub const HELP: Section = Section::new("Help", 8010);
 
 /// The commands between two separators, or those of a submenu.

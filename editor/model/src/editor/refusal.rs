@@ -29,6 +29,8 @@ pub enum Refusal {
     RulesTooDeep(usize),
     #[error("There is a variable named \"{0}\" there already")]
     VariableNameTaken(String),
+    #[error("\"{0}\" is no code of a language; type one such as de or pt-BR")]
+    NoLanguageCode(String),
     #[error("A folder needs a name, without a slash")]
     NoFolderName,
     #[error(transparent)]
@@ -62,6 +64,8 @@ pub enum Refusal {
     NeedsTileLayer,
     #[error("A {} is used by a screen text; choose it in the Inspector", .0.noun())]
     NeedsScreenText(AssetKind),
+    #[error("A {} is for the whole game; choose it in Project settings", .0.noun())]
+    BelongsInSettings(AssetKind),
     #[error("A {} needs a 3D scene; the File menu makes one", .0.noun())]
     NeedsSpatialScene(AssetKind),
     #[error("Drop it on the entity that is to have it")]

@@ -11,7 +11,7 @@ use crate::state::picking;
 use crate::state::tools::toolbox::Pointer;
 use crate::viewport::{framing, hits, surfaces};
 use backlot_document::components::{Block, Collider3d, GridMover, Mesh, Sprite, Traits, Transform3d};
-use backlot_document::{Asset, AssetKind, AssetPath, ComponentType, FieldKind, Id};
+use backlot_document::{Asset, AssetKind, AssetPath, ComponentType, Entity, FieldKind, Id};
 use backlot_world::World;
 use glam::Affine3A;
 use std::sync::Arc;
@@ -81,7 +81,10 @@ fn taker(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Result<Option<I
         Asset::Scene(_) => previews::check_nesting(editor, path).map(|()| None),
         Asset::TileSet(_) => Err(Refusal::NeedsTileLayer),
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => Ok(None),
-        Asset::Blob(blob) if !blob.kind().is_code() => Err(Refusal::NeedsScreenText(blob.kind())),
+        Asset::Theme(_) | Asset::Language(_) => Err(Refusal::BelongsInSettings(asset.kind())),
+        Asset::Blob(blob) if !blob.kind().is_code() && blob.kind() != AssetKind::Dialogue => {
+            Err(Refusal::NeedsScreenText(blob.kind()))
+        }
         Asset::Clip(_) | Asset::Machine(_) | Asset::RuleGroup(_) | Asset::Link(_) | Asset::Blob(_) => {
             match hits::pick(editor, pointer.at).and_then(|id| scene.get(id)) {
                 Some(entity) if !picking::is_backdrop(entity) => Ok(Some(entity.id)),
@@ -136,6 +139,21 @@ fn takes_sound(editor: &Editor, path: &AssetPath, pointer: Pointer) -> Option<(I
     })
 }
 
+/// The entity under the pointer then begins it.
+fn drop_dialogue(editor: &mut Editor, path: &AssetPath, pointer: Pointer) -> Result<(), Refusal> {
+    let under = hits::pick(editor, pointer.at).and_then(|id| editor.scene()?.get(id));
+    let entity = Entity::clone(
+        under
+            .filter(|entity| !picking::is_backdrop(entity))
+            .ok_or(Refusal::NeedsEntity)?,
+    );
+    let (id, label) = (entity.id, format!("Have {} talk", entity.name));
+    super::create::conversations::preview_speaker(editor, entity, path);
+    editor.commit(label);
+    editor.select([id]);
+    Ok(())
+}
+
 /// Does what `landing` says; in a 2D scene, an image becomes a sprite, or takes a starter picture's place.
 pub fn drop_asset(editor: &mut Editor, path: &AssetPath, frame: u32, pointer: Pointer) -> Result<(), Refusal> {
     if !editor.is_spatial() && editor.document().image(path).is_some() {
@@ -144,6 +162,13 @@ pub fn drop_asset(editor: &mut Editor, path: &AssetPath, frame: u32, pointer: Po
             None => editor.submit(adding::place_sprite(editor, path, frame, pointer)),
         }
         return Ok(());
+    }
+    if editor
+        .document()
+        .blob(path)
+        .is_some_and(|file| file.kind() == AssetKind::Dialogue)
+    {
+        return drop_dialogue(editor, path, pointer);
     }
     let id = editor.fresh_id();
     let figure = previews::figure_of(editor, path);

@@ -28,7 +28,12 @@ fn member_fault(document: &Document, names: &VariableNames, reference: Reference
             let is_a_property = REFERENCE
                 .iter()
                 .any(|entry| entry.is_a_property() && entry.name() == name);
-            let is_known = is_a_property || names.knows_of_an_entity(name);
+            let mut tables = document
+                .paths(AssetKind::Table)
+                .filter_map(|path| document.blob(path)?.table().ok());
+            let is_a_column =
+                scope.component == "item" && tables.any(|table| table.columns.iter().any(|column| column == name));
+            let is_known = is_a_property || is_a_column || names.knows_of_an_entity(name);
             (!is_known).then(|| format!("no entity has a variable or a component \"{name}\""))
         }
         FieldKind::Field => {

@@ -1,11 +1,15 @@
-//! Help with writing Rhai: what may be typed at a place, and what is wrong with an expression.
+//! Help with writing Rhai and Ink: what may be typed at a place, and what is wrong with an expression or a dialogue.
 
 mod completion;
+mod dialogues;
 mod faults;
 mod outline;
 mod scripts;
 
 pub use completion::{Completion, Group, Suggestion, complete};
+pub use dialogues::{
+    Passage, Reading, Route, conversation_problems, dialogue_fault, knot_places, offers_choices, read_dialogue,
+};
 pub use faults::{expression_problems, fault_in};
 pub use scripts::{Help, complete_in_script, help_at};
 

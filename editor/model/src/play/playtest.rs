@@ -80,7 +80,17 @@ fn start_game(editor: &mut Editor, mut world: World, from: Option<Vec3>, replay:
         None => Game::new(world),
     };
     let game = game.in_project(editor.document()).with_saves(saves).seeded(seed.into());
-    live::begin_play(editor, Runner::new(game, replay), traced);
+    let mut runner = Runner::new(game, replay);
+    if !is_replay
+        && editor
+            .document()
+            .language_choices()
+            .iter()
+            .any(|(code, _)| *code == editor.view().language)
+    {
+        runner.choose_language(&editor.view().language);
+    }
+    live::begin_play(editor, runner, traced);
 }
 
 /// Ends the game, if one is playing. What was changed in it waits in `Playtests::tweaks`.

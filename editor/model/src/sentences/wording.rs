@@ -48,6 +48,7 @@ const EVENTS: &[Category] = &[
         ("clip_ended", "a clip ends", "animation finished"),
         ("tween_ended", "the tween [{tween}] ends", "animation finished"),
         ("text_ended", "a text ends", "dialogue say finished"),
+        ("conversation_ended", "a conversation ends", "dialogue talk ink finished"),
         ("entered_screen", "it comes onto the screen", "visible view"),
         ("left_screen", "it leaves the screen", "outside view"),
         ("camera_changed", "the camera changes", "view"),
@@ -90,6 +91,7 @@ const ACTIONS: &[Category] = &[
     ("Variables and messages", &[
         ("set_variable", "set {variable} [of {who}] to {amount}", "assign"),
         ("add_to_variable", "add {amount} to {variable} [of {who}]", "score subtract increase count"),
+        ("remove_from_list", "take {value} out of {variable} [of {who}]", "inventory item remove list"),
         ("toggle", "toggle {variable} [of {who}]", "flip switch flag"),
         ("keep_highest", "raise {variable} [of {who}] to {of}", "high score maximum"),
         ("send_message", "send {message} [with {value}]", "signal broadcast"),
@@ -144,7 +146,12 @@ const ACTIONS: &[Category] = &[
         ("burst", "burst {amount} particles [from {who}]", "emit explosion"),
         ("effect", "take the effect {effect} to {level} in {seconds}", "fade shake blur grey screen"),
         ("switch_camera", "look through {who}", "view"),
-        ("say", "say {text} for {seconds}", "dialogue text speak"),
+        ]),
+    ("Dialogue", &[
+        ("say", "say {text} for {seconds}", "text speak"),
+        ("talk", "talk {dialogue} [from {knot}]", "conversation ink npc speak"),
+        ("choose", "choose the answer [{choice}]", "conversation choice"),
+        ("end_conversation", "end the conversation", "stop talk"),
     ]),
     ("Sound", &[
         ("play_sound", "play the sound [{sound}] [of {who}]", "audio"),
@@ -156,6 +163,7 @@ const ACTIONS: &[Category] = &[
         ("change_scene", "begin the scene [{scene}] [at {arrive_at}]", "level room restart go to"),
         ("new_game", "begin a new game", "restart"),
         ("slow_time", "run time at {time_scale} for {lasts}", "freeze hit stop slow motion"),
+        ("open_settings", "open the settings screen", "options volume keys menu"),
         ("quit", "quit the game", "exit close"),
         ("save", "save in slot {slot}", "checkpoint"),
         ("load", "load slot {slot}", "continue"),

@@ -2,9 +2,10 @@
 
 use crate::editor::command::{Commands, register_commands};
 use crate::editor::{Editor, menus};
-use backlot_document::Id;
-use backlot_document::components::Widget;
+use backlot_document::Entity;
+use backlot_document::components::{Tab, Widget};
 use backlot_sim::Game;
+use backlot_world::screen::{AsDesigned, UiState, layout};
 use backlot_world::{Frame, Layout, frame};
 use glam::{UVec2, Vec2, Vec2Swizzles};
 
@@ -25,20 +26,61 @@ pub(crate) fn reanchored(old: &Widget, new: &Widget) -> Widget {
     }
 }
 
-/// A box that waits for a variable shows while it, or something in it, is selected.
+/// Lends what the boxes go by. A box that waits for a variable shows while it, or something in it, is selected.
+fn with_state<T>(editor: &Editor, then: impl FnOnce(&dyn UiState) -> T) -> Option<T> {
+    let scene = editor.world()?.scene();
+    let selected = || editor.selection().iter().take(64);
+    let is_wanted = |entity: &Entity| {
+        let is_within = |id| scene.lineage(id).any(|above| above.id == entity.id);
+        selected().any(|id| is_within(*id)) || is_part_of_selected(editor, entity) || is_page_in_view(editor, entity)
+    };
+    Some(match editor.playing() {
+        Some(play) => then(&play.runner.game().ui_state(&is_wanted)),
+        None => then(&AsDesigned {
+            language: &editor.view().language,
+            is_wanted: Some(&is_wanted),
+        }),
+    })
+}
+
+/// A selected container shows all that it lays out, but not the pages of tabs, which take each other's place.
+fn is_part_of_selected(editor: &Editor, entity: &Entity) -> bool {
+    let Some((scene, selected)) = editor.scene().zip(editor.sole_selected()) else {
+        return false;
+    };
+    !editor.is_playing()
+        && selected.has::<backlot_document::components::Container>()
+        && entity
+            .get::<Widget>()
+            .is_some_and(|widget| widget.condition().is_none())
+        && scene.lineage(entity.id).any(|above| above.id == selected.id)
+}
+
+/// Whether it is the page of the selected tab, or else of the first, while no page beside it is selected.
+fn is_page_in_view(editor: &Editor, page: &Entity) -> bool {
+    let condition = page
+        .get::<Widget>()
+        .and_then(Widget::condition)
+        .filter(|_| !editor.is_playing());
+    let compared = condition.and_then(|condition| condition.text().split_once("=="));
+    let Some(((variable, value), scene)) = compared.zip(editor.scene()) else {
+        return false;
+    };
+    let selected = editor.sole_selected();
+    let is_another_page = |above: &&std::sync::Arc<Entity>| {
+        above.parent == page.parent && above.get::<Widget>().is_some_and(|widget| widget.condition().is_some())
+    };
+    let mut around = selected.into_iter().flat_map(|selected| scene.lineage(selected.id));
+    let candidates = selected.into_iter().chain(scene.descendants(page.parent));
+    let tab = candidates
+        .filter_map(|entity| entity.get::<Tab>())
+        .find(|tab| tab.variable == variable.trim());
+    around.find(is_another_page).is_none() && tab.is_some_and(|tab| tab.value == value.trim().trim_matches('"'))
+}
+
 pub fn screen_layout(editor: &Editor, size: UVec2) -> Option<Layout> {
     let world = editor.world()?;
-    let is_wanted = |id: Id| {
-        editor
-            .selection()
-            .iter()
-            .take(64)
-            .any(|selected| world.scene().lineage(*selected).any(|above| above.id == id))
-    };
-    let game = editor.playing().map(|play| play.runner.game());
-    Some(frame::layout(world, size, |entity, widget| {
-        widget.is_always_shown() || game.is_some_and(|game| game.is_box_on(entity, widget)) || is_wanted(entity.id)
-    }))
+    with_state(editor, |state| layout(world, size, state))
 }
 
 /// What the game's camera sees, under the screen UI.
@@ -53,11 +95,9 @@ pub fn screen_frame(editor: &Editor, size: UVec2, seconds: f32) -> Option<Frame<
     let time = if timeline.is_posing() { timeline.time() } else { seconds };
     add_time_and_particles(editor, &mut frame, time);
     frame::apply_effects(world, &mut frame);
-    let layout = screen_layout(editor, size)?;
-    match game {
-        Some(game) => game.add_screen_ui(world, &mut frame, &layout),
-        None => frame::add_screen_ui(world, &mut frame, &layout, &frame::AsDesigned),
-    }
+    with_state(editor, |state| {
+        frame::add_screen_ui(world, &mut frame, &layout(world, size, state), state)
+    })?;
     Some(frame)
 }
 

@@ -2,11 +2,13 @@
 
 use super::animation::{Animation, Machine};
 use super::blob::Blob;
+use super::language::Language;
 use super::link::Link;
 use super::material::Material;
 use super::model::Model;
 use super::picture::Image;
 use super::rule_group::RuleGroup;
+use super::theme::Theme;
 use super::tile_sets::TileSet;
 use crate::base::{AssetKind, AssetPath};
 use crate::scene::Scene;
@@ -23,6 +25,8 @@ pub enum Asset {
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
     RuleGroup(Arc<RuleGroup>),
+    Theme(Arc<Theme>),
+    Language(Arc<Language>),
     Link(Arc<Link>),
     Blob(Blob),
 }
@@ -38,6 +42,8 @@ impl Asset {
             Self::Clip(_) => AssetKind::Clip,
             Self::Machine(_) => AssetKind::Machine,
             Self::RuleGroup(_) => AssetKind::RuleGroup,
+            Self::Theme(_) => AssetKind::Theme,
+            Self::Language(_) => AssetKind::Language,
             Self::Link(_) => AssetKind::Link,
             Self::Blob(blob) => blob.kind(),
         }

@@ -1,6 +1,7 @@
-//! Sounds, fonts, scripts, shaders and tables: files that are kept as their authors saved them.
+//! Sounds, fonts, scripts, shaders, tables and dialogues: files that are kept as their authors saved them.
 
 use super::bitmap_font::BitmapFont;
+use super::ink::Ink;
 use super::sound::{SoundError, SoundHeader, read_header};
 use super::table::{Table, TableError, TableFault};
 use crate::base::{AssetKind, EncodingError, Error, decode, parse_json, to_canonical_json};
@@ -18,6 +19,7 @@ struct Shared {
     table: OnceLock<Result<Table, TableError>>,
     sound: OnceLock<Result<SoundHeader, SoundError>>,
     font: OnceLock<Result<BitmapFont, Error>>,
+    ink: OnceLock<Ink>,
     fault: OnceLock<Option<String>>,
 }
 
@@ -32,6 +34,7 @@ impl Blob {
             table: OnceLock::new(),
             sound: OnceLock::new(),
             font: OnceLock::new(),
+            ink: OnceLock::new(),
             fault: OnceLock::new(),
         }))
     }
@@ -73,6 +76,11 @@ impl Blob {
         self.0.table.get_or_init(read).as_ref()
     }
 
+    /// What a dialogue names and says.
+    pub fn ink(&self) -> &Ink {
+        self.0.ink.get_or_init(|| Ink::read(self.text()))
+    }
+
     /// `None` if it is another kind of font, or no font.
     pub fn bitmap_font(&self) -> Option<Result<&BitmapFont, &Error>> {
         let bytes = &self.0.bytes;
@@ -81,6 +89,11 @@ impl Blob {
             return None;
         }
         Some(self.0.font.get_or_init(|| parse_json("", bytes)).as_ref())
+    }
+
+    /// Whether it is meant as a TrueType or OpenType font.
+    pub fn is_an_outline_font(&self) -> bool {
+        self.0.kind == AssetKind::Font && self.bitmap_font().is_none()
     }
 
     pub fn sound(&self) -> Result<&SoundHeader, SoundError> {

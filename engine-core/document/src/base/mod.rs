@@ -12,6 +12,7 @@ pub mod limits;
 pub(crate) mod names;
 mod order;
 mod path;
+pub(crate) mod template;
 mod text;
 mod variable;
 
@@ -31,6 +32,7 @@ pub use names::{same, unique_name};
 pub use order::Order;
 pub use path::{AssetKind, AssetPath, PROJECT_FILE};
 pub(crate) use path::{REGIONS_ENDING, is_region, owner, regions_folder, settings_file};
+pub use template::{Markup, TemplatePart, markup_in, template_names, template_parts};
 pub(crate) use text::decode;
 pub use text::{EncodingError, decode_text, decode_text_as};
 pub use variable::{Variable, widened};

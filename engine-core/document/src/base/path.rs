@@ -109,6 +109,8 @@ pub enum AssetKind {
     Clip,
     Machine,
     RuleGroup,
+    Theme,
+    Language,
     /// It tells where other assets came from, and the designer does not see it among them.
     Link,
     Sound,
@@ -116,10 +118,11 @@ pub enum AssetKind {
     Script,
     Shader,
     Table,
+    Dialogue,
 }
 
 impl AssetKind {
-    pub(crate) const ALL: [Self; 14] = [
+    pub(crate) const ALL: [Self; 17] = [
         Self::Link,
         Self::Scene,
         Self::Model,
@@ -134,6 +137,9 @@ impl AssetKind {
         Self::Script,
         Self::Shader,
         Self::Table,
+        Self::Dialogue,
+        Self::Theme,
+        Self::Language,
     ];
     /// The functions with which a script declares a field for an asset.
     pub const DECLARED: [(&str, Self); 5] = [
@@ -166,7 +172,7 @@ impl AssetKind {
 
     /// Whether the designer can edit such an asset as text.
     pub fn is_text(self) -> bool {
-        self.is_code() || self == Self::Table
+        self.is_code() || matches!(self, Self::Table | Self::Dialogue)
     }
 
     /// The file endings of this kind. New files get the first.
@@ -185,6 +191,9 @@ impl AssetKind {
             Self::Script => &[".rhai"],
             Self::Shader => &[".wgsl"],
             Self::Table => &[".csv"],
+            Self::Dialogue => &[".ink"],
+            Self::Theme => &[".theme.json"],
+            Self::Language => &[".language.json"],
             Self::Image => &[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"],
         }
     }
@@ -223,6 +232,9 @@ impl AssetKind {
             Self::Script => "scripts/",
             Self::Shader => "shaders/",
             Self::Table => "tables/",
+            Self::Dialogue => "dialogues/",
+            Self::Theme => "themes/",
+            Self::Language => "languages/",
         }
     }
 
@@ -242,6 +254,9 @@ impl AssetKind {
             Self::Script => "script",
             Self::Shader => "shader",
             Self::Table => "table",
+            Self::Dialogue => "dialogue",
+            Self::Theme => "theme",
+            Self::Language => "language",
         }
     }
 }

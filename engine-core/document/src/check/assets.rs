@@ -10,6 +10,12 @@ pub(super) fn check_asset(document: &Document, asset: &Asset) -> Vec<Finding> {
     match asset {
         Asset::Scene(_) | Asset::Link(_) => Vec::new(),
         Asset::Material(material) => check_fields::<Material>(document, material),
+        Asset::Theme(theme) => check_fields::<crate::assets::Theme>(document, theme),
+        Asset::Language(language) if crate::assets::Language::is_a_code(&language.code) => Vec::new(),
+        Asset::Language(language) => vec![Finding::new(format!(
+            "\"{}\" is no code of a language; give it one such as de or pt-BR",
+            language.code
+        ))],
         Asset::Model(model) => check_model(document, model),
         Asset::Clip(clip) => check_fields::<Animation>(document, clip),
         Asset::Machine(machine) => check_machine(document, machine),
@@ -53,7 +59,9 @@ fn check_blob(blob: &Blob) -> Option<Finding> {
     match blob.kind() {
         AssetKind::Sound => blob.seconds().err().map(Finding::new),
         AssetKind::Table => blob.table().err().map(|error| Finding::in_line(error.line, error)),
-        AssetKind::Script | AssetKind::Shader => blob.encoding_error().map(|error| Finding::in_line(error.line, error)),
+        AssetKind::Script | AssetKind::Shader | AssetKind::Dialogue => {
+            blob.encoding_error().map(|error| Finding::in_line(error.line, error))
+        }
         _ => None,
     }
 }

@@ -93,10 +93,9 @@ impl<'a> Lookup<'a> {
         let document = self.document;
         let is_in_a_script = scope.line.is_some();
         match (kind, scope.asset) {
-            (FieldKind::Template, _) => name
-                .split('{')
-                .skip(1)
-                .find_map(|part| self.cell(part.split_once('}')?.0)),
+            (FieldKind::Template, _) => crate::base::template_names(name)
+                .into_iter()
+                .find_map(|within| self.cell(&name[within])),
             (FieldKind::EntityName, Some(scene)) => {
                 let path = document.named(AssetKind::Scene, scene)?;
                 if self.has_entity(path, name) {

@@ -36,6 +36,8 @@ pub enum ProblemKind {
     },
     /// A rule reads the variable with this name, which nothing declares or sets.
     UnknownVariable(String),
+    /// No font of the game has these letters.
+    LacksLetters(String),
     Other,
 }
 
@@ -44,6 +46,8 @@ pub enum ProblemKind {
 pub enum Remedy {
     /// Marks an asset that a game has asked for, and that an export would lack.
     AlwaysExport,
+    /// Offers the fonts on this machine that have the letters which the game's lack.
+    AddFont,
     ChooseEncoding,
     /// Makes an asset that its source has dropped the project's own.
     KeepDropped,

@@ -123,6 +123,7 @@ fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, val
         | FieldKind::Color
         | FieldKind::Clip
         | FieldKind::Stretch
+        | FieldKind::Knot
         | FieldKind::Part
         | FieldKind::Point
         | FieldKind::Place
@@ -164,6 +165,16 @@ fn check_range(range: &Range, value: &Value) -> Option<Finding> {
     )))
 }
 
+fn check_knot(document: &Document, action: &Value) -> Option<Finding> {
+    let name = action["knot"].as_str().filter(|name| !name.is_empty())?;
+    let path = AssetPath::try_from(action["dialogue"].as_str()?.to_owned()).ok()?;
+    let ink = document.blob(&path)?.ink();
+    let is_known = action["do"] != to_value(&ActionKind::Talk)
+        || !ink.includes.is_empty()
+        || ink.knots.iter().any(|knot| knot.name == name);
+    unless(is_known, format_args!("{path} has no knot \"{name}\"; choose another"))
+}
+
 /// The first thing that is wrong, after the label of the innermost field.
 pub(super) fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
     if record["do"] == to_value(&ActionKind::Tween)
@@ -174,6 +185,9 @@ pub(super) fn check_record(document: &Document, scene: Option<&Scene>, form: &Fo
         return Some(Finding::new(format!(
             "{label} is no number, vector or colour to tween; Set field changes any field at once"
         )));
+    }
+    if let Some(finding) = check_knot(document, record) {
+        return Some(finding);
     }
     let is_worked_out = |field: &Field| {
         let expression = record[Expressions::KEY][&field.name].as_str();

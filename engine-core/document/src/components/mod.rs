@@ -3,7 +3,9 @@
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values. `x-sets` marks the name of a variable that is
-//! given a value, and says which [`Sets`] that is. `x-scene` shows a field only in a "2d" or a "3d" scene.
+//! given a value, and says which [`Sets`] that is. `x-scene` shows a field only in a "2d" or a "3d" scene. `x-having` names the
+//! component that an entity should have, `x-prefab` marks a scene that is placed, `x-condition` a variable that is waited for,
+//! and `x-required` a field without which nothing happens, unless one of the listed fields has a value.
 
 mod agents;
 mod animation;

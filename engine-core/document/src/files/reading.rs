@@ -148,9 +148,14 @@ fn read_asset(reading: &Reading, path: &AssetPath, kind: AssetKind, names: &[Str
         AssetKind::Image => Asset::Image(Image::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
         AssetKind::Model => Asset::Model(Model::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
         AssetKind::Material => Asset::Material(reading.fields(name)?),
-        AssetKind::Sound | AssetKind::Font | AssetKind::Script | AssetKind::Shader | AssetKind::Table => {
-            Asset::Blob(Blob::new(kind, reading.bytes(name)?))
-        }
+        AssetKind::Theme => Asset::Theme(reading.fields(name)?),
+        AssetKind::Language => Asset::Language(reading.parse(name)?),
+        AssetKind::Sound
+        | AssetKind::Font
+        | AssetKind::Script
+        | AssetKind::Shader
+        | AssetKind::Table
+        | AssetKind::Dialogue => Asset::Blob(Blob::new(kind, reading.bytes(name)?)),
     };
     if format == 1
         && let Some(converted) = migration::as_utf8(path, &asset)
@@ -266,10 +271,12 @@ pub(crate) enum FileKind {
     ImageSettings,
     ModelSettings,
     RuleGroup,
+    Theme,
+    Language,
 }
 
 impl FileKind {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Settings,
         Self::TileSet,
         Self::Clip,
@@ -278,6 +285,8 @@ impl FileKind {
         Self::ImageSettings,
         Self::ModelSettings,
         Self::RuleGroup,
+        Self::Theme,
+        Self::Language,
     ];
 
     /// A file as a save would write it, or `None` if it is of another kind.
@@ -293,6 +302,8 @@ impl FileKind {
             Self::Clip => identified(Asset::Clip(from_value(file).ok()?)),
             Self::Machine => identified(Asset::Machine(from_value(file).ok()?)),
             Self::RuleGroup => identified(Asset::RuleGroup(from_value(file).ok()?)),
+            Self::Theme => Source::Theme(from_value(file).ok()?),
+            Self::Language => Source::Language(from_value(file).ok()?),
             Self::Material => Source::Material(from_value(file).ok()?),
             Self::ImageSettings => Source::ImageSettings(from_value(file).ok()?),
             Self::ModelSettings => Source::ModelSettings(from_value(file).ok()?),

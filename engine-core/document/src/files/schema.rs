@@ -27,7 +27,7 @@ fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Val
 
 /// Each kind of file by its name, with its schema.
 #[doc(hidden)]
-pub fn schemas() -> [(&'static str, Value); 12] {
+pub fn schemas() -> [(&'static str, Value); 14] {
     let plain = |_: &mut SchemaGenerator| json!({});
     let scene = |generator: &mut SchemaGenerator| {
         let kind = generator.subschema_for::<SceneKind>();
@@ -49,6 +49,8 @@ pub fn schemas() -> [(&'static str, Value); 12] {
         ("states", of::<Machine>("A state machine", plain)),
         ("rules", of::<RuleGroup>("A rule group", plain)),
         ("material", of::<Material>("A material", plain)),
+        ("theme", of::<crate::assets::Theme>("A theme", plain)),
+        ("language", of::<crate::assets::Language>("A language", plain)),
         ("link", of::<Link>("The link to an imported file", plain)),
         ("font", of::<BitmapFont>("A bitmap font", plain)),
         ("image", of::<ImageSettings>("The settings of an image", plain)),

@@ -3,7 +3,8 @@
 use super::layout::{DELETED, FOLDER, Layout, SceneLayout};
 use super::scene_file;
 use crate::assets::{
-    Animation, Asset, ImageSettings, Layer, Link, Machine, Material, ModelSettings, RuleGroup, Tile, TileSet,
+    Animation, Asset, ImageSettings, Language, Layer, Link, Machine, Material, ModelSettings, RuleGroup, Theme, Tile,
+    TileSet,
 };
 use crate::base::{AssetPath, PROJECT_FILE, is_region, json, settings_file};
 use crate::project::{Conflict, Document, Settings};
@@ -35,6 +36,8 @@ pub(crate) enum Source {
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
     RuleGroup(Arc<RuleGroup>),
+    Theme(Arc<Theme>),
+    Language(Arc<Language>),
     Link(Arc<Link>),
     /// An image, a model or a blob, as its author saved it.
     Foreign(Arc<[u8]>),
@@ -58,6 +61,8 @@ impl Source {
             Asset::Clip(clip) => Self::Clip(clip.clone()),
             Asset::Machine(machine) => Self::Machine(machine.clone()),
             Asset::RuleGroup(group) => Self::RuleGroup(group.clone()),
+            Asset::Theme(theme) => Self::Theme(theme.clone()),
+            Asset::Language(language) => Self::Language(language.clone()),
             Asset::Link(link) => Self::Link(link.clone()),
             Asset::Blob(blob) => Self::Foreign(blob.bytes().clone()),
         }
@@ -86,6 +91,8 @@ impl Source {
             (Self::Clip(a), Self::Clip(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::Machine(a), Self::Machine(b)) => a == b,
             (Self::RuleGroup(a), Self::RuleGroup(b)) => a == b,
+            (Self::Theme(a), Self::Theme(b)) => a == b,
+            (Self::Language(a), Self::Language(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::Link(a), Self::Link(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::ModelSettings(a), Self::ModelSettings(b)) => a == b,
             (Self::Foreign(a), Self::Foreign(b)) => Arc::ptr_eq(a, b) || a == b,
@@ -109,6 +116,8 @@ impl Source {
             Self::Clip(clip) => json::changed_fields(&**clip),
             Self::Machine(machine) => machine_value(machine),
             Self::RuleGroup(group) => rule_group_value(group),
+            Self::Theme(theme) => json::changed_fields(&**theme),
+            Self::Language(language) => json::to_value(&**language),
             Self::Link(link) => json::to_value(&**link),
             Self::ModelSettings(settings) => json::changed_fields(settings),
             Self::Settings(settings) => json::joined(

@@ -110,6 +110,23 @@ impl InputAction {
         }
     }
 
+    /// What players are shown for it, or for one side of an axis: "Jump", or "Move left".
+    pub fn title(&self, is_negative: bool) -> String {
+        let name = self.name.as_str();
+        if self.negative.is_none() {
+            return crate::scene::Form::label(name);
+        }
+        let (stem, positive, negative) = if let Some(stem) = name.strip_suffix("_x") {
+            (stem, "right", "left")
+        } else if let Some(stem) = name.strip_suffix("_y") {
+            (stem, "up", "down")
+        } else {
+            (name, "+", "-")
+        };
+        let direction = if is_negative { negative } else { positive };
+        format!("{} {direction}", crate::scene::Form::label(stem))
+    }
+
     /// What the built-in components listen to.
     pub fn starters() -> Vec<Self> {
         Self::of_rows(STANDARD)

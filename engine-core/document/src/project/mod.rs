@@ -9,6 +9,7 @@ mod players;
 mod profile;
 mod renames;
 mod settings;
+mod translating;
 
 pub(crate) use conflict::NoPlace;
 pub use conflict::{Conflict, Side};

@@ -66,6 +66,21 @@ component! {
         /// Screen UI is laid out on a screen of this height, and scaled with the window.
         #[schemars(title = "UI height", range(min = 32, max = 8192), extend("x-unit" = " px"))]
         ui_height: f32 = 180.0,
+        /// The look of all screen UI that has a style. With none, it is the built-in one.
+        #[schemars(with = "Option<String>", extend("x-kind" = "theme"))]
+        theme: Option<AssetPath> = None,
+        /// TrueType or OpenType fonts that are tried in turn for the letters that a text's own font lacks.
+        #[schemars(title = "Fallback fonts", with = "Vec<Option<String>>", extend("x-kind" = "fonts"))]
+        fonts: Vec<Option<AssetPath>> = Vec::new(),
+        /// The code of the language that the game's texts are written in, such as en or pt-BR.
+        #[schemars(title = "Written in")]
+        language: String = "en".into(),
+        /// Those that it is translated into, in the order in which players are offered them.
+        #[schemars(with = "Vec<Option<String>>", extend("x-kind" = "languages"))]
+        languages: Vec<Option<AssetPath>> = Vec::new(),
+        /// The input action that Esc, Start and the touch screen's menu button press, in place of opening the settings screen.
+        #[schemars(extend("x-kind" = "action"))]
+        own_menu: String = String::new(),
         /// The game's variables, which keep their values from scene to scene.
         #[schemars(extend("x-row" = false))]
         variables: Vec<Declaration> = Vec::new(),

@@ -1,6 +1,7 @@
 //! Finds and rewrites the places where one part of a project names another.
 
 mod expression;
+mod prose;
 mod rule_groups;
 mod script;
 mod tokens;

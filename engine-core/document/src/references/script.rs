@@ -29,7 +29,8 @@ pub fn argument_of(function: &str) -> Option<FieldKind> {
         "tagged" | "nearest" | "has_tag" | "add_tag" | "remove_tag" => FieldKind::Tag,
         "is_on_tile" | "cells_with" => FieldKind::TileName,
         "save" | "load" => FieldKind::Slot,
-        "say" => FieldKind::Template,
+        "say" | "tr" => FieldKind::Template,
+        "talk" => FieldKind::AssetName(AssetKind::Dialogue),
         _ => return None,
     })
 }
@@ -257,6 +258,9 @@ impl Visitor<'_> {
         };
         let descriptor = self.registry.named(name);
         let holder = script.beside(index, -1);
+        if holder == "item" && self.is_in_for_each == Some(false) {
+            return;
+        }
         let is_of_an_entity = matches!(holder, "this" | "other" | "item") || script.beside(index, -4) == "find";
         if descriptor.is_none() && (is_of_an_entity || holder == "parent") {
             let scope = Scope {
@@ -346,7 +350,7 @@ impl Visitor<'_> {
 
 impl Blob {
     /// What a script's literals in double quotes say.
-    pub(crate) fn texts(&self) -> Vec<String> {
+    pub fn texts(&self) -> Vec<String> {
         let text = |token: Token| match token.kind {
             TokenKind::Text(text) => Some(text),
             _ => None,

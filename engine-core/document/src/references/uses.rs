@@ -55,8 +55,14 @@ pub(crate) fn referenced_assets(document: &Document, asset: &Asset) -> BTreeSet<
 /// What is referred to, and is not there.
 pub(crate) fn missing_assets(document: &Document) -> BTreeSet<AssetPath> {
     let settings = document.settings();
-    let in_settings = [&settings.start_scene, &settings.network_scene, &settings.icon];
-    let mut wanted: BTreeSet<AssetPath> = in_settings.into_iter().flatten().cloned().collect();
+    let in_settings = [
+        &settings.start_scene,
+        &settings.network_scene,
+        &settings.icon,
+        &settings.theme,
+    ];
+    let listed = settings.fonts.iter().chain(&settings.languages);
+    let mut wanted: BTreeSet<AssetPath> = listed.chain(in_settings).flatten().cloned().collect();
     for (_, asset) in document.assets() {
         wanted.extend(referenced_assets(document, asset));
     }
@@ -125,7 +131,8 @@ fn variables(document: &Document) -> BTreeSet<String> {
 /// Those that the engine sets.
 pub(crate) fn engine_variables(document: &Document) -> BTreeSet<String> {
     let slots = named_in_assets(document, &FieldKind::Slot);
-    let always = ["said", "hit_part", "players", "player_#", "online", "network"].map(String::from);
+    let always = "said speaker portrait choices talking item language hit_part players player_# online network";
+    let always = always.split(' ').map(String::from);
     slots.iter().map(|slot| format!("saved_{slot}")).chain(always).collect()
 }
 

@@ -1,15 +1,15 @@
 //! The one visitor of references: every place where a project names an asset, an entity, a component, a field, an input
 //! action, a variable or a state. Renaming, pasting, prefabs, checks and export all go through it.
 
-use crate::assets::{Animation, Asset, Blob, Machine, TilePick, TileSet};
-use crate::base::{AssetKind, AssetPath, Expressions};
+use crate::assets::{Animation, Asset, Blob, Machine, Theme, TilePick, TileSet};
+use crate::base::{AssetKind, AssetPath, Expressions, to_value};
 
 use crate::components::{Sets, Traits};
 use crate::project::Settings;
 use crate::scene::{Component, Entity, Field, FieldKind, Form, Instance, Override, Registry};
 use crate::tiles::Tiles;
 use serde_json::{Map, Value};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// What a name needs beside it to mean one thing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,6 +88,8 @@ pub struct Visitor<'a> {
     pub(super) takes_unknown_members: bool,
     /// The parameters of the rule group that it is in, which hide variables.
     pub(super) locals: Vec<String>,
+    /// Within a component, whether `item` is the entity of a For each, and not the row of a List.
+    pub(super) is_in_for_each: Option<bool>,
 }
 
 /// The kind of asset that the component of a script, a shader or a rule group stands for.
@@ -106,6 +108,7 @@ impl<'a> Visitor<'a> {
             convert: None,
             takes_unknown_members: false,
             locals: Vec::new(),
+            is_in_for_each: None,
         }
     }
 
@@ -164,25 +167,6 @@ impl<'a> Visitor<'a> {
         self.name(&kind, name, Scope::default());
     }
 
-    /// A text with `{variable}` and `{table.row.column}` in it.
-    fn template(&mut self, text: &mut String, scope: Scope) {
-        self.replacement(&FieldKind::Template, text, scope);
-        let mut parts: Vec<String> = text.split('{').map(str::to_owned).collect();
-        for part in parts.iter_mut().skip(1) {
-            let Some((within, _)) = part.split_once('}') else {
-                continue;
-            };
-            let (kind, name) = match within.split_once('.') {
-                Some((table, cell)) if cell.contains('.') => (FieldKind::AssetName(AssetKind::Table), table),
-                _ => (FieldKind::Variable, within),
-            };
-            if let Some(Value::String(new)) = self.replacement(&kind, name, scope) {
-                part.replace_range(..name.len(), &new);
-            }
-        }
-        *text = parts.join("{");
-    }
-
     pub(super) fn value(&mut self, kind: &FieldKind, value: &mut Value, scope: Scope) {
         match (kind, &mut *value) {
             _ if !kind.holds(self.wanted) => {}
@@ -237,6 +221,8 @@ impl<'a> Visitor<'a> {
         let scene = asset_in("scene");
         let clip = asset_in("clip");
         let is_on_another = record.get("who").is_some_and(|who| who != "this");
+        let outer = self.is_in_for_each;
+        self.is_in_for_each = Some(outer == Some(true) || record.get("do").is_some_and(|kind| kind == "for_each"));
         self.expressions(form, record, scope);
         for field in form.fields.iter().filter(|field| applies(field)) {
             if *field.kind.item() == FieldKind::Nested {
@@ -269,6 +255,7 @@ impl<'a> Visitor<'a> {
                 );
             }
         }
+        self.is_in_for_each = outer;
     }
 
     /// A field that is named with its component, as a track, an override or the action Set field names one.
@@ -491,6 +478,19 @@ impl<'a> Visitor<'a> {
             Asset::Clip(clip) => self.clip(Arc::make_mut(clip)),
             Asset::Machine(machine) => self.machine(Arc::make_mut(machine)),
             Asset::RuleGroup(group) => self.rule_group(Arc::make_mut(group)),
+            Asset::Theme(theme) => {
+                static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Theme>);
+                let mut fields = to_value(&**theme);
+                self.record(&FORM, &mut fields, Scope::default(), |_| true);
+                *theme = serde_json::from_value(fields).ok()?;
+            }
+            Asset::Language(language) => self.language(Arc::make_mut(language)),
+            Asset::Blob(blob) if blob.kind() == AssetKind::Dialogue => {
+                *blob = Blob::new(
+                    AssetKind::Dialogue,
+                    self.dialogue(blob.text(), blob.ink())?.into_bytes(),
+                );
+            }
             Asset::Material(material) => {
                 for map in Arc::make_mut(material).maps_mut().into_iter().flatten() {
                     self.path(AssetKind::Image, map);
@@ -542,8 +542,14 @@ impl<'a> Visitor<'a> {
             ("start_scene", AssetKind::Scene, &mut settings.start_scene),
             ("network_scene", AssetKind::Scene, &mut settings.network_scene),
             ("icon", AssetKind::Image, &mut settings.icon),
+            ("theme", AssetKind::Theme, &mut settings.theme),
         ];
-        for (field, kind, path) in assets {
+        let fonts = settings.fonts.iter_mut().map(|font| ("fonts", AssetKind::Font, font));
+        let languages = settings
+            .languages
+            .iter_mut()
+            .map(|file| ("languages", AssetKind::Language, file));
+        for (field, kind, path) in assets.into_iter().chain(fonts).chain(languages) {
             if let Some(path) = path {
                 self.path_in(kind, path, Scope::in_field("", field));
             }
@@ -557,6 +563,7 @@ impl<'a> Visitor<'a> {
             self.tiles(stamp);
         }
         self.name(&FieldKind::Action, &mut settings.next_camera, Scope::default());
+        self.name(&FieldKind::Action, &mut settings.own_menu, Scope::default());
         for variable in &mut settings.lasting {
             self.name(&FieldKind::Variable, variable, Scope::default());
         }

@@ -245,6 +245,11 @@ impl Component {
         plain_value(self.data.field(name)?)
     }
 
+    /// Those that take the place of some of its fields, if it may have any.
+    pub fn expressions(&self) -> Option<&crate::Expressions> {
+        self.data.field(crate::Expressions::KEY)?.downcast_ref()
+    }
+
     /// All of its fields, defaults included.
     pub fn to_value(&self) -> Value {
         self.data.value()

@@ -66,6 +66,8 @@ pub enum FieldKind {
     Clip,
     /// The name of one of the ranges of the clip in the field `clip` beside it.
     Stretch,
+    /// The name of a knot of the dialogue in the field `dialogue` beside it.
+    Knot,
     /// The name of one of the parts of the entity's model.
     Part,
     /// A tile, a value or a terrain, as a [`TilePick`](crate::TilePick) is written or by its name. Empty for none.
@@ -134,7 +136,7 @@ impl FieldKind {
             Self::AssetName(_) | Self::EntityName | Self::Component | Self::Field | Self::State | Self::Template => {
                 "".into()
             }
-            Self::Declared | Self::EntityVariable | Self::Expression => "".into(),
+            Self::Declared | Self::EntityVariable | Self::Expression | Self::Knot => "".into(),
             Self::Expressions(_) => serde_json::Map::new().into(),
             Self::Assignment => to_value(&crate::components::Assignment::default()),
             Self::Record(form) => form
@@ -159,9 +161,15 @@ impl FieldKind {
             // It holds what the record around it does.
             Self::Nested => false,
             Self::Assignment | Self::Expression | Self::Expressions(_) => true,
-            Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
-                .iter()
-                .any(wanted),
+            Self::Template => [
+                Self::Template,
+                Self::Variable,
+                Self::Action,
+                Self::AssetName(AssetKind::Table),
+                Self::AssetName(AssetKind::Image),
+            ]
+            .iter()
+            .any(wanted),
             Self::Tile => wanted(&Self::Asset(AssetKind::TileSet)),
             kind => wanted(kind),
         }
@@ -463,6 +471,13 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "slot" => FieldKind::Slot,
         "sound" => FieldKind::Asset(AssetKind::Sound),
         "font" => FieldKind::Asset(AssetKind::Font),
+        "fonts" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Font))),
+        "languages" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Language))),
+        "theme" => FieldKind::Asset(AssetKind::Theme),
+        "table" => FieldKind::Asset(AssetKind::Table),
+        "dialogue" => FieldKind::Asset(AssetKind::Dialogue),
+        "knot" => FieldKind::Knot,
+        "templates" => FieldKind::List(Box::new(FieldKind::Template)),
         "variables" => FieldKind::List(Box::new(FieldKind::Variable)),
         "assignment" => FieldKind::Assignment,
         "array" if schema["items"]["type"] == "object" => {

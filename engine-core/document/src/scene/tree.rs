@@ -236,8 +236,8 @@ impl Scene {
     pub fn matrix(&self, id: Option<Id>) -> Affine2 {
         let lineage = id.into_iter().flat_map(|id| self.lineage(id));
         let mut matrices = lineage.map(|entity| entity.transform().matrix());
-        let own = matrices.next().unwrap_or_default();
-        matrices.fold(own, |below, above| above * below)
+        let local = matrices.next().unwrap_or_default();
+        matrices.fold(local, |below, above| above * below)
     }
 
     /// The same in a 3D scene.

@@ -17,7 +17,9 @@ pub(crate) fn needed_assets(document: &Document) -> BTreeSet<AssetPath> {
         _ => settings.export_mark_of(path).is_some(),
     };
     let roots = document.assets().filter(|(path, asset)| is_root(path, asset.kind()));
-    let mut open: Vec<AssetPath> = roots.map(|(path, _)| path).chain(&settings.icon).cloned().collect();
+    let listed = settings.fonts.iter().chain(&settings.languages);
+    let of_settings = listed.chain([&settings.icon, &settings.theme]).flatten();
+    let mut open: Vec<AssetPath> = roots.map(|(path, _)| path).chain(of_settings).cloned().collect();
     let mut resolver = Resolver::new(document);
     let mut needed = BTreeSet::new();
 
@@ -33,7 +35,7 @@ pub(crate) fn needed_assets(document: &Document) -> BTreeSet<AssetPath> {
             each_reference(document, asset, may_name_an_asset, |reference| {
                 open.extend(resolver.resolve(reference));
             });
-            if matches!(asset.kind(), AssetKind::Script | AssetKind::Table) {
+            if matches!(asset.kind(), AssetKind::Script | AssetKind::Table | AssetKind::Dialogue) {
                 texts.extend(texts_in(asset));
             }
         }

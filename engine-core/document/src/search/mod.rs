@@ -1,10 +1,15 @@
 //! Finds things in a whole project: the uses of assets, the assets that have none, and any text.
 
 mod exported;
+mod features;
+mod player_texts;
 mod text;
 mod uses;
 
 pub(crate) use exported::{needed_assets, used_part};
+pub use features::PlayerFeature;
+pub(crate) use player_texts::player_texts;
+pub use player_texts::{BUILT_IN_TEXTS, PlayerText};
 pub(crate) use text::find_text;
 pub(crate) use uses::{unused_assets, uses_of};
 

@@ -99,6 +99,8 @@ fn values_of(asset: &Asset) -> Value {
         Asset::Clip(clip) => changed_fields(&**clip),
         Asset::Machine(machine) => changed_fields(&**machine),
         Asset::RuleGroup(group) => changed_fields(&**group),
+        Asset::Theme(theme) => changed_fields(&**theme),
+        Asset::Language(language) => changed_fields(&**language),
         Asset::Link(_) | Asset::Blob(_) => Value::Null,
     }
 }

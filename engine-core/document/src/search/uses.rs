@@ -134,9 +134,25 @@ pub(super) fn texts_in(asset: &Asset) -> Vec<String> {
         Asset::Blob(blob) if blob.kind() == AssetKind::Table => {
             blob.table().map(|table| table.rows.concat()).unwrap_or_default()
         }
+        // A speaker's portrait is the image of that name.
+        Asset::Blob(blob) if blob.kind() == AssetKind::Dialogue => {
+            let lines = blob.ink().texts.iter();
+            lines
+                .map(|(_, line)| crate::assets::Ink::speaker_of(line).0.to_owned())
+                .collect()
+        }
         _ => Vec::new(),
     };
-    texts.iter().map(|text| names::folded(text).collect()).collect()
+    // A picture may be named with one of its frames.
+    let without_frames = texts
+        .iter()
+        .map(|text| crate::components::ScreenImage::name_and_frame(text).0);
+    texts
+        .iter()
+        .map(String::as_str)
+        .chain(without_frames)
+        .map(|text| names::folded(text).collect())
+        .collect()
 }
 
 /// The assets that have one of those for a name.

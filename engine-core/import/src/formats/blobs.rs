@@ -1,4 +1,4 @@
-//! Sounds, fonts, scripts, shaders and tables, which are checked and then copied.
+//! Sounds, fonts, scripts, shaders, tables and dialogues, which are checked and then copied.
 
 use crate::builder::Builder;
 use crate::importer::Importer;
@@ -10,11 +10,11 @@ pub(super) struct Blobs;
 
 impl Importer for Blobs {
     fn name(&self) -> &str {
-        "Sound, font, script, shader or table"
+        "Sound, font, script, shader, table or dialogue"
     }
 
     fn endings(&self) -> &[&str] {
-        &["wav", "ogg", "mp3", "flac", "ttf", "otf", "rhai", "wgsl", "csv"]
+        &["wav", "ogg", "mp3", "flac", "ttf", "otf", "rhai", "wgsl", "csv", "ink"]
     }
 
     fn import(&self, file: &Path, builder: &mut Builder) -> Result<()> {

@@ -191,6 +191,7 @@ fn run(session: &mut Session, options: &PlayOptions) -> Result<(), PlayError> {
         session.join(address, code)?;
     }
     if options.has_window() {
+        session.suggest_language(sys_locale::get_locales());
         return window::run(session, options.backend.unwrap_or_default());
     }
     session.fit_to(|_| {})?;

@@ -9,8 +9,10 @@ use glam::{UVec2, Vec2, dvec2, uvec2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
+use winit::event::{
+    DeviceEvent, DeviceId, Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
+};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, CursorIcon, Fullscreen, Icon, Window, WindowId};
@@ -30,6 +32,7 @@ pub(super) fn run(session: &mut Session, backend: Backend) -> Result<(), PlayErr
         holds_mouse: false,
         cursor: CursorShape::Arrow,
         is_full_screen: false,
+        is_typing: false,
         mouse_position: Vec2::ZERO,
         is_dragging: false,
         has_drawn: false,
@@ -90,6 +93,8 @@ struct Player<'a> {
     holds_mouse: bool,
     cursor: CursorShape,
     is_full_screen: bool,
+    /// Whether the system's input method is on, for a text field.
+    is_typing: bool,
     mouse_position: Vec2,
     /// Under a profile with touch, whether the mouse is down as a finger.
     is_dragging: bool,
@@ -159,6 +164,14 @@ impl Player<'_> {
         let size = canvas.fit(uvec2(inner.width, inner.height), self.session.has_vsync());
         self.session.resize(size);
         canvas.draw(&self.session.frame(), || window.pre_present_notify());
+        if self.is_typing != self.session.is_typing() {
+            self.is_typing = !self.is_typing;
+            window.set_ime_allowed(self.is_typing);
+            if let Some(field) = self.session.runner().game().typed_field(size) {
+                let corner = PhysicalPosition::new(field.min.x, field.min.y);
+                window.set_ime_cursor_area(corner, PhysicalSize::new(field.size().x, field.size().y));
+            }
+        }
         if self.cursor != self.session.cursor() {
             self.cursor = self.session.cursor();
             window.set_cursor(icon_of(self.cursor));
@@ -239,6 +252,7 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::KeyboardInput {
                 event, is_synthetic, ..
             } if !is_synthetic => self.on_key(&event),
+            WindowEvent::Ime(Ime::Commit(text)) => self.session.type_in(&text),
             WindowEvent::MouseInput { state, button, .. } => self.on_mouse_button(button, state.is_pressed()),
             WindowEvent::MouseWheel { delta, .. } => {
                 let up = match delta {

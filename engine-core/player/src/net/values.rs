@@ -6,8 +6,8 @@ use backlot_document::components::PlayerSlot;
 use backlot_sim::{Input, Players, Pointer, Turn};
 use glam::{ivec2, uvec2};
 
-/// Where the typed letters and the actions begin. Before them are the pointer's state, its place and its screen.
-const TYPED: usize = 5;
+/// Where the typed letters and the actions begin. Before them are the pointer's state, its place, its screen and its wheel.
+const TYPED: usize = 6;
 const ACTIONS: usize = TYPED + Input::MOST_TYPED;
 
 /// For each number that differs, how many were skipped before it, and what to add to it.
@@ -19,8 +19,21 @@ pub(super) fn idle(actions: &[InputAction]) -> Vec<i32> {
 
 pub(super) fn of(input: &Input, actions: &[InputAction]) -> Vec<i32> {
     let mut values = idle(actions);
-    if let Some(Pointer { at, screen, down }) = input.pointer() {
-        values[..TYPED].copy_from_slice(&[1 + i32::from(down), at.x, at.y, screen.x as i32, screen.y as i32]);
+    if let Some(Pointer {
+        at,
+        screen,
+        down,
+        wheel,
+    }) = input.pointer()
+    {
+        values[..TYPED].copy_from_slice(&[
+            1 + i32::from(down),
+            at.x,
+            at.y,
+            screen.x as i32,
+            screen.y as i32,
+            wheel.into(),
+        ]);
     }
     for (value, letter) in values[TYPED..ACTIONS].iter_mut().zip(input.typed().chars()) {
         *value = letter as i32;
@@ -37,13 +50,14 @@ pub(super) fn of(input: &Input, actions: &[InputAction]) -> Vec<i32> {
 
 /// Any numbers make some input.
 pub(super) fn to_input(values: &[i32], actions: &[InputAction]) -> Input {
-    let Some((&[state, x, y, width, height], rest)) = values.split_first_chunk() else {
+    let Some((&[state, x, y, width, height, wheel], rest)) = values.split_first_chunk() else {
         return Input::default();
     };
     let pointer = Pointer {
         at: ivec2(x, y),
         screen: uvec2(width as u32, height as u32),
         down: state == 2,
+        wheel: wheel.signum() as i8,
     };
     let letters = rest
         .iter()
@@ -65,9 +79,9 @@ pub(super) fn to_input(values: &[i32], actions: &[InputAction]) -> Input {
     input
 }
 
-/// A letter is typed once, though a player's last input is used again.
+/// A letter is typed once, and the wheel turned once, though a player's last input is used again.
 pub(super) fn forget_typed(values: &mut [i32]) {
-    if let Some(typed) = values.get_mut(TYPED..ACTIONS) {
+    if let Some(typed) = values.get_mut(TYPED - 1..ACTIONS) {
         typed.fill(0);
     }
 }

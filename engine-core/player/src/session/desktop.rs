@@ -44,7 +44,7 @@ impl Session {
     }
 
     pub(crate) fn has_vsync(&self) -> bool {
-        self.local.preferences.has_vsync(self.settings())
+        self.local.settings.preferences.has_vsync(self.settings())
     }
 
     pub(crate) fn is_online(&self) -> bool {

@@ -94,7 +94,9 @@ impl Hud {
                 min: corner - vec2(200.0, 14.0) * small.scale(),
                 max: corner - 2.0 * small.scale(),
             };
-            let hint = format!("{}: settings", key.replace("Escape", "Esc"));
+            let hint = small
+                .translated("{key}: settings")
+                .replace("{key}", &key.replace("Escape", "Esc"));
             small.write(&hint, area, Align::Right, Vec4::ONE);
         }
     }

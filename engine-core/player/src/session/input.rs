@@ -1,55 +1,31 @@
 //! Hands keys, the pointer and fingers to the settings screen while that is open, and otherwise to the game.
 
 use super::{Session, hud};
-use crate::settings::menu::{Menu, Response};
+use crate::settings::screen::is_unbound;
 use glam::{UVec2, Vec2};
 
-/// Each opens the settings screen, unless the game binds it.
-const MENU_CONTROLS: [&str; 3] = ["Escape", "F10", "PadStart"];
-
 impl Session {
-    /// Whether the game has no use for a control.
     pub(super) fn is_unbound(&self, control: &str) -> bool {
-        let actions = self.local.runner.bindings.iter().flatten();
-        !actions
-            .flat_map(|action| action.controls())
-            .any(|bound| bound.eq_ignore_ascii_case(control))
-    }
-
-    fn open_menu(&mut self) {
-        self.local.runner.release_all();
-        self.local.hud.dismiss();
-        self.menu = Some(Menu::new(&self.local.document));
+        is_unbound(&self.local.runner, control)
     }
 
     /// Returns whether the press was for the settings screen.
     pub(super) fn press_menu(&mut self, control: &str) -> bool {
-        let Some(menu) = &mut self.menu else {
-            let opens = MENU_CONTROLS.contains(&control) && self.is_unbound(control);
-            if opens {
-                self.open_menu();
-            }
-            return opens;
-        };
-        let preferences = &mut self.local.preferences;
-        let game = self.local.document.settings();
-        let response = match self.pointer {
-            Some(at) if control == "MouseLeft" => menu.click(at, self.screen_size, preferences, game),
-            _ => menu.press(control, preferences, game),
-        };
-        self.local.apply_bindings();
-        self.local.has_quit |= response == Response::Quit;
-        if response != Response::Stay {
-            self.menu = None;
-            self.local.runner.release_all();
+        let local = &mut self.local;
+        let is_taken = local
+            .settings
+            .press(control, &mut local.runner, &local.document, self.screen_size);
+        if is_taken {
+            local.hud.dismiss();
         }
-        true
+        is_taken
     }
 
     /// A key or a mouse button, named as bindings have it.
     pub(crate) fn set(&mut self, control: &str, down: bool) {
         if down {
             self.is_unfocused = false;
+            self.local.runner.by_pad = false;
             if !control.starts_with("Mouse") {
                 self.local.runner.by_touch = false;
             }
@@ -76,10 +52,8 @@ impl Session {
     }
 
     pub(crate) fn point(&mut self, at: Option<Vec2>) {
-        self.pointer = at;
-        if let (Some(menu), Some(at)) = (&mut self.menu, at) {
-            menu.point(at, self.screen_size);
-        } else {
+        self.local.settings.point(at, self.screen_size);
+        if at.is_none() || !self.shows_settings() {
             let in_picture = at.map(|at| self.in_picture(at));
             self.local.runner.controls.point(in_picture);
         }
@@ -94,7 +68,7 @@ impl Session {
         if at.is_some() {
             self.fingers_for_game.insert(finger, is_for_game);
         }
-        if is_for_game && self.menu.is_none() {
+        if is_for_game && !self.shows_settings() {
             let in_picture = at.map(|at| self.in_picture(at));
             self.local.runner.touch(finger, in_picture);
         }
@@ -104,13 +78,15 @@ impl Session {
     fn touch_menu(&mut self, at: Option<Vec2>) -> bool {
         self.is_unfocused = false;
         let Some(at) = at else { return false };
-        if self.menu.is_some() {
-            self.pointer = Some(at);
+        if self.shows_settings() {
+            self.local.settings.point(Some(at), self.screen_size);
             return self.press_menu("MouseLeft");
         }
         let opens = self.local.runner.by_touch && hud::menu_button(self.screen_size).contains(at);
         if opens {
-            self.open_menu();
+            let local = &mut self.local;
+            local.hud.dismiss();
+            local.settings.open_menu(&mut local.runner, &local.document);
         }
         opens
     }

@@ -3,8 +3,8 @@
 use super::autosave::Autosave;
 use super::hud::Hud;
 use crate::saves::files::SaveFiles;
-use crate::settings::preferences::Preferences;
-use backlot_document::{Document, Result};
+use crate::settings::screen::SettingsScreen;
+use backlot_document::{Document, Error, PROJECT_FILE, PlayerFeature, Result};
 use backlot_sim::{Game, Replay, Runner, Saves};
 use backlot_world::World;
 
@@ -22,7 +22,7 @@ pub(super) struct LocalGame {
     pub runner: Runner,
     /// The world as it is drawn, between two ticks of the runner's.
     pub picture: Option<World>,
-    pub preferences: Preferences,
+    pub settings: SettingsScreen,
     pub autosave: Autosave,
     pub hud: Hud,
     /// The first one.
@@ -36,6 +36,28 @@ pub(super) fn new_runner(document: &Document, scene: Option<&str>, replay: Repla
     Ok(Runner::new(game, replay))
 }
 
+/// A mod, or a pack by itself, may need more than the player that it is given to has.
+fn check_features(document: &Document) -> Result<()> {
+    let built = [
+        (PlayerFeature::Dialogue, cfg!(feature = "dialogue")),
+        (PlayerFeature::Languages, cfg!(feature = "languages")),
+        (PlayerFeature::Layout, cfg!(feature = "layout")),
+    ];
+    match built
+        .iter()
+        .find(|(feature, is_built)| !is_built && feature.is_used_by(document))
+    {
+        Some((feature, _)) => Err(Error::new(
+            PROJECT_FILE,
+            format!(
+                "it has {}, which this player was built without; play it with the full player",
+                feature.noun()
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
 impl LocalGame {
     pub(super) fn new(
         document: Document,
@@ -43,6 +65,7 @@ impl LocalGame {
         replay: Replay,
         files: Option<SaveFiles>,
     ) -> Result<Self> {
+        check_features(&document)?;
         let mut autosave = Autosave::new(files);
         let mut preferences = autosave.preferences();
         preferences.follow_renames(document.settings());
@@ -52,24 +75,19 @@ impl LocalGame {
             document,
             runner,
             picture: None,
-            preferences,
+            settings: SettingsScreen::with(preferences),
             autosave,
             hud: Hud::new(),
             failure: None,
             has_quit: false,
         };
-        local.apply_bindings();
+        local.settings.give_to(&mut local.runner);
         Ok(local)
-    }
-
-    /// Gives the game the controls that the player has chosen.
-    pub(super) fn apply_bindings(&mut self) {
-        self.runner.bindings = Some(self.preferences.bindings(&self.document.settings().actions));
     }
 
     /// Logs what the last steps have printed, and writes what they have saved.
     pub(super) fn flush(&mut self, is_guest: bool) {
-        self.has_quit |= self.runner.has_quit();
+        self.has_quit |= self.runner.has_quit() || self.settings.has_quit();
         for note in self.runner.take_notes() {
             if let Some(text) = note.for_player {
                 self.hud.alert(text);
@@ -88,7 +106,7 @@ impl LocalGame {
         }
         if !self
             .autosave
-            .write(&mut self.runner, is_guest, &self.preferences, &mut self.hud)
+            .write(&mut self.runner, is_guest, &self.settings.preferences, &mut self.hud)
         {
             self.failure.get_or_insert(RunFailure::Save);
         }

@@ -16,13 +16,13 @@ mod tests;
 use crate::gamepads::Pads;
 use crate::painter::{Align, Painter};
 use crate::saves::files::SaveFiles;
-use crate::settings::menu::{self, Menu};
+use crate::settings::menu;
 use crate::sound::Mixer;
 use backlot_document::components::CursorShape;
-use backlot_document::{Document, Fit, Outcome, Profile, Quality, Result, Settings, Speakers};
+use backlot_document::{Document, Fit, Language, Outcome, Profile, Quality, Result, Settings, Speakers};
 use backlot_sim::{Heard, Replay, Runner};
 use backlot_world::Frame;
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec4};
 use local::LocalGame;
 #[cfg(target_family = "wasm")]
 use offline::Network;
@@ -45,8 +45,7 @@ pub(crate) struct Session {
     screen_size: UVec2,
     /// It waits, since another window has the keyboard.
     is_unfocused: bool,
-    menu: Option<Menu>,
-    pointer: Option<Vec2>,
+
     /// For each finger that is down, whether the game has it.
     fingers_for_game: HashMap<u64, bool>,
     pads: LazyCell<Pads>,
@@ -71,8 +70,7 @@ impl Session {
             quality: Arc::default(),
             screen_size: UVec2::ONE,
             is_unfocused: false,
-            menu: None,
-            pointer: None,
+
             fingers_for_game: HashMap::new(),
             pads: LazyCell::new(Pads::default),
             mixer: LazyCell::new(Mixer::default),
@@ -122,13 +120,35 @@ impl Session {
         })
     }
 
+    /// Begins in the language that best suits the first of the system's locales that any does, unless the player has chosen.
+    pub(crate) fn suggest_language(&mut self, locales: impl IntoIterator<Item = String>) {
+        let LocalGame { document, runner, .. } = &mut self.local;
+        let choices = document.language_choices();
+        if choices.len() < 2 || runner.is_replaying() || runner.game().variables().get(Language::VARIABLE).is_some() {
+            return;
+        }
+        let best = |locale: String| Language::best_for(&locale, choices.iter().map(|(code, _)| *code));
+        if let Some(code) = locales.into_iter().find_map(best) {
+            runner.choose_language(code);
+        }
+    }
+
+    fn shows_settings(&self) -> bool {
+        self.local.settings.is_open()
+    }
+
+    /// Whether a text field of the game takes what is typed.
+    pub(crate) fn is_typing(&self) -> bool {
+        !self.shows_settings() && self.runner().game().is_typing()
+    }
+
     pub(crate) fn wants_mouse(&self) -> bool {
-        self.menu.is_none() && !self.runner().by_touch && self.runner().game().wants_mouse()
+        !self.shows_settings() && !self.runner().by_touch && self.runner().game().wants_mouse()
     }
 
     /// The settings screen always has an arrow.
     pub(crate) fn cursor(&self) -> CursorShape {
-        if self.menu.is_some() || self.is_unfocused {
+        if self.shows_settings() || self.is_unfocused {
             CursorShape::Arrow
         } else {
             self.runner().game().cursor()
@@ -136,21 +156,23 @@ impl Session {
     }
 
     pub(crate) fn has_quit(&self) -> bool {
-        self.local.has_quit
+        self.local.has_quit || self.local.settings.has_quit()
     }
 
     pub(crate) fn is_full_screen(&self) -> bool {
-        self.local.preferences.is_full_screen(self.settings())
+        self.local.settings.preferences.is_full_screen(self.settings())
     }
 
     pub(crate) fn set_full_screen(&mut self, is_full_screen: bool) {
-        self.local.preferences.full_screen = Some(is_full_screen);
+        self.local.settings.preferences.full_screen = Some(is_full_screen);
+        self.local.settings.give_to(&mut self.local.runner);
     }
 
     /// Until `may_sound`, the sound device is left closed.
     pub(crate) fn advance(&mut self, seconds: f32, may_sound: bool) {
         if let Some(control) = self.pads.poll(&mut self.local.runner.controls) {
             self.local.runner.by_touch = false;
+            self.local.runner.by_pad = true;
             self.press_menu(&control);
         }
         let local = &mut self.local;
@@ -158,12 +180,16 @@ impl Session {
         local
             .autosave
             .poll(seconds.min(LONGEST_FRAME), &mut local.runner, self.network.is_online());
-        if self.menu.is_some() {
+        if local.settings.is_open() {
             local.runner.release_all();
         }
         let is_networked = self.network.advance(local, seconds);
-        if !is_networked && self.menu.is_none() && !self.is_unfocused {
+        if !is_networked && !local.settings.is_open() && !self.is_unfocused {
             local.runner.advance(seconds);
+        }
+        local.settings.follow(&mut local.runner);
+        if local.runner.take_wish_for_settings() && !local.runner.is_replaying() {
+            local.settings.open(&mut local.runner, &local.document);
         }
         self.flush();
         self.play_sounds(may_sound && !self.is_unfocused && !self.has_quit());
@@ -179,13 +205,7 @@ impl Session {
         } else {
             Vec::new()
         };
-        if self.menu.is_some() {
-            // The music goes on under the settings screen, so that its volume can be judged.
-            sounds.retain(|sound| sound.streamed);
-        }
-        for sound in &mut sounds {
-            sound.gain *= self.local.preferences.gain(sound.streamed);
-        }
+        self.local.settings.adjust_sounds(&mut sounds, self.runner());
         Heard::fit(&mut sounds, self.quality.sound);
         if !sounds.is_empty() || LazyCell::get(&self.mixer).is_some() {
             self.mixer.follow(&sounds);
@@ -193,7 +213,9 @@ impl Session {
     }
 
     pub(crate) fn frame(&mut self) -> Frame<'_> {
-        let menu_key = ["Escape", "F10"].into_iter().find(|key| self.is_unbound(key));
+        let has_own_menu = !self.settings().own_menu.is_empty();
+        let is_free = |key: &&str| !has_own_menu && self.is_unbound(key);
+        let menu_key = ["Escape", "F10"].into_iter().find(is_free);
         let mut curtain = self.network.curtain();
         if curtain.is_none() && self.is_unfocused {
             curtain = Some("Paused".into());
@@ -208,9 +230,9 @@ impl Session {
             .frame(picture, self.quality.picture(self.screen_size), blend)
             .on_device(&self.quality, self.screen_size);
 
-        let mut painter = Painter::new(&mut frame, menu::scale(self.screen_size));
-        if let Some(menu) = &self.menu {
-            menu.draw(&mut painter, &local.preferences, local.document.settings());
+        let mut painter = Painter::new(&mut frame, menu::scale(self.screen_size), local.runner.language());
+        if local.settings.is_open() {
+            local.settings.paint(&mut painter, local.document.settings());
         } else if let Some(text) = curtain {
             painter.dim();
             painter.write(&text, painter.screen(), Align::Centre, Vec4::ONE);

@@ -266,6 +266,7 @@ impl Network {
             )?,
         };
         runner.bindings = local.runner.bindings.take();
+        runner.options = local.runner.options;
         runner.by_touch = local.runner.by_touch;
         local.runner = runner;
         local.picture = None;

@@ -2,8 +2,8 @@
 
 use super::preferences::{Binding, Preferences};
 use crate::painter::{Align, Painter};
-use backlot_document::{AssetKind, Bounds, Document, Entity, FieldKind, Form, InputAction, Settings};
-use glam::{UVec2, Vec2, Vec4, vec2};
+use backlot_document::{AssetKind, Bounds, Document, Entity, FieldKind, InputAction, Language, Settings};
+use glam::{UVec2, Vec2, vec2};
 use std::collections::BTreeSet;
 
 /// In pixels of the built-in font, which the screen is scaled from by a whole number.
@@ -12,7 +12,6 @@ const VALUE_COLUMN: f32 = 150.0;
 const MOST_ROWS: usize = 13;
 /// Leaves room for More, Reset and Back.
 const BINDINGS_PER_PAGE: usize = MOST_ROWS - 3;
-const HIGHLIGHT: Vec4 = Vec4::new(1.0, 0.78, 0.38, 1.0);
 
 #[derive(Clone, Debug, PartialEq)]
 enum Row {
@@ -20,6 +19,7 @@ enum Row {
     Volume,
     Music,
     Effects,
+    Language,
     FullScreen,
     Vsync,
     Controls,
@@ -35,6 +35,8 @@ enum Row {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Response {
     Stay,
+    /// The screen stays too.
+    NextLanguage,
     Resume,
     Quit,
 }
@@ -46,6 +48,8 @@ pub(crate) struct Menu {
     chosen: usize,
     /// The next control is bound to the chosen row.
     is_listening: bool,
+    /// Whether the language is written from right to left.
+    is_mirrored: bool,
 }
 
 fn is_camera(entity: &Entity) -> bool {
@@ -86,23 +90,6 @@ fn bindings(document: &Document) -> Vec<Binding> {
     bindings
 }
 
-/// Such as "Jump", or "Move left".
-fn title(binding: &Binding, action: &InputAction) -> String {
-    let name = binding.action.as_str();
-    if action.negative.is_none() {
-        return Form::label(name);
-    }
-    let (stem, positive, negative) = if let Some(stem) = name.strip_suffix("_x") {
-        (stem, "right", "left")
-    } else if let Some(stem) = name.strip_suffix("_y") {
-        (stem, "up", "down")
-    } else {
-        (name, "+", "-")
-    };
-    let direction = if binding.is_negative { negative } else { positive };
-    format!("{} {direction}", Form::label(stem))
-}
-
 fn first_control(binding: &Binding, action: &InputAction) -> String {
     let controls = match &action.negative {
         Some(negative) if binding.is_negative => negative,
@@ -120,10 +107,14 @@ pub(crate) fn scale(screen: UVec2) -> f32 {
 }
 
 impl Menu {
-    pub(crate) fn new(document: &Document) -> Self {
+    pub(crate) fn new(document: &Document, offers_languages: bool) -> Self {
         let bindings = bindings(document);
         let on_desktop = !cfg!(target_family = "wasm");
-        let mut first = vec![Row::Resume, Row::Volume, Row::Music, Row::Effects, Row::FullScreen];
+        let mut first = vec![Row::Resume, Row::Volume, Row::Music, Row::Effects];
+        if offers_languages {
+            first.push(Row::Language);
+        }
+        first.push(Row::FullScreen);
         if on_desktop {
             first.push(Row::Vsync);
         }
@@ -147,7 +138,12 @@ impl Menu {
             page: 0,
             chosen: 0,
             is_listening: false,
+            is_mirrored: false,
         }
+    }
+
+    pub(crate) fn follow_language(&mut self, code: &str) {
+        self.is_mirrored = Language::is_right_to_left(code);
     }
 
     fn rows(&self) -> &[Row] {
@@ -173,6 +169,7 @@ impl Menu {
         }
         self.chosen = (0..self.rows().len()).find(|row| self.area(*row as f32, screen).contains(at))?;
         let across = (at.x - self.area(0.0, screen).min.x) / scale(screen);
+        let across = if self.is_mirrored { ROW_SIZE.x - across } else { across };
         Some((across - VALUE_COLUMN) / (ROW_SIZE.x - VALUE_COLUMN - 2.0))
     }
 
@@ -207,6 +204,16 @@ impl Menu {
         }
     }
 
+    fn step_level(&self, is_up: bool, preferences: &mut Preferences) {
+        if let Some(level) = self.chosen_level(preferences) {
+            *level = if is_up {
+                (*level).min(9) + 1
+            } else {
+                level.saturating_sub(1)
+            };
+        }
+    }
+
     pub(crate) fn press(&mut self, control: &str, preferences: &mut Preferences, game: &Settings) -> Response {
         if std::mem::take(&mut self.is_listening)
             && let Row::Bind(binding) = &self.rows()[self.chosen]
@@ -222,15 +229,9 @@ impl Menu {
             "Escape" | "F10" | "PadEast" | "PadStart" => return Response::Resume,
             "ArrowUp" | "KeyW" | "PadDPadUp" | "PadLeftStickY+" => self.chosen = (self.chosen + count - 1) % count,
             "ArrowDown" | "KeyS" | "Tab" | "PadDPadDown" | "PadLeftStickY-" => self.chosen = (self.chosen + 1) % count,
-            "ArrowLeft" | "KeyA" | "PadDPadLeft" | "PadLeftStickX-" => {
-                if let Some(level) = self.chosen_level(preferences) {
-                    *level = level.saturating_sub(1);
-                }
-            }
+            "ArrowLeft" | "KeyA" | "PadDPadLeft" | "PadLeftStickX-" => self.step_level(self.is_mirrored, preferences),
             "ArrowRight" | "KeyD" | "PadDPadRight" | "PadLeftStickX+" => {
-                if let Some(level) = self.chosen_level(preferences) {
-                    *level = (*level).min(9) + 1;
-                }
+                self.step_level(!self.is_mirrored, preferences)
             }
             "Enter" | "Space" | "PadSouth" => return self.activate(preferences, game),
             _ => {}
@@ -243,6 +244,7 @@ impl Menu {
         match self.rows()[self.chosen] {
             Row::Resume => return Response::Resume,
             Row::Quit => return Response::Quit,
+            Row::Language => return Response::NextLanguage,
             Row::FullScreen => preferences.full_screen = Some(!preferences.is_full_screen(game)),
             Row::Vsync => preferences.vsync = Some(!preferences.has_vsync(game)),
             Row::Controls | Row::More => self.turn_to(self.page % (self.pages.len() - 1) + 1),
@@ -259,13 +261,14 @@ impl Menu {
         let actions = preferences.bindings(&game.actions);
         painter.dim();
         let heading = if self.page == 0 { "Settings" } else { "Controls" };
-        painter.write(heading, self.area(-2.0, screen), Align::Centre, HIGHLIGHT);
+        painter.write(heading, self.area(-2.0, screen), Align::Centre, painter.accent());
         for (index, row) in self.rows().iter().enumerate() {
             let is_chosen = index == self.chosen;
             let (label, value) = match row {
                 Row::Volume => ("Volume".into(), Value::Level(preferences.volume)),
                 Row::Music => ("Music".into(), Value::Level(preferences.music)),
                 Row::Effects => ("Effects".into(), Value::Level(preferences.effects)),
+                Row::Language => ("Language".into(), Value::Text(painter.language_name().into())),
                 Row::FullScreen => ("Full screen".into(), Value::switch(preferences.is_full_screen(game))),
                 Row::Vsync => ("Vsync".into(), Value::switch(preferences.has_vsync(game))),
                 Row::Reset => ("Reset all".into(), Value::None),
@@ -278,11 +281,12 @@ impl Menu {
                     } else {
                         first_control(binding, action)
                     };
-                    (title(binding, action), Value::Text(control))
+                    (action.title(binding.is_negative), Value::Text(control))
                 }
                 Row::Resume | Row::Controls | Row::Quit | Row::More | Row::Back => (format!("{row:?}"), Value::None),
             };
-            draw_row(painter, self.area(index as f32, screen), is_chosen, &label, &value);
+            let area = self.area(index as f32, screen);
+            draw_row(painter, area, self.is_mirrored, is_chosen, &label, &value);
         }
     }
 }
@@ -301,27 +305,31 @@ impl Value {
     }
 }
 
-fn draw_row(painter: &mut Painter, area: Bounds, is_chosen: bool, label: &str, value: &Value) {
+fn draw_row(painter: &mut Painter, area: Bounds, is_mirrored: bool, is_chosen: bool, label: &str, value: &Value) {
     let scale = painter.scale();
-    let color = if is_chosen { HIGHLIGHT } else { Vec4::ONE };
-    let indented = |by: f32| Bounds {
-        min: area.min + Vec2::X * by * scale,
-        ..area
+    let color = if is_chosen { painter.accent() } else { painter.ink() };
+    // The part between two distances from where the row begins.
+    let part = |from: f32, to: f32| {
+        let x_at = |by: f32| {
+            if is_mirrored {
+                area.max.x - by * scale
+            } else {
+                area.min.x + by * scale
+            }
+        };
+        Bounds::spanning(area.min.with_x(x_at(from)), area.max.with_x(x_at(to)))
     };
-    let shortened = |text: &str, most| text.chars().take(most).collect::<String>();
-    painter.fill(area, Vec4::ONE.with_w(if is_chosen { 0.14 } else { 0.0 }));
-    painter.write(&shortened(label, 18), indented(4.0), Align::Left, color);
+    let align = if is_mirrored { Align::Right } else { Align::Left };
+    painter.fill(area, painter.ink().with_w(if is_chosen { 0.14 } else { 0.0 }));
+    painter.write_line(label, part(4.0, VALUE_COLUMN - 2.0), align, color);
     match value {
         Value::None => {}
-        Value::Text(text) => painter.write(&shortened(text, 15), indented(VALUE_COLUMN), Align::Left, color),
+        Value::Text(text) => painter.write_line(text, part(VALUE_COLUMN, ROW_SIZE.x), align, color),
         Value::Level(level) => {
             for tenth in 0..10 {
-                let min = indented(VALUE_COLUMN).min + vec2(f32::from(tenth) * 12.0, 3.0) * scale;
-                let max = min + vec2(10.0, 8.0) * scale;
-                painter.fill(
-                    Bounds { min, max },
-                    color.with_w(if tenth < *level { 1.0 } else { 0.2 }),
-                );
+                let start = VALUE_COLUMN + f32::from(tenth) * 12.0;
+                let block = Bounds::centred(part(start, start + 10.0).centre(), vec2(10.0, 8.0) * scale);
+                painter.fill(block, color.with_w(if tenth < *level { 1.0 } else { 0.2 }));
             }
         }
     }

@@ -2,3 +2,4 @@
 
 pub(crate) mod menu;
 pub(crate) mod preferences;
+pub(crate) mod screen;

@@ -1,6 +1,7 @@
 //! What a player has chosen on the settings screen.
 
 use backlot_document::{InputAction, Settings};
+use backlot_sim::Options;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -97,10 +98,31 @@ impl Preferences {
         self.vsync.unwrap_or(game.vsync)
     }
 
-    pub(crate) fn gain(&self, is_music: bool) -> f32 {
-        // Squared, the steps sound about even.
-        let level = |tenths: u8| (f32::from(tenths.min(10)) / 10.0).powi(2);
-        level(self.volume) * level(if is_music { self.music } else { self.effects })
+    /// Those that a game's own sliders and toggles show.
+    pub(crate) fn options(&self, game: &Settings) -> Options {
+        Options {
+            volume: self.volume,
+            music: self.music,
+            effects: self.effects,
+            full_screen: self.is_full_screen(game),
+            vsync: self.has_vsync(game),
+        }
+    }
+
+    /// What has never been chosen goes on following the game's settings.
+    pub(crate) fn take_changes(&mut self, old: Options, new: Options) {
+        if old == new {
+            return;
+        }
+        self.volume = new.volume;
+        self.music = new.music;
+        self.effects = new.effects;
+        if new.full_screen != old.full_screen {
+            self.full_screen = Some(new.full_screen);
+        }
+        if new.vsync != old.vsync {
+            self.vsync = Some(new.vsync);
+        }
     }
 
     pub(crate) fn bindings(&self, actions: &[InputAction]) -> Vec<InputAction> {

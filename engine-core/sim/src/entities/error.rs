@@ -26,6 +26,8 @@ pub(crate) enum ActionError {
         "{0} would pass the limit of {MOST_ITEMS} items, {MOST_TEXT} letters, or {DEEPEST_VALUE} lists within each other"
     )]
     TooLarge(String),
+    #[error("the conversation has no such choice; it offers {0}")]
+    NoChoice(usize),
     #[error("{0} follows a path, and cannot be moved off it; move the Path, or remove its Follow path")]
     OnAPath(String),
     #[error("{0} cannot go under itself")]

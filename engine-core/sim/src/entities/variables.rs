@@ -5,7 +5,8 @@ use super::writes::assign;
 use crate::state::{Event, Sim};
 use crate::variable::Variable;
 use backlot_document::components::{Assignment, Declaration, Rules, Trigger, Variables};
-use backlot_document::{AssetKind, ComponentType, Entity, Field, FieldKind, Id};
+use backlot_document::{AssetKind, ComponentType, Entity, Expressions, Field, FieldKind, Id, Language};
+use backlot_world::text::Wording;
 use serde_json::Value;
 
 fn declaration<'a>(entity: &'a Entity, name: &str) -> Option<&'a Declaration> {
@@ -114,9 +115,12 @@ impl Sim {
             .is_some_and(|value| value.is_on())
     }
 
-    /// Whether it is on, or none is named.
-    pub(crate) fn allows(&self, this: Id, name: &str) -> bool {
-        name.is_empty() || self.is_on(this, name)
+    /// Whether an Only when or a Shown when is met: by its expression, or else by its variable if it names one.
+    pub(crate) fn allows(&self, this: Id, variable: &str, expressions: &Expressions) -> bool {
+        match expressions.iter().next() {
+            Some((_, expression)) => self.state.holding.contains(&(this, expression.key())),
+            None => variable.is_empty() || self.is_on(this, variable),
+        }
     }
 
     /// Changes such a variable, if it has been declared. One that is on or off stays one.
@@ -144,8 +148,33 @@ impl Sim {
 
     /// A text with the variables and the cells of tables that it names in braces.
     pub(crate) fn fill_in(&self, this: Option<Id>, text: &str) -> String {
-        let value_of = |name: &str| Some(self.variable(this, name)?.to_string());
-        backlot_world::frame::fill_in(text, self.world.assets(), value_of)
+        let variable = &|name: &str| self.variable(this, name);
+        Wording {
+            variable,
+            ..Wording::of(self.world.assets())
+        }
+        .fill_in(text)
+    }
+
+    /// The same for a player to read, in the game's language.
+    pub(crate) fn worded(&self, this: Option<Id>, player: Option<u8>, text: &str) -> String {
+        let wording = Wording {
+            assets: self.world.assets(),
+            language: self.language(),
+            player: Some(player.unwrap_or(1)),
+            guards_brackets: true,
+            variable: &|name| self.variable(this, name),
+        };
+        wording.fill_in(text)
+    }
+
+    /// The code of the one that the game is played in.
+    pub(crate) fn language(&self) -> &str {
+        let assets = self.world.assets();
+        match self.state.variables.get(Language::VARIABLE) {
+            Some(Variable::Text(code)) if assets.language(code).is_some() => code,
+            _ => &assets.settings().language,
+        }
     }
 
     /// What a script reaches as `entity.name`: a value that has been set, a declared variable, or a field of its script.

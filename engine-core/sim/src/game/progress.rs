@@ -19,8 +19,8 @@ use crate::systems::feel::Signals;
 use crate::systems::rules::{self, RuleRunner};
 use crate::systems::{expressions, parameters, scripts, ui};
 use crate::variable::Variable;
-use backlot_document::components::{Device, Widget};
-use backlot_document::{Aabb, Document, Entity, Id};
+use backlot_document::components::Device;
+use backlot_document::{Aabb, Document, Id};
 use backlot_world::World;
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -188,9 +188,9 @@ impl Game {
         self.sim.state.variables.is_on(variable)
     }
 
-    /// Whether a screen box's own Shown when lets it show.
-    pub fn is_box_on(&self, entity: &Entity, widget: &Widget) -> bool {
-        ui::is_turned_on(&self.sim, entity, widget)
+    /// The code of the one that it is played in.
+    pub fn language(&self) -> &str {
+        self.sim.language()
     }
 
     /// What scripts have printed in the last step, and what has gone wrong in it.
@@ -254,7 +254,7 @@ impl Game {
     }
 
     /// The player at this machine, in a network game.
-    pub(crate) fn viewer(&self) -> Option<u8> {
+    pub fn viewer(&self) -> Option<u8> {
         self.sim.setup.viewer
     }
 
@@ -282,7 +282,7 @@ impl Game {
     }
 
     /// Whether a field takes what is typed at this machine.
-    pub(crate) fn is_typing(&self) -> bool {
+    pub fn is_typing(&self) -> bool {
         ui::fields_typed_in(&self.sim).next().is_some()
     }
 

@@ -14,9 +14,11 @@ use crate::systems::behaviours::{self, Guns};
 use crate::systems::bodies::Bodies;
 use crate::systems::cameras::Cameras;
 use crate::systems::characters::Characters;
+use crate::systems::dialogue::Conversations;
 use crate::systems::drawing::Drawing;
 use crate::systems::effects::Effects;
 use crate::systems::feel::{Control, Cursors, EarlyPresses, Flashes, Signals};
+use crate::systems::gates::Gates;
 use crate::systems::grid::GridMovers;
 use crate::systems::leading::Leading;
 use crate::systems::motion::{Carried, Facings, Journeys, Tweens};
@@ -26,7 +28,7 @@ use crate::systems::sprites::Sprites;
 use crate::systems::tags::TagIndex;
 use crate::systems::touching::Touching;
 use crate::systems::trails::Trails;
-use crate::systems::ui::{Menus, Speech, Visibility};
+use crate::systems::ui::{Menus, Speech};
 use crate::systems::watching::Watching;
 use std::sync::LazyLock;
 
@@ -60,6 +62,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<StoppedScripts>(),
         Registration::of::<RuleRunner>(),
         Registration::of::<Menus>(),
+        Registration::of::<Conversations>(),
         Registration::of::<Control>(),
         Registration::of::<Cursors>(),
         Registration::of::<Flashes>(),
@@ -68,7 +71,7 @@ pub(super) static SYSTEMS: LazyLock<Registry> = LazyLock::new(|| {
         Registration::of::<Trails>(),
         Registration::of::<Drawing>(),
         Registration::of::<Audio>(),
-        Registration::of::<Visibility>(),
+        Registration::of::<Gates>(),
         Registration::of::<Speech>(),
         Registration::of::<Settling>(),
         Registration::of::<Memory>(),

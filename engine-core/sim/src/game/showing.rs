@@ -10,9 +10,12 @@ use crate::systems::cameras::{Cameras, camera_of, is_split, looked_out_of};
 use crate::systems::characters::{Characters, solid_of};
 use crate::systems::effects::{self, Effects};
 use crate::systems::feel;
+use crate::systems::ui::Viewer;
 use crate::systems::ui::{self, LiveUi, Pane};
+use backlot_document::Entity;
 use backlot_document::components::{Anchor, CursorShape, Fire, ScreenEffect, ScreenText, Traits, Widget};
 use backlot_document::{Aabb, Bounds, Color, Id, IdSource, Image, PixelRect};
+use backlot_world::screen::{self, UiState};
 use backlot_world::{Frame, Inset, Layout, Particle, Piece, View, World, frame};
 use glam::{UVec2, Vec2, Vec4};
 
@@ -37,7 +40,12 @@ impl Game {
 
     /// What the game's window shows of a picture that [`Game::show`] has brought to `blend`.
     pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
+        self.frame_for(picture, size, blend, Viewer::default())
+    }
+
+    pub(crate) fn frame_for<'a>(&self, picture: &'a World, size: UVec2, blend: f32, viewer: Viewer) -> Frame<'a> {
         let sim = &self.sim;
+        let live = LiveUi::new(sim, Some(viewer));
         let blend = sim.state.pace.blend(blend);
         let first = viewers(sim).iter().next();
         let mut window = if is_split(sim) {
@@ -56,15 +64,15 @@ impl Game {
         window.seconds = seconds(sim);
         let panes: Vec<_> = ui::panes(sim, size)
             .into_iter()
-            .map(|pane| add_pane(sim, &mut window, picture, pane, blend))
+            .map(|pane| add_pane(live, &mut window, picture, pane, blend))
             .collect();
-        let layout = ui::window_layout(sim, picture, size, viewers(sim));
-        self.add_screen_ui(picture, &mut window, &layout);
+        let (layout, live) = ui::window_layout(live, picture, size, viewers(sim));
+        frame::add_screen_ui(picture, &mut window, &layout, &live);
         // They show the other insets, which must be drawn before them.
         window.insets.extend(panes);
         let crosshair = if is_split(sim) { None } else { crosshair(sim, first) };
         for text in speech(sim).into_iter().chain(crosshair) {
-            add_text(&mut window, picture, &layout, &text);
+            add_text(&mut window, picture, &layout, &text, live);
         }
         if let Some(effect) = sim.get::<Scenes>().effect() {
             window.take_effect(&effect);
@@ -85,24 +93,25 @@ impl Game {
         }
     }
 
-    /// Draws the boxes of a layout with this game's values in them.
-    pub fn add_screen_ui<'a>(&self, picture: &'a World, to: &mut Frame<'a>, layout: &Layout) {
-        frame::add_screen_ui(
-            picture,
-            to,
-            layout,
-            &LiveUi {
-                sim: &self.sim,
-                pulls: &[],
-            },
-        );
+    /// What its boxes go by, for a view of them in which some show whatever they wait for.
+    pub fn ui_state<'a>(&'a self, is_wanted: &'a dyn Fn(&Entity) -> bool) -> impl UiState + 'a {
+        LiveUi {
+            is_wanted: Some(is_wanted),
+            ..LiveUi::new(&self.sim, Some(Viewer::default()))
+        }
+    }
+
+    /// Where the field is that is typed in, in a picture of some size.
+    pub fn typed_field(&self, size: UVec2) -> Option<Bounds> {
+        let field = ui::fields_typed_in(&self.sim).next()?;
+        let layout = screen::layout(&self.sim.world, size, &self.ui_state(&|_| false));
+        let placed = layout.boxes.iter().find(|placed| placed.id == field)?;
+        Some(layout.in_pixels(placed.bounds))
     }
 
     /// The touch controls that can be used now, with what is in them.
     pub(crate) fn touch_layout(&self, picture: &World, size: UVec2) -> Layout {
-        let mut layout = frame::layout(picture, size, |entity, widget| {
-            ui::is_turned_on(&self.sim, entity, widget)
-        });
+        let mut layout = screen::layout(picture, size, &self.ui_state(&|_| false));
         let has_menu = ui::has_menu(&self.sim);
         let is_in_control = |id| {
             picture
@@ -114,19 +123,12 @@ impl Game {
         layout
     }
 
-    /// `pulls` are the controls that have a finger on them, each with where that is.
-    pub(crate) fn add_touch_controls<'a>(
-        &self,
-        to: &mut Frame<'a>,
-        picture: &'a World,
-        size: UVec2,
-        pulls: &[(Id, Vec2)],
-    ) {
+    pub(crate) fn add_touch_controls<'a>(&self, to: &mut Frame<'a>, picture: &'a World, size: UVec2, viewer: Viewer) {
         frame::add_boxes(
             picture,
             to,
             &self.touch_layout(picture, size),
-            &LiveUi { sim: &self.sim, pulls },
+            &LiveUi::new(&self.sim, Some(viewer)),
         );
     }
 
@@ -166,12 +168,13 @@ fn view_of<'a>(sim: &Sim, player: Option<u8>, picture: &'a World, size: UVec2, b
 
 /// Gives a pane its place in the window, and returns what is to be drawn there.
 fn add_pane<'a>(
-    sim: &Sim,
+    live: LiveUi,
     window: &mut Frame<'a>,
     picture: &'a World,
     pane: Pane,
     blend: f32,
 ) -> (Inset<'a>, Frame<'a>) {
+    let sim = live.sim;
     let player = Some(pane.player);
     let mut view = view_of(sim, player, picture, pane.size, blend);
     // The others must see its character, so that cannot be hidden.
@@ -180,10 +183,10 @@ fn add_pane<'a>(
     {
         spatial.viewpoint.see_past_body();
     }
-    let layout = pane.layout(sim, picture);
-    frame::add_boxes(picture, &mut view, &layout, &LiveUi { sim, pulls: &[] });
+    let (layout, live) = pane.layout(live, picture);
+    frame::add_boxes(picture, &mut view, &layout, &live);
     if let Some(text) = crosshair(sim, player) {
-        add_text(&mut view, picture, &layout, &text);
+        add_text(&mut view, picture, &layout, &text, live);
     }
     if let Some(effect) = sim.get::<Scenes>().effect() {
         view.take_effect(&ScreenEffect { fade: 0.0, ..effect });
@@ -204,17 +207,21 @@ fn add_pane<'a>(
     (Inset::Box(id), view)
 }
 
-fn add_text<'a>(to: &mut Frame<'a>, picture: &'a World, layout: &Layout, text: &ScreenText) {
+fn add_text<'a>(to: &mut Frame<'a>, picture: &'a World, layout: &Layout, settings: &ScreenText, live: LiveUi) {
     let area = layout.in_pixels(layout.screen.grown(-6.0));
     let scale = layout.scale * picture.assets().settings().ui_height / 180.0;
-    to.screen.push(Piece::Text(frame::text_piece(
-        picture,
-        text,
-        text.text.clone(),
-        area,
+    let control_of = |action: &str| live.control(picture, action);
+    let words = settings.text.clone();
+    let mut text = screen::text_of(
+        picture.assets(),
+        settings,
+        words,
+        live.sim.language(),
         scale,
-        1.0,
-    )));
+        &control_of,
+    );
+    text.area = area;
+    to.screen.push(Piece::Text(text));
 }
 
 /// With its hotspot.
@@ -277,6 +284,7 @@ fn speech(sim: &Sim) -> Option<ScreenText> {
     Some(ScreenText {
         text: said.to_string(),
         align: Anchor::Bottom,
+        style: backlot_document::components::TextStyle::Body,
         ..ScreenText::default()
     })
 }

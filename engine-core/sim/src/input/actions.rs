@@ -11,6 +11,13 @@ pub struct Pointer {
     pub screen: glam::UVec2,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub down: bool,
+    /// 1 in a tick in which the wheel turns up, and -1 down.
+    #[serde(default, skip_serializing_if = "is_still")]
+    pub wheel: i8,
+}
+
+fn is_still(wheel: &i8) -> bool {
+    *wheel == 0
 }
 
 /// The actions that are held during one tick, and the axes that are not at rest. Both are sorted by name.
@@ -58,6 +65,7 @@ impl Input {
     pub fn with_pointer(self, pointer: Option<Pointer>) -> Self {
         let usable = |pointer: Pointer| Pointer {
             screen: pointer.screen.clamp(glam::UVec2::ONE, glam::UVec2::splat(1 << 15)),
+            wheel: pointer.wheel.signum(),
             ..pointer
         };
         Self {

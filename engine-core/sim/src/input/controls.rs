@@ -205,6 +205,7 @@ impl Controls {
             at: at.as_ivec2(),
             screen,
             down,
+            wheel: i8::from(self.peaks.contains_key("wheelup")) - i8::from(self.peaks.contains_key("wheeldown")),
         });
         let mut input = if share.left {
             Input::default().with_pointer(pointer).with_typed(&self.typed)

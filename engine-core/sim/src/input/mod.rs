@@ -2,9 +2,12 @@
 
 mod actions;
 mod controls;
+mod options;
 mod turn;
 
 pub use actions::{Input, Pointer};
 pub use controls::Controls;
+pub(crate) use options::Adjustment;
+pub use options::Options;
 pub(crate) use turn::Inputs;
 pub use turn::{Players, Turn, Unsaved};

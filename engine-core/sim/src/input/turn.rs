@@ -122,7 +122,8 @@ impl Turn {
             ..Self::default()
         };
         self.inputs().fold(turn, |turn, (player, input)| {
-            turn.with(player, input.clone().with_typed(""))
+            let pointer = input.pointer.map(|pointer| super::Pointer { wheel: 0, ..pointer });
+            turn.with(player, input.clone().with_typed("").with_pointer(pointer))
         })
     }
 

@@ -36,6 +36,10 @@ pub struct Runner {
     pub bindings: Option<Vec<InputAction>>,
     /// Whether the touch controls are shown. A touch turns it on.
     pub by_touch: bool,
+    /// Whether texts name a gamepad's buttons, and not keys.
+    pub by_pad: bool,
+    /// The game's sliders and toggles show and change these.
+    pub options: crate::input::Options,
     /// Where several sides of a network game hear the same controls: which share of those is its own, and of how many.
     pub share: (usize, usize),
     #[cfg(feature = "debugger")]
@@ -58,6 +62,8 @@ pub struct Runner {
     requests: Vec<Request>,
     rumbles: Vec<Rumble>,
     has_quit: bool,
+    wants_settings: bool,
+    presses_own_menu: bool,
     status: Option<String>,
     /// What storage has to tell the game in its next step.
     unsaved: Vec<Unsaved>,
@@ -78,6 +84,8 @@ impl Runner {
             controls: Controls::default(),
             bindings: None,
             by_touch: false,
+            by_pad: false,
+            options: Default::default(),
             share: (0, 1),
             #[cfg(feature = "debugger")]
             debugger: debugger::Debugger::default(),
@@ -95,6 +103,8 @@ impl Runner {
             requests: Vec::new(),
             rumbles: Vec::new(),
             has_quit: false,
+            wants_settings: false,
+            presses_own_menu: false,
             status: None,
             unsaved: Vec::new(),
             lasting: BTreeMap::new(),
@@ -153,10 +163,15 @@ impl Runner {
 
     /// The game's [frame](Game::frame), under the touch controls if those are shown.
     pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
-        let mut frame = self.game.frame(picture, size, blend);
+        let viewer = crate::systems::ui::Viewer {
+            options: self.options,
+            bindings: self.bindings.as_deref(),
+            is_on_pad: self.by_pad,
+            pulls: &self.fingers.pulls(),
+        };
+        let mut frame = self.game.frame_for(picture, size, blend, viewer);
         if self.by_touch {
-            self.game
-                .add_touch_controls(&mut frame, picture, size, &self.fingers.pulls());
+            self.game.add_touch_controls(&mut frame, picture, size, viewer);
         }
         frame
     }
@@ -202,6 +217,9 @@ impl Runner {
             *first = self
                 .fingers
                 .add_to(std::mem::take(first), &self.game, &settings.actions);
+            if std::mem::take(&mut self.presses_own_menu) {
+                *first = std::mem::take(first).with(&settings.own_menu);
+            }
         }
         inputs
     }

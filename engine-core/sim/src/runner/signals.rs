@@ -1,4 +1,4 @@
-//! What the steps of a run have asked of this machine: to rumble its gamepads, and to quit.
+//! What the steps of a run have asked of this machine: to rumble its gamepads, to change or open its settings, and to quit.
 
 use super::Runner;
 use backlot_document::components::Device;
@@ -24,6 +24,11 @@ impl Runner {
         let game = self.confirmed();
         let signals = game.signals();
         let has_quit = signals.quits(game.viewer());
+        let opens_settings = signals.opens_settings(game.viewer());
+        let mut options = self.options;
+        for (setting, adjustment) in signals.adjustments(game.viewer()) {
+            options.adjust(setting, adjustment);
+        }
         let rumbles = signals.rumbles().iter().map(|order| Rumble {
             pads: self.pads_of(order.player),
             strength: order.strength,
@@ -33,6 +38,35 @@ impl Runner {
         self.rumbles.extend(rumbles);
         self.rumbles.truncate(MOST_WAITING);
         self.has_quit |= has_quit;
+        self.wants_settings |= opens_settings;
+        self.options = options;
+    }
+
+    /// Whether a rule or a script has opened the settings screen since this was last asked.
+    pub fn take_wish_for_settings(&mut self) -> bool {
+        std::mem::take(&mut self.wants_settings)
+    }
+
+    /// Presses the action that opens the game's own menu, in its next step. Returns whether it has one.
+    pub fn press_own_menu(&mut self) -> bool {
+        self.presses_own_menu = !self.game.world().assets().settings().own_menu.is_empty();
+        self.presses_own_menu
+    }
+
+    /// Has the game go on in another language from its next step.
+    pub fn choose_language(&mut self, code: &str) {
+        self.lasting.insert(
+            backlot_document::Language::VARIABLE.into(),
+            crate::Variable::Text(code.into()),
+        );
+    }
+
+    /// The code of the game's language, or of the one that has been chosen since its last step.
+    pub fn language(&self) -> &str {
+        match self.lasting.get(backlot_document::Language::VARIABLE) {
+            Some(crate::Variable::Text(code)) => code,
+            _ => self.game.language(),
+        }
     }
 
     /// Those of a player, or with none of all who play at this machine.

@@ -4,7 +4,7 @@ use crate::input::Unsaved;
 use crate::state::{Event, Note, Scope, Sim, Stage, Step, System};
 use crate::variable::{Variable, numbered};
 use backlot_document::components::{PlayerSlot, Trigger};
-use backlot_document::{Renamed, Settings};
+use backlot_document::{Language, Renamed, Settings};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,10 +55,16 @@ impl Saves {
 
 /// A name with a `#` stands for one of each player.
 fn lasting_names(settings: &Settings) -> impl Iterator<Item = Cow<'_, str>> {
-    settings.lasting.iter().flat_map(|name| {
-        let players = if name.ends_with('#') { PlayerSlot::MOST } else { 1 };
-        (1..=players).map(move |player| numbered(name, || Some(player)))
-    })
+    let language = settings.languages.first().map(|_| Language::VARIABLE);
+    settings
+        .lasting
+        .iter()
+        .map(String::as_str)
+        .chain(language)
+        .flat_map(|name| {
+            let players = if name.ends_with('#') { PlayerSlot::MOST } else { 1 };
+            (1..=players).map(move |player| numbered(name, || Some(player)))
+        })
 }
 
 fn is_lasting(settings: &Settings, name: &str) -> bool {

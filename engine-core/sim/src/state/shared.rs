@@ -33,6 +33,8 @@ pub(crate) struct SharedState {
     /// Those of `variables` that are the scene's, each with the game's value that it hides.
     pub scene_variables: BTreeMap<String, Option<Variable>>,
     pub entity_variables: EntityVariables,
+    /// The Only when and Shown when expressions that held as the last step ended, each as its entity and its key.
+    pub holding: BTreeSet<(Id, Id)>,
     /// Those that rules and scripts have yet to hear of.
     pub events: Vec<Event>,
 }

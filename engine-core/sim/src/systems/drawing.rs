@@ -3,7 +3,6 @@
 use super::{behaviours, effects, trails};
 use crate::session::players::owner;
 use crate::state::{Showing, Sim, Stage, Step, System};
-use crate::variable::numbered_text;
 
 use backlot_document::components::WorldText;
 use backlot_world::drawing::{LiveDrawing, Sketch};
@@ -39,10 +38,16 @@ impl System for Drawing {
             sketches: sim.get::<Self>().sketches.clone(),
             ..LiveDrawing::default()
         };
+        let is_translated = sim.world.assets().language(sim.language()).is_some();
+        if is_translated {
+            drawing.language = sim.language().into();
+        }
         for (entity, text) in picture.all::<WorldText>() {
-            if text.text.contains('{') {
-                let template = numbered_text(&text.text, || owner(sim, entity.id));
-                drawing.words.insert(entity.id, sim.fill_in(Some(entity.id), &template));
+            if text.text.contains('{') || is_translated {
+                drawing.words.insert(
+                    entity.id,
+                    sim.worded(Some(entity.id), owner(sim, entity.id), &text.text),
+                );
             }
         }
         for slash in behaviours::slashes(sim, picture) {

@@ -41,6 +41,8 @@ pub(crate) mod drawing;
 
 pub(crate) mod sprites;
 
+pub(crate) mod dialogue;
+
 pub(crate) mod actions;
 
 mod hearing;
@@ -49,7 +51,7 @@ pub(crate) mod scripts;
 
 pub(crate) mod expressions;
 
-mod gates;
+pub(crate) mod gates;
 
 pub(crate) mod rules;
 

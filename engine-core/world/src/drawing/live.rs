@@ -46,7 +46,9 @@ pub enum Sketch {
 
 #[derive(Clone, Debug, Default)]
 pub struct LiveDrawing {
-    /// Of each text that has variables in it.
+    /// The code of the one that the game is played in.
+    pub language: String,
+    /// Of each text that has variables in it, or is translated.
     pub words: BTreeMap<Id, String>,
     pub trails: BTreeMap<Id, Ribbon>,
     /// Of the entities that have left a trail or particles in a 2D scene, and are now gone or hidden.

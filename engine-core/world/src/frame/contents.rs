@@ -3,8 +3,9 @@
 use crate::drawing::Point;
 use crate::lighting::Lighting;
 use crate::space::{Space, Viewpoint};
+use crate::text::Text;
 use backlot_document::components::{BlendMode, Environment, Light, TileLayer};
-use backlot_document::{Blob, Bounds, Color, Component, Document, Id, Image, PixelRect, Quality, Tiles};
+use backlot_document::{Bounds, Color, Component, Document, Id, Image, PixelRect, Quality, Tiles};
 use glam::{Affine2, Affine3A, BVec2, UVec2, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -178,7 +179,7 @@ pub enum Figure<'a> {
     /// Three points for each.
     Triangles(Vec<Point>),
     Text {
-        text: Text<'a>,
+        text: Box<Text<'a>>,
         /// From the text's own space to the scene.
         place: Affine3A,
         on_top: bool,
@@ -244,49 +245,6 @@ impl Item<'_> {
     }
 }
 
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Font<'a> {
-    /// The built-in one.
-    Pixels,
-    /// With the letter of each frame; none stands for ASCII.
-    Sheet(&'a Image, String),
-    /// With the images of its pages, where the project has them.
-    Bitmap(&'a backlot_document::BitmapFont, Vec<Option<&'a Image>>),
-    Outlines(&'a Blob),
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Text<'a> {
-    pub text: String,
-    /// How many of its letters are drawn. The rest still take their room.
-    pub shown: usize,
-    pub area: Bounds,
-    /// How far across and down its area it stands.
-    pub align: Vec2,
-    pub height: f32,
-    pub color: Vec4,
-    pub outline: Vec4,
-    pub font: Font<'a>,
-}
-
-impl Text<'_> {
-    /// In the built-in font.
-    pub fn plain(text: String, area: Bounds, align: Vec2, height: f32, color: Vec4) -> Self {
-        Self {
-            text,
-            shown: usize::MAX,
-            area,
-            align,
-            height,
-            color,
-            outline: Vec4::W,
-            font: Font::Pixels,
-        }
-    }
-}
-
 /// A part of the screen UI. Lengths are the picture's pixels.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -309,6 +267,8 @@ pub enum Piece<'a> {
         tint: Vec4,
     },
     Text(Text<'a>),
+    /// The pieces after it show only within this, or with `None` anywhere.
+    Clip(Option<Bounds>),
 }
 
 /// What another camera's picture is for.

@@ -1,8 +1,8 @@
 //! The items for the shapes, lines, texts, trails and particles of a 2D scene.
 
-use super::contents::{Corner, Item, ParticlesItem, Text, TextItem, TrianglesItem, View};
-use super::screen_ui::font_of;
-use super::template::fill_in;
+use super::contents::{Corner, Item, ParticlesItem, TextItem, TrianglesItem, View};
+use crate::text::{Font, Text, Wording};
+
 use crate::drawing::{Painter, Point, Sketch, line_extent, shape_extent, text_extent};
 use crate::extent::shader_of;
 use crate::world::World;
@@ -50,7 +50,7 @@ impl Pose {
 pub(super) fn words_of(world: &World, id: Id, text: &WorldText) -> String {
     match world.drawing.words.get(&id) {
         Some(words) => words.clone(),
-        None => fill_in(&text.text, world.assets(), |_| None),
+        None => Wording::of(world.assets()).fill_in(&text.text),
     }
 }
 
@@ -66,21 +66,16 @@ pub(super) fn world_text<'a>(world: &'a World, settings: &WorldText, words: Stri
     let color = settings.color.to_unit() * tint;
     // An outline is the letters drawn several times over, and lies under them too, so it must fade sooner than they do.
     let outline_cover = 1.0 - (1.0 - color.w * color.w).max(0.0).sqrt().sqrt();
-    Text {
-        text: words,
-        shown: usize::MAX,
-        area: Bounds::spanning(vec2(-align.x * width, 0.0), vec2((1.0 - align.x) * width, 0.0)),
-        align,
-        height: settings.size,
-        color,
-        outline: settings.outline.to_unit() * tint.with_w(outline_cover),
-        font: font_of(
-            world.assets(),
-            settings.font.as_ref(),
-            settings.sheet.as_ref(),
-            &settings.letters,
-        ),
-    }
+    let area = Bounds::spanning(vec2(-align.x * width, 0.0), vec2((1.0 - align.x) * width, 0.0));
+    let mut text = Text::plain(words, area, align, settings.size, color);
+    text.outline = settings.outline.to_unit() * tint.with_w(outline_cover);
+    let font = Font::of(
+        world.assets(),
+        settings.font.as_ref(),
+        settings.sheet.as_ref(),
+        &settings.letters,
+    );
+    text.in_font(font, world.assets(), &world.drawing.language)
 }
 
 pub(super) struct Drawings<'a> {

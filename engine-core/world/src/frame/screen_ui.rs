@@ -1,56 +1,20 @@
 //! The pieces that the boxes of the screen UI are drawn as.
 
 use super::camera::{first_frame, frame_filling};
-use super::contents::{Font, Frame, Inset, Piece, Text};
-use super::layout::{Layout, layout};
-use super::template::fill_in;
+use super::contents::{Frame, Inset, Piece};
+use crate::screen::{AsDesigned, BoxWords, Layout, Placed, UiState, layout, text_of, value_area};
+use crate::text::Text;
 use crate::world::World;
 use backlot_document::components::{
-    Bar, Button, CameraView, Monitor, ScreenImage, ScreenText, TouchButton, TouchStick, Traits,
+    Bar, Button, CameraView, ImageStyle, Monitor, ScreenImage, ScreenText, TouchButton, TouchStick, Widget,
 };
-use backlot_document::{AssetPath, Bounds, Color, Document, Entity, Id, Image, PixelRect};
+use backlot_document::{AssetKind, AssetPath, Bounds, Color, Entity, Id, Image, PixelRect};
 use glam::{UVec2, Vec2, Vec4, uvec2, vec2};
 
 const MOST_INSETS: usize = 8;
 const LARGEST_INSET: u32 = 2048;
 const MOST_ICONS: f32 = 200.0;
-
-/// What the boxes show. `player` is who a `#` stands for in what belongs to nobody.
-pub trait UiState {
-    /// `None` unless the button is pointed at or chosen.
-    fn button_is_down(&self, _button: Id) -> Option<bool> {
-        None
-    }
-
-    /// Where a finger is on a touch control: from its middle, right and down, up to 1 at the rim.
-    fn pull_on(&self, _control: Id) -> Option<Vec2> {
-        None
-    }
-
-    fn bar_value(&self, _id: Id, bar: &Bar, _player: Option<u8>) -> f32 {
-        bar.full * 2.0 / 3.0
-    }
-
-    /// With the first values of the variables that are declared.
-    fn text(&self, world: &World, id: Id, text: &ScreenText, _player: Option<u8>) -> String {
-        let first_value = |name: &str| {
-            let of_entity = world.scene().declarer(id, name).map(|(_, declared)| declared);
-            let declared = of_entity.or_else(|| world.shared_declaration(name))?;
-            Some(declared.first_value().to_string()).filter(|value| !value.is_empty())
-        };
-        fill_in(&text.text, world.assets(), first_value)
-    }
-
-    /// How many letters of a text show.
-    fn revealed(&self, _text: Id) -> usize {
-        usize::MAX
-    }
-}
-
-/// The screen UI without a game.
-pub struct AsDesigned;
-
-impl UiState for AsDesigned {}
+const BEHIND_MODAL: Color = Color([0, 0, 0, 0x70]);
 
 type Picture<'a> = (&'a Image, PixelRect);
 
@@ -84,19 +48,26 @@ fn nine_slices(rect: PixelRect, border: u32, scale: f32, area: Bounds) -> Vec<(P
 }
 
 /// Adds the pieces of one box to a frame.
-struct BoxPainter<'a, 'b> {
-    world: &'a World,
-    frame: &'b mut Frame<'a>,
-    state: &'b dyn UiState,
-    layout: &'b Layout,
-    entity: &'a Entity,
-    area: Bounds,
-    opacity: f32,
+pub(super) struct BoxPainter<'a, 'b> {
+    pub world: &'a World,
+    pub frame: &'b mut Frame<'a>,
+    pub state: &'b dyn UiState,
+    pub layout: &'b Layout,
+    pub entity: &'a Entity,
+    pub placed: &'b Placed,
+    /// In the picture's pixels.
+    pub area: Bounds,
 }
 
 impl<'a> BoxPainter<'a, '_> {
     fn paint(&mut self) {
+        if let Some(option) = self.placed.spot.option {
+            return self.option(option);
+        }
         let id = self.entity.id;
+        if self.entity.get::<Widget>().is_some_and(|widget| widget.modal) && !self.placed.is_laid_out {
+            self.add(None, self.layout.in_pixels(self.layout.screen), BEHIND_MODAL);
+        }
         if let Some(image) = self.entity.get() {
             self.image(image);
         }
@@ -118,18 +89,57 @@ impl<'a> BoxPainter<'a, '_> {
         if let Some(bar) = self.entity.get() {
             self.bar(bar);
         }
+        if let Some(tab) = self.entity.get() {
+            self.tab(tab);
+        }
+        let bounds = self.placed.bounds;
+        let mut for_text = self
+            .entity
+            .get::<Widget>()
+            .map_or(bounds, |widget| widget.inner(bounds));
+        if let Some([label, value]) = value_area(self.entity, bounds, self.layout.is_mirrored) {
+            for_text = label;
+            self.control(self.layout.in_pixels(value));
+        }
         if let Some(settings) = self.entity.get::<ScreenText>() {
-            let text = self.state.text(self.world, id, settings, self.layout.player);
-            let piece = text_piece(self.world, settings, text, self.area, self.layout.scale, self.opacity);
-            self.frame.screen.push(Piece::Text(Text {
-                shown: self.state.revealed(id),
-                ..piece
-            }));
+            let words = self.words().words(&settings.text, settings.rich);
+            let mut text = self.text(settings, words, self.layout.in_pixels(for_text));
+            text.shown = self.state.revealed(id);
+            self.frame.screen.push(Piece::Text(text));
+        }
+        if let Some(scroller) = self.layout.scrollers.iter().find(|scroller| scroller.id == id) {
+            self.scroll_bar(scroller);
         }
     }
 
+    pub(super) fn words(&self) -> BoxWords<'_> {
+        BoxWords {
+            world: self.world,
+            state: self.state,
+            id: self.entity.id,
+            item: self.layout.item(self.placed.spot),
+        }
+    }
+
+    pub(super) fn text(&self, settings: &ScreenText, words: String, area: Bounds) -> Text<'a> {
+        let language = self.state.language(self.world);
+        let control_of = |action: &str| self.state.control(self.world, action);
+        let mut text = text_of(
+            self.world.assets(),
+            settings,
+            words,
+            language,
+            self.layout.scale,
+            &control_of,
+        );
+        text.area = area;
+        text.color.w *= self.placed.opacity;
+        text.outline.w *= self.placed.opacity;
+        text
+    }
+
     fn faded(&self, color: Color) -> Vec4 {
-        color.to_unit() * Vec4::ONE.with_w(self.opacity)
+        color.to_unit() * Vec4::ONE.with_w(self.placed.opacity)
     }
 
     fn picture(&self, path: Option<&AssetPath>, frame: u32) -> Option<Picture<'a>> {
@@ -137,7 +147,7 @@ impl<'a> BoxPainter<'a, '_> {
         Some((image, image.frame(frame)?))
     }
 
-    fn add(&mut self, picture: Option<Picture<'a>>, area: Bounds, color: Color) {
+    pub(super) fn add(&mut self, picture: Option<Picture<'a>>, area: Bounds, color: Color) {
         self.frame.screen.push(Piece::Image {
             picture,
             area,
@@ -146,17 +156,35 @@ impl<'a> BoxPainter<'a, '_> {
     }
 
     fn image(&mut self, settings: &ScreenImage) {
-        let (color, frames_on) = match (self.entity.get::<Button>(), self.state.button_is_down(self.entity.id)) {
-            (Some(button), Some(true)) => (button.pressed, button.frames.y),
-            (Some(button), Some(false)) => (button.hover, button.frames.x),
-            _ => (settings.color, 0),
+        let theme = self.world.assets().theme();
+        let button = self.entity.get::<Button>();
+        let (mut path, mut color, border) = match settings.style {
+            ImageStyle::Own => (settings.image.as_ref(), settings.color, settings.border),
+            ImageStyle::Panel => (theme.panel_image.as_ref(), theme.panel, theme.panel_border),
+            ImageStyle::Button => (theme.button_image.as_ref(), theme.button, theme.button_border),
+            ImageStyle::Field => (None, theme.field, 0),
         };
-        let Some((image, rect)) = self.picture(settings.image.as_ref(), settings.frame.saturating_add(frames_on))
-        else {
+        let is_own = settings.style == ImageStyle::Own;
+        let mut frame = if is_own { settings.frame } else { 0 };
+        if is_own && !settings.named_by.is_empty() {
+            let named = self.words().name(&settings.named_by);
+            let (name, named_frame) = ScreenImage::name_and_frame(&named);
+            let Some(found) = self.world.assets().named(AssetKind::Image, name).or(path) else {
+                return;
+            };
+            (path, frame) = (Some(found), frame.saturating_add(named_frame));
+        }
+        match button.zip(self.state.button_is_down(self.placed.spot)) {
+            Some((button, true)) if is_own => (color, frame) = (button.pressed, frame.saturating_add(button.frames.y)),
+            Some((button, false)) if is_own => (color, frame) = (button.hover, frame.saturating_add(button.frames.x)),
+            Some((_, is_down)) => color = if is_down { theme.pressed } else { theme.hover },
+            None => {}
+        }
+        let Some((image, rect)) = self.picture(path, frame) else {
             self.add(None, self.area, color);
             return;
         };
-        for (source, area) in nine_slices(rect, settings.border, self.layout.scale, self.area) {
+        for (source, area) in nine_slices(rect, border, self.layout.scale, self.area) {
             self.add(Some((image, source)), area, color);
         }
     }
@@ -187,7 +215,7 @@ impl<'a> BoxPainter<'a, '_> {
 
     fn bar(&mut self, bar: &Bar) {
         let area = self.area;
-        let value = self.state.bar_value(self.entity.id, bar, self.layout.player);
+        let value = self.state.bar_value(self.entity.id, bar);
         if let Some((image, rect)) = self.picture(bar.image.as_ref(), 0) {
             let size = rect.size.as_vec2() * area.size().y / rect.size.y as f32;
             for index in 0..bar.full.min(MOST_ICONS) as u32 {
@@ -226,20 +254,34 @@ impl<'a> BoxPainter<'a, '_> {
 }
 
 pub fn add_boxes<'a>(world: &'a World, frame: &mut Frame<'a>, layout: &Layout, state: &dyn UiState) {
+    let mut clip = None;
     for placed in &layout.boxes {
-        if let Some(entity) = world.scene().get(placed.id) {
-            let area = layout.in_pixels(placed.bounds);
-            BoxPainter {
-                world,
-                frame,
-                state,
-                layout,
-                entity,
-                area,
-                opacity: placed.opacity,
-            }
-            .paint();
+        let is_in_view =
+            |clip: Bounds| placed.bounds.min.cmplt(clip.max).all() && placed.bounds.max.cmpgt(clip.min).all();
+        let Some(entity) = world
+            .scene()
+            .get(placed.id)
+            .filter(|_| placed.clip.is_none_or(is_in_view))
+        else {
+            continue;
+        };
+        if std::mem::replace(&mut clip, placed.clip) != placed.clip {
+            frame.screen.push(Piece::Clip(clip.map(|clip| layout.in_pixels(clip))));
         }
+        let area = layout.in_pixels(placed.bounds);
+        BoxPainter {
+            world,
+            frame,
+            state,
+            layout,
+            entity,
+            placed,
+            area,
+        }
+        .paint();
+    }
+    if clip.is_some() {
+        frame.screen.push(Piece::Clip(None));
     }
 }
 
@@ -270,59 +312,10 @@ fn add_inset<'a>(world: &'a World, frame: &mut Frame<'a>, inset: Inset<'a>, came
     }
 }
 
-/// `letters` are those of the sheet's frames.
-pub(super) fn font_of<'a>(
-    assets: &'a Document,
-    file: Option<&AssetPath>,
-    sheet: Option<&AssetPath>,
-    letters: &str,
-) -> Font<'a> {
-    if let Some(file) = file.and_then(|path| assets.blob(path)) {
-        match file.bitmap_font() {
-            Some(Ok(font)) => Font::Bitmap(font, font.pages.iter().map(|page| assets.image(page)).collect()),
-            Some(Err(_)) => Font::Pixels,
-            None => Font::Outlines(file),
-        }
-    } else if let Some(sheet) = sheet.and_then(|path| assets.image(path)) {
-        Font::Sheet(sheet, letters.to_owned())
-    } else {
-        Font::Pixels
-    }
-}
-
-pub fn text_piece<'a>(
-    world: &'a World,
-    settings: &ScreenText,
-    text: String,
-    area: Bounds,
-    scale: f32,
-    opacity: f32,
-) -> Text<'a> {
-    let font = font_of(
-        world.assets(),
-        settings.font.as_ref(),
-        settings.sheet.as_ref(),
-        &settings.letters,
-    );
-    let faded = |color: Color| color.to_unit() * Vec4::ONE.with_w(opacity);
-    Text {
-        text,
-        shown: usize::MAX,
-        area,
-        align: settings.align.share(),
-        height: settings.size * scale,
-        color: faded(settings.color),
-        outline: faded(settings.outline),
-        font,
-    }
-}
-
 /// A picture to know a scene by: what the game begins with, and the screen UI that is always shown.
 pub fn cover(world: &World, size: UVec2) -> Frame<'_> {
     let mut frame = first_frame(world, size);
-    let always_shown = layout(world, size, |entity, widget| {
-        widget.is_always_shown() && !entity.has_trait(Traits::TOUCH_CONTROL)
-    });
-    add_screen_ui(world, &mut frame, &always_shown, &AsDesigned);
+    let designed = AsDesigned::default();
+    add_screen_ui(world, &mut frame, &layout(world, size, &designed), &designed);
     frame
 }

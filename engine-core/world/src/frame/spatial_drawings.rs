@@ -95,7 +95,7 @@ impl<'a> Drawn<'a> {
             Self::Line(line, place) => painter.line(line, &place),
             Self::Text(text, words, place) => {
                 return Figure::Text {
-                    text: world_text(world, text, words, Vec4::ONE),
+                    text: Box::new(world_text(world, text, words, Vec4::ONE)),
                     place: sheet_place(&place, text.face_camera, view),
                     on_top: text.on_top,
                 };

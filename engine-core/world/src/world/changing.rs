@@ -27,6 +27,7 @@ struct Impact {
 fn shapes_looks(kind: Option<AssetKind>) -> bool {
     match kind {
         Some(AssetKind::Material | AssetKind::Clip | AssetKind::Machine | AssetKind::RuleGroup) => false,
+        Some(AssetKind::Theme | AssetKind::Language) => false,
         Some(kind) => !kind.is_blob(),
         None => true,
     }

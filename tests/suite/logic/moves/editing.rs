@@ -35,7 +35,9 @@ fn each_preset_is_one_undo_step_and_plays_without_a_problem() {
                 editor.sole_selected().unwrap().component(component).is_some(),
                 "{command}"
             );
-            assert_eq!(check(editor.document()), [], "{command}");
+            // Only the designer knows what a spawner is to make.
+            let wanted = usize::from(component == "Spawner");
+            assert_eq!(check(editor.document()).len(), wanted, "{command}");
             begin(&editor).run(&["fire"], 30);
             editor.perform("Undo");
             assert!(*editor.document() == before, "{command}");

@@ -103,7 +103,9 @@ fn ttf() {
         .map(|font| font.bytes().to_vec())
         .min_by_key(Vec::len)
         .unwrap();
-    blobs("ttf", vec![smallest], |font| backlot_render::check_font(font).is_ok());
+    blobs("ttf", vec![smallest], |font| {
+        backlot_world::text::Face::of(font).is_some()
+    });
 }
 
 #[test]

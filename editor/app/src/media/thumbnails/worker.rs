@@ -138,9 +138,16 @@ impl Studio {
                 let drawn = self.draw(document, path);
                 drawn.map_or(Product::None, |pixels| Product::Drawn(for_egui(&pixels)))
             }
-            Some(Asset::Clip(_) | Asset::Machine(_) | Asset::RuleGroup(_) | Asset::Link(_) | Asset::Blob(_)) | None => {
-                Product::None
-            }
+            Some(
+                Asset::Clip(_)
+                | Asset::Machine(_)
+                | Asset::RuleGroup(_)
+                | Asset::Theme(_)
+                | Asset::Language(_)
+                | Asset::Link(_)
+                | Asset::Blob(_),
+            )
+            | None => Product::None,
         }
     }
 

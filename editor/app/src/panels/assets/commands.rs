@@ -32,7 +32,11 @@ pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath)
             }));
         }
         AssetKind::RuleGroup => crate::panels::rules::open(cx, Some(path.clone())),
-        AssetKind::Script | AssetKind::Shader | AssetKind::Table => cx.requests.push(Request::Code(path.clone(), None)),
+        AssetKind::Script | AssetKind::Shader | AssetKind::Dialogue => {
+            cx.requests.push(Request::Code(path.clone(), None))
+        }
+        AssetKind::Table => cx.open_page(Box::new(pages::TablePage::new(path))),
+        AssetKind::Language => cx.open_page(Box::new(pages::TranslationsPage::of(path))),
         AssetKind::Sound => {
             if let Some(sound) = cx.editor.document().blob(path) {
                 cx.sounds.toggle(ctx, sound);
@@ -43,7 +47,7 @@ pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath)
                 open(cx, ctx, AssetKind::Scene, prefab);
             }
         }
-        AssetKind::Material | AssetKind::Font | AssetKind::Link => {}
+        AssetKind::Material | AssetKind::Font | AssetKind::Link | AssetKind::Theme => {}
     }
 }
 
@@ -117,7 +121,9 @@ fn for_its_kind(
         AssetKind::Clip => Some("Open in the Timeline"),
         AssetKind::Machine => Some("Open in States"),
         AssetKind::RuleGroup => Some("Open in Rules"),
-        AssetKind::Script | AssetKind::Shader | AssetKind::Table => Some("Edit the text"),
+        AssetKind::Script | AssetKind::Shader | AssetKind::Dialogue => Some("Edit the text"),
+        AssetKind::Table => Some("Edit the table"),
+        AssetKind::Language => Some("Open in Translations"),
         AssetKind::Sound
             if cx
                 .editor
@@ -129,7 +135,7 @@ fn for_its_kind(
         }
         AssetKind::Sound => Some("Listen"),
         AssetKind::Model if cx.editor.catalog().prefab_of(path).is_some() => Some("Open its prefab"),
-        AssetKind::Model | AssetKind::Material | AssetKind::Font | AssetKind::Link => None,
+        AssetKind::Model | AssetKind::Material | AssetKind::Font | AssetKind::Link | AssetKind::Theme => None,
     };
     if opens.is_some_and(&mut button) {
         open(cx, ctx, kind, path);

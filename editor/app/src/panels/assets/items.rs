@@ -401,9 +401,12 @@ fn advice(kind: AssetKind) -> &'static str {
         AssetKind::Clip | AssetKind::Machine => "Drag onto an entity that is to play it",
         AssetKind::Image => "Drag into the viewport to place; double-click to slice",
         AssetKind::Sound => "Double-click to listen; drag onto a pickup or a character, or anywhere to place",
-        AssetKind::Script | AssetKind::Shader | AssetKind::RuleGroup => "Double-click to edit; drag onto an entity",
-        AssetKind::Table => "Double-click to edit",
+        AssetKind::Theme => "Click to edit",
+        AssetKind::Script | AssetKind::Shader | AssetKind::RuleGroup | AssetKind::Dialogue => {
+            "Double-click to edit; drag onto an entity"
+        }
+        AssetKind::Table | AssetKind::Language => "Double-click to edit",
         AssetKind::Link => "",
-        AssetKind::Font => "Choose it as the font of a screen text",
+        AssetKind::Font => "Choose it as the font of a screen text or the theme, or as a fallback font",
     }
 }

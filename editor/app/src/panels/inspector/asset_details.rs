@@ -7,12 +7,33 @@ use crate::panels::assets::{commands, paint_asset};
 use crate::theme::{self, MOST_BUTTONS, colors};
 use crate::widgets::DraggedAsset;
 use crate::widgets::{self, dim, strong};
-use backlot_document::{Asset, AssetKind, AssetPath, Image, PixelRect};
+use backlot_document::{Asset, AssetKind, AssetPath, Form, Image, Language, PixelRect, Theme};
+use backlot_model::edits::assets::library;
 use egui::style::ScrollStyle;
 use egui::{Role, Sense, Ui, Vec2, vec2};
+use std::sync::{Arc, LazyLock};
 
 const FRAME_SIDE: f32 = 40.0;
 const MOST_FRAMES: u32 = 512;
+
+static THEME: LazyLock<Form> = LazyLock::new(Form::of::<Theme>);
+static LANGUAGE: LazyLock<Form> = LazyLock::new(Form::of::<Language>);
+
+/// The rows of an asset that is nothing but its fields.
+fn fields<T: serde::Serialize + serde::de::DeserializeOwned>(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    path: &AssetPath,
+    form: &Form,
+    value: &T,
+    as_asset: fn(Arc<T>) -> Asset,
+) {
+    if let Some((field, changed)) = widgets::edit_struct(ui, widgets::FormCx::of(cx.editor.document()), form, value) {
+        let (edited, asset) = (path.clone(), as_asset(Arc::new(changed)));
+        cx.edit(move |editor| library::preview_asset(editor, &edited, asset));
+        cx.editing(ui, format!("Change the {field} of {}", path.stem()));
+    }
+}
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntable) {
     let Some(asset) = cx.editor.document().asset(path).cloned() else {
@@ -36,6 +57,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
         }
         Asset::Scene(scene) if scene.is_spatial() && scene.properties.root.is_some() => turntable.show(ui, cx, path),
         Asset::Clip(clip) => crate::panels::timeline::clip_details(ui, cx, path, clip),
+        Asset::Theme(theme) => fields(ui, cx, path, &THEME, &**theme, Asset::Theme),
+        Asset::Language(language) => fields(ui, cx, path, &LANGUAGE, &**language, Asset::Language),
         Asset::Machine(_) | Asset::RuleGroup(_) | Asset::Link(_) => {}
         Asset::Blob(blob) if blob.kind() == AssetKind::Sound => {
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 80.0), Sense::hover());

@@ -77,6 +77,7 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
     if let Some(remedy) = problem.remedy {
         let label = match remedy {
             Remedy::AlwaysExport => "Always export",
+            Remedy::AddFont => "Add a font…",
             Remedy::ChooseEncoding => "Choose its encoding…",
             Remedy::KeepDropped => "Keep it",
             Remedy::DeclareVariable => "Declare it",
@@ -86,7 +87,8 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
         };
         if ui.small_button(label).clicked() {
             let subject = match &problem.kind {
-                backlot_document::ProblemKind::UnknownVariable(name) => name,
+                backlot_document::ProblemKind::UnknownVariable(name)
+                | backlot_document::ProblemKind::LacksLetters(name) => name,
                 _ => &problem.file,
             };
             cx.requests.push(Request::Remedy(remedy, subject.clone()));

@@ -1,4 +1,6 @@
-//! Colours the words of Rhai and WGSL, which are alike enough for one pass.
+//! Colours the words of Rhai and WGSL, which are alike enough for one pass, and the marks of Ink.
+
+use backlot_document::AssetKind;
 
 use crate::theme::{self, Syntax};
 use egui::text::{LayoutJob, TextFormat};
@@ -45,12 +47,48 @@ fn word(text: &str) -> (usize, Syntax) {
     }
 }
 
-pub(super) fn job(ui: &egui::Ui, text: &str, is_code: bool) -> LayoutJob {
+/// The same for a dialogue, where what is not marked is prose.
+fn piece_of_ink(text: &str, begins_line: bool) -> (usize, Syntax) {
+    let line = text.split('\n').next().unwrap_or_default();
+    let marks = line.len() - line.trim_start_matches(['*', '+', '-', ' ', '\t']).len();
+    let keyword = ["VAR ", "CONST ", "LIST ", "INCLUDE "]
+        .into_iter()
+        .find(|keyword| line.starts_with(keyword));
+    match (text.chars().next().unwrap_or(' '), keyword) {
+        _ if text.starts_with("//") || text.starts_with("/*") => word(text),
+        _ if text.starts_with("->") => (line.find(['|', '}', '#']).unwrap_or(line.len()), Syntax::Call),
+        (space @ (' ' | '\t' | '\n'), _) => (space.len_utf8(), Syntax::Plain),
+        (_, Some(keyword)) if begins_line => (keyword.len(), Syntax::Keyword),
+        ('=', _) if begins_line => (line.len(), Syntax::Call),
+        ('~', _) if begins_line => (line.len(), Syntax::Number),
+        ('*' | '+' | '-', _) if begins_line => (
+            marks - usize::from(line[marks..].starts_with('>') && marks > 1),
+            Syntax::Keyword,
+        ),
+        ('#', _) => (line.len(), Syntax::Text),
+        ('{' | '}' | '|' | '[' | ']', _) => (1, Syntax::Keyword),
+        (first, _) => {
+            let rest = &line[first.len_utf8()..];
+            (
+                first.len_utf8()
+                    + rest
+                        .find(['{', '}', '|', '[', ']', '#', '-', '/'])
+                        .unwrap_or(rest.len()),
+                Syntax::Plain,
+            )
+        }
+    }
+}
+
+pub(super) fn job(ui: &egui::Ui, text: &str, language: AssetKind) -> LayoutJob {
     let mut job = LayoutJob::default();
     let mut rest = text;
     loop {
-        let (length, kind) = if is_code && !rest.is_empty() {
+        let (length, kind) = if language.is_code() && !rest.is_empty() {
             word(rest)
+        } else if language == AssetKind::Dialogue && !rest.is_empty() {
+            let before = text[..text.len() - rest.len()].trim_end_matches([' ', '\t']);
+            piece_of_ink(rest, before.is_empty() || before.ends_with('\n'))
         } else {
             (rest.len(), Syntax::Plain)
         };

@@ -1,6 +1,7 @@
-//! The code panel, beside the viewport: the text of a script, a shader or a table, with its first fault at its line.
+//! The code panel, beside the viewport: the text of a script, a shader, a table or a dialogue, with its first fault at its line.
 //! What is typed is an edit like any other, so a running game takes it up.
 
+mod dialogue;
 mod find;
 mod halt;
 mod highlight;
@@ -54,6 +55,7 @@ pub struct CodePanel {
     looking_up: Option<String>,
     /// The debugger's count of moves as its line was last gone to.
     halted: Option<u64>,
+    dialogue: dialogue::DialogueView,
     find: Find,
     halt: HaltView,
     view: TextView,
@@ -119,7 +121,10 @@ impl CodePanel {
                     widgets::script_reference(ui, wanted);
                 });
         }
-        if stop.is_none() || fault.is_some() {
+        if blob.kind() == AssetKind::Dialogue {
+            self.under_dialogue(ui, cx, &path, &blob);
+        }
+        if (stop.is_none() && blob.kind() != AssetKind::Dialogue) || fault.is_some() {
             egui::Panel::bottom("fault")
                 .frame(egui::Frame::NONE.inner_margin(theme::GAP + 2.0))
                 .resizable(false)
@@ -144,6 +149,18 @@ impl CodePanel {
         self.edit(ui, cx, blob.text().to_owned(), &marks);
     }
 
+    fn under_dialogue(&mut self, ui: &mut Ui, cx: &Cx, path: &AssetPath, blob: &Blob) {
+        let cursor_line = self.view.line(blob.text());
+        let clicked = egui::Panel::bottom("dialogue")
+            .frame(egui::Frame::NONE.fill(colors(ui).panel))
+            .default_size(ui.available_height() * 0.45)
+            .resizable(true)
+            .show(ui, |ui| self.dialogue.show(ui, cx, path, blob, cursor_line));
+        if let Some(line) = clicked.inner {
+            self.jump = Some((line, true));
+        }
+    }
+
     /// Whatever has changed the text, its breakpoints stay on their lines.
     fn follow_text(&mut self, cx: &mut Cx, path: &AssetPath, blob: &Blob) {
         let last = self.shown.replace((path.clone(), blob.clone()));
@@ -157,14 +174,15 @@ impl CodePanel {
                 let new = blob.clone();
                 cx.edit(move |editor| debugging::follow_text(editor, &script, old.text(), new.text()));
             }
-            _ => self.view = TextView::default(),
+            _ => (self.view, self.dialogue) = Default::default(),
         }
     }
 
     fn fault(&mut self, cx: &Cx, path: &AssetPath, blob: &Blob) -> Fault {
         let revision = cx.editor.revision();
-        self.checked
-            .take_if(|(checked, _)| *checked != revision && blob.kind() == AssetKind::Script);
+        self.checked.take_if(|(checked, _)| {
+            *checked != revision && matches!(blob.kind(), AssetKind::Script | AssetKind::Dialogue)
+        });
         let check = || (revision, crate::checks::problems::fault(cx.editor.document(), path));
         let (_, found) = self.checked.get_or_insert_with(check);
         let failed = self.failed.as_ref().filter(|(key, _)| *key == blob.key());

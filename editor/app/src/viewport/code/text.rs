@@ -88,7 +88,7 @@ impl TextView {
             type_over_closings(ui, text, &self.selection(text));
         }
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
-            ui.painter().layout_job(highlight::job(ui, text.as_str(), is_code))
+            ui.painter().layout_job(highlight::job(ui, text.as_str(), marks.kind))
         };
         let margin = egui::Margin {
             left: GUTTER as i8,

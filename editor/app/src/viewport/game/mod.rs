@@ -1,5 +1,6 @@
 //! The running game: its time and its controls, and its own view at the shape of its window.
 
+mod settings;
 pub mod time_bar;
 
 use super::{device, overlay};
@@ -79,7 +80,7 @@ impl GameView {
         let covered = widgets::is_covered(ui);
         let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt));
         let own_view = !play.shows_tools() && !covered;
-        let wants_mouse = play.runner.game().wants_mouse() && !by_touch;
+        let wants_mouse = play.runner.game().wants_mouse() && !by_touch && !host.shared.settings_screen.is_open();
         let over = own_view && ui.rect_contains_pointer(room.with_min_y(room.top() + time_bar::HEIGHT));
         let flying = spatial && play.shows_tools() && ui.input(|input| input.pointer.secondary_down());
         // Keys that went up while a page was in front were not heard.
@@ -87,12 +88,14 @@ impl GameView {
             play.runner.release_all();
         }
         let mouse = self.holds_mouse || (over && !wants_mouse && !by_touch);
-        controls::feed(
-            &mut play.runner.controls,
-            &events,
-            !(covered || flying || ctx.text_edit_focused()),
-            mouse,
-        );
+        let has_keys = !(covered || flying || ctx.text_edit_focused());
+        let shows_settings = host.shared.settings_screen.is_open();
+        // Escape is then for getting the mouse back.
+        let has_menu_keys = has_keys && own_view && !self.holds_mouse;
+        controls::feed(&mut play.runner.controls, &events, has_keys, mouse);
+        if has_keys && play.runner.game().is_typing() {
+            ask_for_input_method(ctx, room);
+        }
         // A click that comes in one frame with the move to it must land where that ends.
         let pointer = if own_view { self.pointer(ui) } else { None };
         if by_touch {
@@ -108,7 +111,7 @@ impl GameView {
         } else {
             play.runner.controls.point(pointer);
         }
-        host.pads.poll(&mut play.runner.controls);
+        let pad = host.pads.poll(&mut play.runner.controls).filter(|_| own_view);
         for rumble in play.runner.take_rumbles() {
             host.pads.rumble(&rumble);
         }
@@ -136,7 +139,18 @@ impl GameView {
         if self.scouting || !play.is_paused() {
             ctx.request_repaint();
         }
-        playtest::advance(host.editor, seconds);
+        let heard = settings::Heard {
+            events: &events,
+            pad,
+            has_keys: has_menu_keys,
+            pointer,
+        };
+        let is_open = settings::work(&mut host.shared.settings_screen, host.editor, heard);
+        if host.shared.settings_screen.has_quit() {
+            playtest::stop(host.editor);
+        } else if !(is_open || shows_settings) {
+            playtest::advance(host.editor, seconds);
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -157,11 +171,14 @@ impl GameView {
                 1
             })
         .max(glam::UVec2::ONE);
-        let Some(frame) =
+        let Some(mut frame) =
             playtest::game_frame(cx.editor, fit.quality.picture(size)).map(|frame| frame.on_device(&fit.quality, size))
         else {
             return;
         };
+        if let Some(play) = cx.editor.playing() {
+            cx.shared.settings_screen.draw(&mut frame, &play.runner);
+        }
         ui.painter()
             .image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         let size = frame.view.size;
@@ -230,6 +247,16 @@ impl GameView {
         hint.dedup();
         cx.hint(hint);
     }
+}
+
+fn ask_for_input_method(ctx: &egui::Context, room: Rect) {
+    let output = egui::output::IMEOutput {
+        purpose: Default::default(),
+        rect: Rect::from_center_size(room.center(), vec2(1.0, theme::ROW)),
+        cursor_rect: Rect::from_center_size(room.center(), vec2(1.0, theme::ROW)),
+        should_interrupt_composition: false,
+    };
+    ctx.output_mut(|platform| platform.ime = Some(output));
 }
 
 /// Such as "A D: move"; for a keyboard that two share, "A D | Left Right: move".
@@ -307,6 +334,7 @@ fn banner(ui: &Ui, view: Rect, text: &str) {
 fn heading(ui: &mut Ui, cx: &mut Cx) {
     widgets::strip(ui, |ui| {
         device::picker(ui, cx);
+        device::language_picker(ui, cx);
         let Some(game) = cx.editor.playing().map(|play| play.runner.game()) else {
             return;
         };

@@ -167,11 +167,25 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 .cloned()
                 .collect()
         }),
+        FieldKind::Knot => shown.name_among(ui, "The top", || knots(cx)),
         FieldKind::Action => shown.name_among(ui, "None", || {
             let actions = &cx.document.settings().actions;
             actions.iter().map(|action| action.name.clone()).collect()
         }),
     }
+}
+
+/// Those of the dialogue that the action names.
+fn knots(cx: FormCx) -> Vec<String> {
+    let path = cx
+        .action
+        .and_then(|action| serde_json::from_value(action["dialogue"].clone()).ok());
+    let file = path.and_then(|path| cx.document.blob(&path));
+    let knots = file.into_iter().flat_map(|file| &file.ink().knots);
+    knots
+        .map(|knot| knot.name.clone())
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 fn typed_expression(ui: &mut Ui, cx: FormCx, name: &str, current: &str) -> Option<Rewrite> {

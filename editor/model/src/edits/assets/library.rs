@@ -19,7 +19,13 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
         Asset::Material(material) => name.clone_into(&mut Arc::make_mut(material).name),
         Asset::Clip(clip) => name.clone_into(&mut Arc::make_mut(clip).name),
         Asset::Machine(machine) => name.clone_into(&mut Arc::make_mut(machine).name),
-        Asset::Image(_) | Asset::Model(_) | Asset::RuleGroup(_) | Asset::Link(_) | Asset::Blob(_) => {}
+        Asset::Image(_)
+        | Asset::Model(_)
+        | Asset::RuleGroup(_)
+        | Asset::Theme(_)
+        | Asset::Language(_)
+        | Asset::Link(_)
+        | Asset::Blob(_) => {}
     }
     asset
 }
@@ -139,6 +145,12 @@ pub(super) fn deleting(document: &Document, paths: &BTreeSet<AssetPath>, folder:
         settings.start_scene = level.map(|(other, _)| other.clone());
     }
     settings.always_export.retain(|mark| !paths.contains(mark));
+    let is_deleted = |listed: &Option<AssetPath>| listed.as_ref().is_some_and(|path| paths.contains(path));
+    settings.fonts.retain(|font| !is_deleted(font));
+    settings.languages.retain(|language| !is_deleted(language));
+    if is_deleted(&settings.theme) {
+        settings.theme = None;
+    }
     if let Some(folder) = folder {
         settings.folders.retain(|made| !made.is_within(folder));
         settings.always_export.retain(|mark| !mark.is_within(folder));

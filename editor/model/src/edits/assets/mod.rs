@@ -10,4 +10,5 @@ pub(crate) mod previews;
 pub mod scenes;
 pub mod sheets;
 pub(crate) mod starters;
+pub mod themes;
 pub mod tile_sets;

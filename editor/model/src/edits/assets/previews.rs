@@ -53,6 +53,8 @@ fn showing(document: &Document, (path, frame): (&AssetPath, u32), mut entity: En
         | Asset::Clip(_)
         | Asset::Machine(_)
         | Asset::RuleGroup(_)
+        | Asset::Theme(_)
+        | Asset::Language(_)
         | Asset::Link(_)
         | Asset::Blob(_) => return None,
     }

@@ -45,7 +45,9 @@ fn width_in_strip(pixels: &RgbaImage) -> Option<u32> {
     let fits = |side: &u32| {
         let side = *side;
         let starts = || (0..width).step_by(side as usize);
-        let cuts = |x: u32| (0..height).any(|y| is_drawn(x - 1, y) && is_drawn(x, y));
+        // A tail or a sword may just touch the next frame's figure.
+        let cuts =
+            |x: u32| (0..height).filter(|y| is_drawn(x - 1, *y) && is_drawn(x, *y)).count() > height as usize / 5;
         let is_used = |start: u32| (start..start + side).any(|x| (0..height).any(|y| is_drawn(x, y)));
         width % side == 0 && !starts().skip(1).any(cuts) && starts().all(is_used)
     };

@@ -82,7 +82,8 @@ fn refit_collider(editor: &Editor, entity: &mut Entity, old: &Sprite) {
     let was_whole = before.get::<Collider>() == entity.get();
     slim_collider(&mut before);
     let was_slim = before.get::<Collider>() == entity.get();
-    if (was_whole || was_slim) && fitting::fit_collider(editor, entity, false) && !was_whole {
+    let is_refitted = (was_whole || was_slim) && fitting::fit_collider(editor, entity, false);
+    if is_refitted && !was_whole {
         slim_collider(entity);
     }
 }

@@ -10,8 +10,8 @@ use crate::edits::components::furnishing;
 use crate::edits::placement::{self, Drop, empty_at};
 use crate::viewport::{framing, space};
 use backlot_document::components::{
-    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Path,
-    Transform3d, Walker,
+    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Transform3d,
+    Walker,
 };
 use backlot_document::{Aabb, Color, ComponentType, Entity, Id};
 use glam::{Vec3, vec2, vec3};

@@ -70,3 +70,31 @@ pub enum ScreenPart {
     TouchStick,
     TouchButton,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MenuPart {
+    Column,
+    Row,
+    Grid,
+    List,
+    Slider,
+    Toggle,
+    Dropdown,
+    Tabs,
+    Pause,
+    Options,
+    SaveSlots,
+    Inventory,
+    Shop,
+}
+
+impl MenuPart {
+    /// Whether it is a whole menu, which shows while a variable is on.
+    pub(super) fn is_a_window(self) -> bool {
+        matches!(
+            self,
+            Self::Pause | Self::Options | Self::SaveSlots | Self::Inventory | Self::Shop
+        )
+    }
+}

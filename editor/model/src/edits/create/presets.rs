@@ -231,7 +231,7 @@ fn register_screen(commands: &mut Commands) {
         Preset::Screen(ScreenPart::Counter),
     )
     .menu(menus::SCREEN_UI, 20)
-    .keywords("hud score coins menu gui");
+    .keywords("hud score coins gui");
     add_preset(
         commands,
         "AddHealthBar",

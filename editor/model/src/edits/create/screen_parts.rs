@@ -1,25 +1,30 @@
 //! Adding a ready-made part to the screen UI.
 
 use super::preset::ScreenPart;
-use super::widgets;
+use super::{menus, widgets};
 use crate::editor::Editor;
 use crate::edits::components::furnishing;
 use crate::edits::placement::{self, last_order};
 use crate::viewport::screen::MARGIN;
 use backlot_document::components::{
-    Action, ActionKind, Anchor, Bar, Button, CameraView, ScreenText, TouchButton, TouchStick, Traits, Widget,
+    Action, ActionKind, Anchor, Bar, Button, CameraView, Container, ScreenText, TextStyle, TouchButton, TouchStick,
+    Traits, Widget,
 };
-use backlot_document::{Entity, FieldKind, Form, Order};
+use backlot_document::{Entity, FieldKind, Form, Id, Order};
 use backlot_sim::components::{Health, Pickup};
 use glam::{Vec2, vec2};
 use std::sync::Arc;
 
 /// The part first, and then what is in it.
 pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -> Vec<Entity> {
+    fitted_to_screen(editor, boxes_of(editor, part, shown_when))
+}
+
+fn boxes_of(editor: &Editor, part: ScreenPart, shown_when: &str) -> Vec<Entity> {
     let [id, ids @ ..] = [(); 10].map(|()| editor.fresh_id());
     let new = Entity::new(id, Form::label(&format!("{part:?}")));
     let placed = |anchor, offset, size| new.clone().with(widgets::at(anchor, offset, size));
-    let mut all = match part {
+    match part {
         ScreenPart::Text => {
             vec![placed(Anchor::Top, Vec2::Y * MARGIN, vec2(160.0, 20.0)).with(widgets::centred("Text", 8.0))]
         }
@@ -38,7 +43,7 @@ pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -
         )],
         ScreenPart::TextField => vec![widgets::text_field(new, "Name", Vec2::ZERO)],
         ScreenPart::Lobby => widgets::lobby(new, ids),
-        ScreenPart::Dialogue => widgets::dialogue(new, ids[0]),
+        ScreenPart::Dialogue => menus::dialogue_box().into_entities(editor, None),
         ScreenPart::WinScreen => widgets::end_screen(new, [ids[0], ids[1]], shown_when, "Win message", "You win!"),
         ScreenPart::LoseScreen => widgets::end_screen(new, [ids[0], ids[1]], "lost", "Lose message", "Game over"),
         ScreenPart::TouchStick => {
@@ -58,7 +63,12 @@ pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -
             let camera = cameras.last().map(|entity| entity.id);
             vec![placed(Anchor::BottomRight, Vec2::splat(-MARGIN), vec2(80.0, 45.0)).with(CameraView { camera })]
         }
-    };
+    }
+}
+
+/// Scales boxes to the project's screen, orders them, and puts those without a parent into the first.
+pub(super) fn fitted_to_screen(editor: &Editor, mut all: Vec<Entity>) -> Vec<Entity> {
+    let id = all[0].id;
     let scale = editor.document().settings().ui_height / 180.0;
     let mut order = None;
     for (index, entity) in all.iter_mut().enumerate() {
@@ -66,7 +76,14 @@ pub(super) fn screen_part(editor: &Editor, part: ScreenPart, shown_when: &str) -
             entity.set(Widget {
                 offset: widget.offset * scale,
                 size: widget.size * scale,
+                padding: widget.padding * scale,
                 ..widget
+            });
+        }
+        if let Some(container) = entity.get::<Container>().cloned() {
+            entity.set(Container {
+                gap: container.gap * scale,
+                ..container
             });
         }
         if let Some(text) = entity.get::<ScreenText>().cloned() {
@@ -94,6 +111,7 @@ fn counter(editor: &Editor) -> ScreenText {
     let name = pickup.map_or("coins", |pickup| &pickup.variable);
     ScreenText {
         text: format!("{}: {{{name}}}", Form::label(name)),
+        style: TextStyle::Body,
         ..ScreenText::default()
     }
 }
@@ -129,7 +147,6 @@ fn action_without_button(editor: &Editor) -> String {
         .unwrap_or_default()
 }
 
-/// It goes into the selected panel, or that of the selected part, and under the last of its kind there.
 pub(super) fn add_screen_part(editor: &mut Editor, part: ScreenPart) {
     // The first goal has brought one along.
     let announces =
@@ -142,11 +159,22 @@ pub(super) fn add_screen_part(editor: &mut Editor, part: ScreenPart) {
         editor.tell("The scene has a win screen already");
         return editor.select([id]);
     }
-    let mut all = screen_part(editor, part, "won");
-    let Some(scene) = editor.scene() else {
+    let nests = matches!(part, ScreenPart::Text | ScreenPart::Button | ScreenPart::TextField)
+        || (adds_to_a_container(editor)
+            && matches!(part, ScreenPart::Panel | ScreenPart::Counter | ScreenPart::HealthBar));
+    let all = boxes_of(editor, part, "won");
+    let Some(added) = preview_boxes(editor, all, nests) else {
         return;
     };
-    let mut entity = all.remove(0);
+    if part == ScreenPart::HealthBar {
+        editor.preview(editor.put(furnishing::characters_given_health(editor)));
+    }
+    editor.commit(format!("Add {}", added.name));
+    editor.select([added.id]);
+}
+
+/// The selected panel, or that of the selected part.
+fn selected_panel(editor: &Editor) -> Option<&Arc<Entity>> {
     let is_panel = |entity: &&std::sync::Arc<Entity>| {
         entity.has::<Widget>()
             && !entity.has::<Button>()
@@ -155,12 +183,19 @@ pub(super) fn add_screen_part(editor: &mut Editor, part: ScreenPart) {
             && !entity.has::<CameraView>()
             && !entity.has::<TouchStick>()
     };
-    let nests = matches!(part, ScreenPart::Text | ScreenPart::Button | ScreenPart::TextField);
-    let selected = if nests { editor.sole_selected() } else { None };
-    let panel = selected
-        .and_then(|selected| scene.lineage(selected.id).find(is_panel))
-        .map(|panel| panel.id);
-    let id = entity.id;
+    editor.scene()?.lineage(editor.sole_selected()?.id).find(is_panel)
+}
+
+pub(super) fn adds_to_a_container(editor: &Editor) -> bool {
+    selected_panel(editor).is_some_and(|panel| panel.has::<Container>())
+}
+
+/// Adds a box with those in it, under the last of its kind, and in the selected panel if it `nests`. A gesture is then open.
+pub(super) fn preview_boxes(editor: &mut Editor, all: Vec<Entity>, nests: bool) -> Option<Entity> {
+    let mut all = fitted_to_screen(editor, all);
+    let scene = editor.scene()?;
+    let mut entity = all.remove(0);
+    let panel: Option<Id> = selected_panel(editor).filter(|_| nests).map(|panel| panel.id);
     let mut widget = entity.get::<Widget>().cloned().unwrap_or_default();
     let others: Vec<_> = scene
         .children(panel.or(placement::default_parent(editor)))
@@ -183,12 +218,6 @@ pub(super) fn add_screen_part(editor: &mut Editor, part: ScreenPart) {
         }
         None => entity = placement::under_default_parent(editor, entity),
     }
-    if part == ScreenPart::HealthBar {
-        all.extend(furnishing::characters_given_health(editor));
-    }
-    editor.apply(
-        format!("Add {}", entity.name),
-        editor.put([entity].into_iter().chain(all)),
-    );
-    editor.select([id]);
+    editor.preview(editor.put([entity.clone()].into_iter().chain(all)));
+    Some(entity)
 }

@@ -1,14 +1,15 @@
 //! The boxes that the ready-made parts of the screen UI consist of, for a screen 180 pixels high.
 
-use crate::viewport::screen;
+use super::boxes::styled;
 use backlot_document::components::{
-    Action, ActionKind, Anchor, Button, Repeat, Rule, RuleCondition, Rules, ScreenImage, ScreenText, Trigger, Widget,
+    Action, ActionKind, Anchor, Button, ImageStyle, Repeat, Rule, RuleCondition, Rules, ScreenImage, ScreenText,
+    TextStyle, Trigger, Widget,
 };
 use backlot_document::{Color, Entity, Id};
 use glam::{Vec2, vec2};
 
 pub(super) const PANEL: Color = Color([0x22, 0x1c, 0x30, 0xe6]);
-const FIELD: Color = Color([0x10, 0x0c, 0x18, 0xff]);
+
 /// The size of a line of text.
 pub(super) const LINE: Vec2 = vec2(100.0, 10.0);
 
@@ -26,6 +27,7 @@ pub(super) fn centred(text: &str, size: f32) -> ScreenText {
         text: text.into(),
         align: Anchor::Middle,
         size,
+        style: TextStyle::Body,
         ..ScreenText::default()
     }
 }
@@ -45,7 +47,7 @@ pub(super) fn button(entity: Entity, text: &str, offset: Vec2, on_click: Action)
     };
     entity
         .with(at(Anchor::Middle, offset, vec2(90.0, 18.0)))
-        .with(plain(Color([0x4a, 0x55, 0x8c, 0xff])))
+        .with(styled(ImageStyle::Button))
         .with(centred(text, 8.0))
         .with(Button::default())
         .with(Rules { rules: vec![rule] })
@@ -59,12 +61,12 @@ pub(super) fn text_field(entity: Entity, label: &str, offset: Vec2) -> Entity {
     };
     let button = Button {
         types_into: variable,
-        hover: Color([0x40, 0x38, 0x58, 0xff]),
+
         ..Button::default()
     };
     entity
         .with(at(Anchor::Middle, offset, vec2(200.0, 16.0)))
-        .with(plain(FIELD))
+        .with(styled(ImageStyle::Field))
         .with(text)
         .with(button)
 }
@@ -160,7 +162,7 @@ pub(super) fn lobby(root: Entity, ids: [Id; 9]) -> Vec<Entity> {
                 pauses: true,
                 ..at(Anchor::Middle, Vec2::ZERO, vec2(240.0, 130.0))
             })
-            .with(plain(PANEL))
+            .with(styled(ImageStyle::Panel))
             .with(lobby_rules()),
         Entity::new(corner, "While online").with(line).with(ScreenText {
             align: Anchor::Right,
@@ -170,26 +172,6 @@ pub(super) fn lobby(root: Entity, ids: [Id; 9]) -> Vec<Entity> {
     ];
     all.extend(in_panel.map(|part| under(panel, part)));
     all
-}
-
-pub(super) fn dialogue(root: Entity, words: Id) -> Vec<Entity> {
-    let panel = Widget {
-        stretch: Repeat::Across,
-        shown_when: "said".into(),
-        pauses: true,
-        ..at(Anchor::Bottom, vec2(20.0, -screen::MARGIN), vec2(280.0, 44.0))
-    };
-    let words = Entity::new(words, "Words")
-        .with(Widget {
-            stretch: Repeat::Both,
-            ..at(Anchor::TopLeft, Vec2::splat(screen::MARGIN), LINE)
-        })
-        .with(ScreenText {
-            text: "{said}".into(),
-            typewriter: 40.0,
-            ..ScreenText::default()
-        });
-    vec![root.with(panel).with(plain(PANEL)), words]
 }
 
 /// A win screen or a lose screen. `title` is the name of its message's entity.
@@ -208,5 +190,5 @@ pub(super) fn end_screen(root: Entity, ids: [Id; 2], shown_when: &str, title: &s
         vec2(0.0, 18.0),
         Action::of_kind(ActionKind::NewGame),
     );
-    vec![root.with(panel).with(plain(PANEL)), title, again]
+    vec![root.with(panel).with(styled(ImageStyle::Panel)), title, again]
 }

@@ -249,9 +249,35 @@ pub fn preview_boxes(editor: &mut Editor, boxes: &[(Id, Bounds, Bounds)]) {
         if editor.scene()?.is_locked(*id) {
             return None;
         }
-        Some(Entity::clone(entity).with(entity.get::<Widget>()?.covering(*wanted, *parent)))
+        let old = entity.get::<Widget>()?;
+        let mut new = old.covering(*wanted, *parent);
+        if is_laid_out(editor, entity) {
+            new.offset = old.offset;
+        }
+        Some(Entity::clone(entity).with(new))
     };
     editor.preview(editor.put(boxes.iter().filter_map(placed).collect::<Vec<_>>()));
+}
+
+fn is_laid_out(editor: &Editor, entity: &Entity) -> bool {
+    let parent = entity.parent.and_then(|parent| editor.scene()?.get(parent));
+    parent.is_some_and(|parent| parent.has::<backlot_document::components::Container>())
+}
+
+/// Gives a box in a container the place of a sibling, which moves towards where it was. A gesture is then open.
+pub fn preview_place_of(editor: &mut Editor, id: Id, sibling: Id) {
+    editor.cancel();
+    let moved = || {
+        let scene = editor.scene().filter(|scene| id != sibling && !scene.is_locked(id))?;
+        let mut entity = Entity::clone(scene.get(id)?);
+        let siblings: Vec<_> = scene.children(entity.parent).collect();
+        let index = siblings.iter().position(|other| other.id == sibling)?;
+        let gap = index + usize::from(siblings[index].order > entity.order);
+        let [before, after] = [gap.checked_sub(1), Some(gap)].map(|index| Some(&siblings.get(index?)?.order));
+        entity.order = backlot_document::Order::between(before, after, 1).pop()?;
+        Some(entity)
+    };
+    editor.preview(editor.put(moved()));
 }
 
 fn register_placing(commands: &mut Commands) {

@@ -2,6 +2,7 @@
 
 pub mod bindings;
 pub mod custom;
+pub mod languages;
 pub mod navmesh;
 pub mod variables;
 pub mod versions;

@@ -1,6 +1,7 @@
 //! Exports a game: with a player for a desktop system or for browsers, as a pack alone, or as Tiled maps.
 
 mod desktop;
+mod fonts;
 mod output;
 mod parts;
 pub(crate) mod players;
@@ -60,7 +61,8 @@ pub fn export(document: &Document, target: &Target, folder: &Path, progress: &Pr
         let game = if *target == Target::Mod {
             document.clone()
         } else {
-            document.find_scene(None).map(|_| document.used())?
+            document.find_scene(None)?;
+            fonts::with_its_glyphs(document.used())
         };
         let pack::Pack { bytes, sizes, .. } =
             pack::write(&game, progress).map_err(|error| Error::io(folder, &error))?;
@@ -68,9 +70,11 @@ pub fn export(document: &Document, target: &Target, folder: &Path, progress: &Pr
         exported.sizes.extend(sizes);
         exported.sizes.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
         match target {
-            Target::Desktop(system, player) => desktop::program(&game, *system, player, bytes)?,
-            Target::Web(player) => web::page(&game, player, bytes)?,
-            Target::WebZip(player) => web::zip(&game, player, bytes)?,
+            Target::Desktop(system, player) => {
+                desktop::program(&game, *system, &players::smallest(player, &game), bytes)?
+            }
+            Target::Web(player) => web::page(&game, &players::smallest(player, &game), bytes)?,
+            Target::WebZip(player) => web::zip(&game, &players::smallest(player, &game), bytes)?,
             _ => Output::single(parts::file_name(&game, ".pack"), bytes, 0),
         }
     };

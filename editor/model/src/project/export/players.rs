@@ -1,14 +1,17 @@
 //! Finds the prebuilt players that games are made from.
 
 use super::web;
-use backlot_document::{Error, Result};
-use std::path::PathBuf;
+use backlot_document::{Document, Error, PlayerFeature, Result};
+use std::path::{Path, PathBuf};
 
 const PLAYER: &str = "backlot-player";
 /// Names the player for this system, when it is not beside the editor.
 const PLAYER_VARIABLE: &str = "BACKLOT_PLAYER";
 /// Names the folder that takes the place of `players` beside the editor.
 const FOLDER_VARIABLE: &str = "BACKLOT_PLAYERS";
+
+/// The smaller players that may lie beside a full one, the smallest first, each with what it lacks. `scripts/build` makes them.
+const SMALLER: [(&str, &[PlayerFeature]); 2] = [("lean", &PlayerFeature::ALL), ("menus", &[PlayerFeature::Dialogue])];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -97,6 +100,21 @@ pub fn find_player(system: System) -> Result<PathBuf> {
     files.find(|player| player.is_file()).ok_or_else(|| {
         Error::new(PLAYER, "not found beside the editor; in Backlot's source folder run `scripts/build`, or `cargo install --profile player --path engine-core/player` for an installed editor")
     })
+}
+
+/// The smallest that has all that a game uses: `web-lean` beside the folder `web`, or `backlot-player-lean` beside the program.
+pub(super) fn smallest(full: &Path, game: &Document) -> PathBuf {
+    let beside = |variant: &str| {
+        let mut name = full.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{variant}"));
+        full.with_file_name(name)
+            .with_extension(full.extension().unwrap_or_default())
+    };
+    let suffices = |lacking: &[PlayerFeature]| !lacking.iter().any(|feature| feature.is_used_by(game));
+    let mut smaller = SMALLER.iter().map(|(variant, lacking)| (beside(variant), lacking));
+    smaller
+        .find(|(player, lacking)| player.exists() && suffices(lacking))
+        .map_or(full.into(), |(player, _)| player)
 }
 
 /// The folder that holds it.

@@ -109,6 +109,8 @@ pub struct ViewState {
     pub profile: Option<String>,
     /// That device is held the other way.
     pub turned: bool,
+    /// The code of the language that the game and its screen are shown in. With none, it is the one that they are written in.
+    pub language: String,
     /// Assets are shown as a list, and not as a grid.
     pub lists_assets: bool,
     /// That of their thumbnails; `None` is the usual.
@@ -227,6 +229,7 @@ impl Default for ViewState {
             onion_skin: false,
             profile: None,
             turned: false,
+            language: String::new(),
             lists_assets: false,
             thumbnail_side: None,
         }

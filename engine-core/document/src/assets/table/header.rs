@@ -65,7 +65,7 @@ pub(super) fn find(rows: &[Record]) -> Result<usize, TableError> {
         if repeats_itself(&rows[0]) && could_be_header(&rows[1..]) {
             return Ok(1);
         }
-        return if has_a_rival(rows) && rows[1].follows_a_gap && !rows[2].follows_a_gap {
+        return if has_a_rival(rows) && rows[1].follows_a_gap() && !rows[2].follows_a_gap() {
             in_doubt(1)
         } else {
             Ok(0)
@@ -80,7 +80,7 @@ pub(super) fn find(rows: &[Record]) -> Result<usize, TableError> {
     // A spreadsheet fills a title's row with empty cells.
     let is_lone_cell =
         |row: &Record| row.used_columns().count() == 1 && row.cells.len().max(table[0].cells.len() - 1) > 1;
-    if table[0].follows_a_gap || heads_numbers(table) || title.iter().all(is_lone_cell) {
+    if table[0].follows_a_gap() || heads_numbers(table) || title.iter().all(is_lone_cell) {
         Ok(index)
     } else {
         in_doubt(index)

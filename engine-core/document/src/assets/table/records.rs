@@ -12,10 +12,13 @@ pub(super) struct Record {
     pub line: usize,
     /// As many as were written, empty ones too.
     pub cells: Vec<String>,
-    pub follows_a_gap: bool,
+    pub empty_rows_before: usize,
 }
 
 impl Record {
+    pub(super) fn follows_a_gap(&self) -> bool {
+        self.empty_rows_before > 0
+    }
     /// Whether it has something in a column.
     pub(super) fn has(&self, column: usize) -> bool {
         self.cells.get(column).is_some_and(|cell| !cell.is_empty())
@@ -110,7 +113,7 @@ pub(super) fn read(text: &str) -> Result<(Vec<Record>, u8), TableError> {
     let mut record = csv::StringRecord::new();
     let mut records = Vec::new();
     let mut start = 0;
-    let mut follows_a_gap = false;
+    let mut empty_rows = 0;
     while reader
         .read_record(&mut record)
         .map_err(|error| TableFault::Csv(error.to_string()).at(line))?
@@ -120,18 +123,18 @@ pub(super) fn read(text: &str) -> Result<(Vec<Record>, u8), TableError> {
         let written = with_empty_lines.trim_start_matches('\n');
         let empty_lines = with_empty_lines.len() - written.len();
         line += empty_lines;
-        follows_a_gap |= empty_lines > 0;
+        empty_rows += empty_lines;
         check_quotes(written, &record, line)?;
         let cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        let is_empty = cells.iter().all(String::is_empty);
-        if !is_empty {
+        if cells.iter().all(String::is_empty) {
+            empty_rows += 1;
+        } else {
             records.push(Record {
                 line,
                 cells,
-                follows_a_gap,
+                empty_rows_before: std::mem::take(&mut empty_rows),
             });
         }
-        follows_a_gap = is_empty;
         line += written.matches('\n').count();
         start = end;
     }

@@ -70,7 +70,11 @@ impl Table {
 
     /// Names are compared in any letter case.
     pub fn row(&self, name: &str) -> Option<&[String]> {
-        Some(&self.rows[position(self.rows.iter().map(|row| &row[0]), name)?])
+        Some(&self.rows[self.row_index(name)?])
+    }
+
+    pub fn row_index(&self, name: &str) -> Option<usize> {
+        position(self.rows.iter().map(|row| &row[0]), name)
     }
 
     pub fn cell(&self, row: &str, column: &str) -> Option<&str> {

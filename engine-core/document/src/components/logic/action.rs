@@ -74,6 +74,7 @@ macro_rules! actions {
 actions! {
     SetVariable on subject { variable: String, amount: Variable },
     AddToVariable on subject { variable: String, amount: Variable },
+    RemoveFromList on subject { variable: String, value: AnyValue },
     Toggle on subject { variable: String },
     KeepHighest on subject { variable: String, of: String },
     SetField on subject { field: Assignment },
@@ -125,6 +126,10 @@ actions! {
     SetCursor { cursor: CursorShape, cursor_image: Option<AssetPath>, hotspot: Vec2 },
     SwitchCamera on subject {},
     Say { text: String, seconds: f32 },
+    Talk { dialogue: Option<AssetPath>, knot: String, waits: bool },
+    Choose { choice: i32 },
+    EndConversation {},
+    OpenSettings {},
     SendMessage { message: String, value: AnyValue },
     SendMessageTo on subject { message: String, value: AnyValue },
     Wait { seconds: f32 },

@@ -197,6 +197,18 @@ component! {
         /// How long a page stays, or a fade or a tween takes. With 0, a page waits for the use action.
         #[schemars(title = "For", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.05, "x-when" = { "do": ActionKind::taking("seconds") }))]
         seconds: f32 = 1.0,
+        /// The Ink file that holds the conversation.
+        #[schemars(with = "Option<String>", extend("x-kind" = "dialogue", "x-required" = [], "x-when" = { "do": ActionKind::taking("dialogue") }))]
+        dialogue: Option<AssetPath> = None,
+        /// Where in that it begins. With none, at the top.
+        #[schemars(title = "From", extend("x-kind" = "knot", "x-when" = { "do": ActionKind::taking("knot") }))]
+        knot: String = String::new(),
+        /// The rule's next action is done once the conversation has ended.
+        #[schemars(title = "Wait for its end", extend("x-when" = { "do": ActionKind::taking("waits") }))]
+        waits: bool = true,
+        /// Which of the conversation's choices, counted from 1. With 0, that of the List's row which was last pressed.
+        #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.1, "x-when" = { "do": ActionKind::taking("choice") }))]
+        choice: i32 = 0,
         /// The variable saved_ and this name is on while the slot holds a game.
         #[schemars(extend("x-kind" = "slot", "x-when" = { "do": ActionKind::taking("slot") }))]
         slot: String = "1".into(),
@@ -209,7 +221,7 @@ component! {
         /// The rules and scripts that wait for it hear it: all of the scene, or with Send message to, those of one entity.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ActionKind::taking("message") }))]
         message: String = String::new(),
-        /// What it carries, if anything. Those who hear it read that as message_value().
+        /// What a message carries, which those who hear it read as message_value(); or the item to take out of a list.
         #[schemars(extend("x-when" = { "do": ActionKind::taking("value") }))]
         value: AnyValue = AnyValue::default(),
         /// One of the entity's Tags.

@@ -167,6 +167,7 @@ choice!(Trigger {
     ClipEnded,
     TweenEnded,
     TextEnded,
+    ConversationEnded,
     Arrived,
     EnteredScreen,
     LeftScreen,

@@ -3,6 +3,7 @@
 mod drawing;
 mod effects;
 mod lighting;
+mod menus;
 mod screen;
 mod spatial;
 mod splines;
@@ -10,6 +11,7 @@ mod splines;
 pub use drawing::*;
 pub use effects::*;
 pub use lighting::*;
+pub use menus::*;
 pub use screen::*;
 pub use spatial::*;
 pub use splines::*;

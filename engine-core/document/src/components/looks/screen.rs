@@ -18,6 +18,12 @@ component! {
         size: Vec2 = vec2(80.0, 16.0),
         /// Fills the screen or the parent that way, with the offset as a margin on both sides.
         stretch: Repeat = Repeat::No,
+        /// Grows that way from its size until its text, or all that it lays out, fits.
+        #[schemars(title = "Fit content")]
+        fits: Repeat = Repeat::No,
+        /// The room that its text, or what it lays out, keeps from its sides and from its top and bottom.
+        #[schemars(with = "[f32; 2]", inner(range(min = 0, max = 10_000)), extend("x-step" = 0.1))]
+        padding: Vec2 = Vec2::ZERO,
         /// Fades it, and all within it.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
         opacity: f32 = 1.0,
@@ -29,6 +35,8 @@ component! {
         expressions: Expressions = Expressions::default(),
         /// While it shows, the world stands still, as for a menu or a dialogue. Rules and scripts still hear of input.
         pauses: bool = false,
+        /// While it shows, the buttons behind it cannot be chosen or pressed.
+        modal: bool = false,
     }
 }
 
@@ -71,6 +79,15 @@ impl Widget {
         }
     }
 
+    /// What lies within its padding, where it covers `bounds`.
+    pub fn inner(&self, bounds: crate::Bounds) -> crate::Bounds {
+        let padding = self.padding.max(Vec2::ZERO).min(bounds.size() / 2.0);
+        crate::Bounds {
+            min: bounds.min + padding,
+            max: bounds.max - padding,
+        }
+    }
+
     /// The same box so placed that it covers `wanted`.
     #[must_use]
     pub fn covering(&self, wanted: crate::Bounds, parent: crate::Bounds) -> Self {
@@ -89,18 +106,41 @@ impl Widget {
 component! {
     /// Fills the box with a picture, a nine-slice panel or a plain colour.
     ScreenImage {
+        /// Any but Own takes its look from the project's theme.
+        style: ImageStyle = ImageStyle::Own,
         /// With none, the box is filled with the colour.
-        #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "image", "x-when" = { "style": ["own"] }))]
         image: Option<AssetPath> = None,
+        /// Shows the image that this names, such as {portrait} or {item.icon}, and else nothing. coin:2 is a frame of one.
+        #[schemars(extend("x-kind" = "template", "x-when" = { "style": ["own"] }))]
+        named_by: String = String::new(),
         /// Which frame of a sliced image.
-        #[schemars(extend("x-step" = 0.1))]
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "style": ["own"] }))]
         frame: u32 = 0,
         /// Multiplies the picture's colours.
-        #[schemars(title = "Colour")]
+        #[schemars(title = "Colour", extend("x-when" = { "style": ["own"] }))]
         color: Color = Color::WHITE,
         /// So many pixels along each edge of the picture are not stretched, which makes a nine-slice panel.
-        #[schemars(range(min = 0, max = 4096), extend("x-unit" = " px", "x-step" = 0.1))]
+        #[schemars(range(min = 0, max = 4096), extend("x-unit" = " px", "x-step" = 0.1, "x-when" = { "style": ["own"] }))]
         border: u32 = 0,
+    }
+}
+
+choice!(ImageStyle {
+    Own,
+    Panel,
+    Button,
+    Field
+});
+choice!(TextStyle { Own, Body, Heading });
+
+impl ScreenImage {
+    /// Parts `coin:2` into the name of an image and one of its frames.
+    pub fn name_and_frame(text: &str) -> (&str, u32) {
+        let numbered = text
+            .rsplit_once(':')
+            .and_then(|(name, frame)| Some((name, frame.trim().parse().ok()?)));
+        numbered.unwrap_or((text, 0))
     }
 }
 
@@ -110,27 +150,33 @@ component! {
         /// {coins} shows a variable, {said} what a rule says, and {table.row.column} a cell. \n begins a line.
         #[schemars(extend("x-kind" = "template"))]
         text: String = "Text".into(),
-        /// Where in the box it stands.
+        /// Reads the tags [b], [i], [color=#ff0000], [img=coin] and [key=jump].
+        #[schemars(title = "Rich text")]
+        rich: bool = false,
+        /// Any but Own takes its font and its colours from the project's theme.
+        style: TextStyle = TextStyle::Own,
+        /// Where in the box it stands. Left and right change places in a language that is written from right to left.
         align: Anchor = Anchor::TopLeft,
         /// The height of its letters. Pixel fonts are scaled by whole numbers.
         #[schemars(range(min = 1, max = 512), extend("x-unit" = " px", "x-step" = 0.1))]
         size: f32 = 8.0,
         /// The colour of the letters.
-        #[schemars(title = "Colour")]
+        #[schemars(title = "Colour", extend("x-when" = { "style": ["own"] }))]
         color: Color = Color::WHITE,
         /// The colour of a line round the letters; a clear one draws none.
+        #[schemars(extend("x-when" = { "style": ["own"] }))]
         outline: Color = Color([0x22, 0x1c, 0x30, 0xff]),
         /// Letters a second at which a new text appears; 0 shows it at once.
         #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.2))]
         typewriter: f32 = 0.0,
         /// A TrueType, OpenType or bitmap font. With none, and no sheet, it is the built-in pixel font.
-        #[schemars(with = "Option<String>", extend("x-kind" = "font"))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "font", "x-when" = { "style": ["own"] }))]
         font: Option<AssetPath> = None,
         /// A sliced image with a letter in each frame.
-        #[schemars(with = "Option<String>", extend("x-kind" = "image", "x-when" = { "font": [null] }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "image", "x-when" = { "font": [null], "style": ["own"] }))]
         sheet: Option<AssetPath> = None,
         /// The letters of the sheet's frames, in order. Leave it empty for ASCII from the space on.
-        #[schemars(extend("x-when" = { "font": [null] }))]
+        #[schemars(extend("x-when" = { "font": [null], "style": ["own"] }))]
         letters: String = String::new(),
     }
 }
@@ -158,7 +204,7 @@ component! {
 component! {
     /// Makes the box a button for the mouse, keys and gamepads. Its rules and scripts hear "clicked".
     Button {
-        /// The colour of its screen image while it is pointed at or chosen.
+        /// The colour of its screen image while it is pointed at or chosen, unless that has a style.
         hover: Color = Color([0xff, 0xc8, 0x60, 0xff]),
         /// The same while it is held down.
         pressed: Color = Color([0xc0, 0x80, 0x30, 0xff]),

@@ -157,8 +157,12 @@ pub fn fingerprint(document: &Document) -> u64 {
     game.settings = Arc::new(Settings {
         conflicts: Vec::new(),
         made_for: String::new(),
+        fonts: Vec::new(),
         ..game.settings().clone()
     });
+    // An export has only those glyphs of each outline font that it needs.
+    game.assets
+        .retain(|_, asset| !matches!(asset, Asset::Blob(blob) if blob.is_an_outline_font()));
     // Each asset counts as what the game reads from it, and not as its file.
     for asset in game.assets.values_mut() {
         match asset {

@@ -7,6 +7,7 @@ use crate::saves::by_value::ByValue;
 use crate::saves::storage::{Nowhere, Storage};
 use crate::settings::preferences::{Binding, Preferences};
 use backlot_document::{Error, Store};
+use glam::Vec2;
 use glam::vec2;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -157,7 +158,10 @@ fn a_player_rebinds_a_key_and_sets_the_volume_and_both_are_kept() {
 
     let mut session = meadow(&files);
     assert_eq!(
-        (session.local.preferences.volume, session.local.preferences.music),
+        (
+            session.local.settings.preferences.volume,
+            session.local.settings.preferences.music
+        ),
         (8, 5)
     );
     session.set("KeyD", true);
@@ -231,19 +235,21 @@ fn two_tabs_keep_each_others_settings() {
     let mut first = meadow(&files);
     let mut second = meadow(&files);
     let actions = first.settings().actions.clone();
-    first.local.preferences.volume = 3;
+    first.local.settings.preferences.volume = 3;
     first
         .local
+        .settings
         .preferences
         .bind(&actions, &Binding::positive("jump"), "KeyZ");
     first.wait(1);
-    second.local.preferences.music = 4;
+    second.local.settings.preferences.music = 4;
     second
         .local
+        .settings
         .preferences
         .bind(&actions, &Binding::positive("use"), "KeyX");
     second.wait(1);
-    let kept = meadow(&files).local.preferences;
+    let kept = meadow(&files).local.settings.preferences;
     assert_eq!(
         (
             kept.volume,
@@ -264,11 +270,11 @@ fn two_tabs_that_do_not_yet_see_each_others_writes_keep_all_of_them() {
         begin(sample("platformer"), None, ByValue(view))
     });
     let actions = first.settings().actions.clone();
-    let preferences = &mut first.local.preferences;
+    let preferences = &mut first.local.settings.preferences;
     preferences.volume = 3;
     preferences.bind(&actions, &Binding::positive("jump"), "KeyZ");
-    second.local.preferences.music = 4;
-    second.local.preferences.keys.remove("use");
+    second.local.settings.preferences.music = 4;
+    second.local.settings.preferences.keys.remove("use");
     first.wait(1);
     second.wait(1);
 
@@ -277,7 +283,10 @@ fn two_tabs_that_do_not_yet_see_each_others_writes_keep_all_of_them() {
     for view in views {
         settled.0.borrow_mut().extend(view.0.take());
     }
-    let kept = begin(sample("platformer"), None, ByValue(settled)).local.preferences;
+    let kept = begin(sample("platformer"), None, ByValue(settled))
+        .local
+        .settings
+        .preferences;
     assert_eq!((kept.volume, kept.music, kept.effects), (3, 4, 7));
     assert_eq!(kept.keys["jump"][0][0], "KeyZ");
     assert!(!kept.keys.contains_key("use"));

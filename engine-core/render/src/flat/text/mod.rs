@@ -1,20 +1,15 @@
 //! Text on the screen or in the scene: in the built-in font, from a sheet or a bitmap font, or from a font's outlines.
 
-mod bitmap_fonts;
+mod atlas;
 
-mod layout;
-pub(crate) mod outline_fonts;
-mod pixel_fonts;
-
-use crate::quads::batch::{Batch, tint_bytes};
-use crate::quads::textures::{Source, Textures};
+use crate::quads::batch::{UNIT_CORNERS, tint_bytes};
+use crate::quads::textures::{Source, TextureKey, Textures};
+use atlas::Atlas;
 use backlot_document::Bounds;
+use backlot_world::text::{GlyphSource, Stamp, pixel_fonts};
 use backlot_world::{Font, Text};
-use glam::{Affine2, Vec2};
-use layout::Glyphs;
-use outline_fonts::OutlineFonts;
-
-const MOST_LETTERS: usize = 20_000;
+use glam::Vec2;
+use image::{Rgba, RgbaImage};
 /// An outline is the text drawn again, shifted each of these ways.
 const AROUND: [[f32; 2]; 8] = [
     [-1.0, -1.0],
@@ -29,7 +24,12 @@ const AROUND: [[f32; 2]; 8] = [
 
 #[derive(Default)]
 pub(crate) struct TextRenderer {
-    outline_fonts: OutlineFonts,
+    atlas: Atlas,
+}
+
+fn built_in_atlas() -> RgbaImage {
+    let side = pixel_fonts::ATLAS_SIDE;
+    RgbaImage::from_fn(side, side, |x, y| Rgba([0xff * u8::from(pixel_fonts::atlas(x, y)); 4]))
 }
 
 /// The height at which a font's letters are laid out, to be scaled to so many pixels.
@@ -45,13 +45,6 @@ fn natural_height(font: &Font, pixels: f32) -> f32 {
 }
 
 impl TextRenderer {
-    /// A text of the screen UI, whose lengths are pixels.
-    pub(crate) fn draw(&mut self, text: &Text, to_clip: &Affine2, textures: &mut Textures, batch: &mut Batch) {
-        self.stamp(text, textures, |source, corners, tint| {
-            batch.push(source, corners, to_clip, tint)
-        });
-    }
-
     /// A text of any size, of which each unit takes about `zoom` pixels. `add` is given each quad in the text's own space.
     pub(crate) fn draw_in_scene(
         &mut self,
@@ -73,35 +66,46 @@ impl TextRenderer {
         });
     }
 
-    fn stamp(&mut self, text: &Text, textures: &mut Textures, mut add: impl FnMut(Source, [Vec2; 4], [u8; 4])) {
-        if !text.height.is_normal() || text.height >= 1e4 {
-            return;
-        }
-        let letters: Vec<char> = text.text.chars().take(MOST_LETTERS).collect();
-        let glyphs = self.glyphs(text, &letters, textures);
-        let placed = layout::place(text, &letters, &glyphs);
-        let mut stamp = |shift: Vec2, color| {
-            let tint = tint_bytes(color);
-            for glyph in &placed {
-                add(glyph.source, glyph.corners.map(|corner| corner + shift), tint);
-            }
-        };
+    /// A text whose lengths are pixels. `add` is given each quad.
+    pub(crate) fn stamp(
+        &mut self,
+        text: &Text,
+        textures: &mut Textures,
+        mut add: impl FnMut(Source, [Vec2; 4], [u8; 4]),
+    ) {
+        let Some(laid) = text.lay_out() else { return };
+        let stamps = laid.stamps.iter();
+        let quads: Vec<_> = stamps
+            .filter_map(|stamp| Some((stamp, self.quad(stamp, text.height, textures)?)))
+            .collect();
         if text.outline.w > 0.0 {
+            let tint = tint_bytes(text.outline);
             for way in AROUND {
-                stamp(Vec2::from(way) * glyphs.outline_width, text.outline);
+                let shift = Vec2::from(way) * laid.outline_width;
+                for (_, (source, corners)) in quads.iter().filter(|(stamp, _)| stamp.is_outlined) {
+                    add(*source, corners.map(|corner| corner + shift), tint);
+                }
             }
         }
-        stamp(Vec2::ZERO, text.color);
+        for (stamp, (source, corners)) in quads {
+            add(source, corners, tint_bytes(stamp.color));
+        }
     }
 
-    /// The built-in font stands in for one that cannot be used.
-    fn glyphs(&mut self, text: &Text, letters: &[char], textures: &mut Textures) -> Glyphs {
-        let chosen = match &text.font {
-            Font::Outlines(file) => self.outline_fonts.glyphs(file, letters, text.height, textures),
-            Font::Sheet(image, listed) => pixel_fonts::from_sheet(image, listed, letters, text.height, textures),
-            Font::Bitmap(font, pages) => Some(bitmap_fonts::glyphs(font, pages, letters, text.height, textures)),
-            _ => None,
+    fn quad(&mut self, stamp: &Stamp, height: f32, textures: &mut Textures) -> Option<(Source, [Vec2; 4])> {
+        let (source, area) = match &stamp.source {
+            GlyphSource::BuiltIn(rect) => (textures.source(TextureKey::Font, *rect, built_in_atlas), stamp.area),
+            GlyphSource::Picture(picture) => (textures.picture(*picture), stamp.area),
+            GlyphSource::Block => (textures.white(), stamp.area),
+            GlyphSource::Outline(face, glyph) => {
+                let (source, Bounds { min, max }) = self.atlas.glyph(face, *glyph, height, textures)?;
+                (source, Bounds::spanning(stamp.area.min + min, stamp.area.min + max))
+            }
         };
-        chosen.unwrap_or_else(|| pixel_fonts::built_in(letters, text.height, textures))
+        let corners = UNIT_CORNERS.map(|unit| area.min + unit * area.size());
+        Some((
+            source,
+            corners.map(|corner| corner + Vec2::X * stamp.slant * (stamp.upright_at - corner.y)),
+        ))
     }
 }

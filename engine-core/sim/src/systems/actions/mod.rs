@@ -5,12 +5,12 @@ mod variables;
 
 use super::audio::{self, Audio};
 use super::behaviours::health::hurt_exactly;
-use super::{agents, animators, behaviours, cameras, effects, feel, grid, motion, ui};
+use super::{agents, animators, behaviours, cameras, dialogue, effects, feel, grid, motion, ui};
 use crate::entities::{self, ActionError};
 use crate::session::players::{Party, Request};
 use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Event, Sim};
-use crate::variable::numbered_text;
+
 use backlot_document::Id;
 use backlot_document::components::Action;
 use glam::Vec3;
@@ -23,7 +23,16 @@ pub(crate) fn perform(sim: &mut Sim, action: &Action, subject: Option<Id>) -> Re
         Action::AddToVariable { variable, amount } => variables::add(sim, subject, variable, amount)?,
         Action::Toggle { variable } => variables::toggle(sim, subject, variable)?,
         Action::KeepHighest { variable, of } => variables::keep_highest(sim, subject, variable, of)?,
-        Action::Say { text, seconds } => ui::say(sim, subject, &numbered_text(text, || player), *seconds),
+        Action::Say { text, seconds } => ui::say(sim, subject, text, *seconds),
+        Action::Talk {
+            dialogue: Some(path),
+            knot,
+            ..
+        } => dialogue::begin(sim, path, knot),
+        Action::Choose { choice } => dialogue::choose(sim, *choice)?,
+        Action::EndConversation {} => dialogue::end(sim),
+        Action::OpenSettings {} => feel::open_settings(sim),
+        Action::RemoveFromList { variable, value } => variables::remove(sim, subject, variable, &value.value)?,
         Action::SendMessage { message, value } => sim.state.events.push(Event::message(message, &value.value)),
         Action::PlayMusic { sound, level, seconds } => audio::play_music(sim, sound.as_ref(), *level, *seconds),
         Action::SetVolume { bus, level } => sim.get_mut::<Audio>().set_volume(bus, *level),

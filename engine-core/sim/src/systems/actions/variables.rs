@@ -56,6 +56,20 @@ pub(super) fn add(sim: &mut Sim, subject: Option<Id>, name: &str, amount: &Varia
     change(sim, subject, name, sum, amount)
 }
 
+/// Takes the first item that is equal to a value out of a list.
+pub(super) fn remove(sim: &mut Sim, subject: Option<Id>, name: &str, item: &Variable) -> Result<(), ActionError> {
+    let without = |old: &Variable| {
+        let mut new = old.clone();
+        if let Variable::List(items) = &mut new
+            && let Some(index) = items.iter().position(|other| other == item)
+        {
+            items.remove(index);
+        }
+        Some(new)
+    };
+    change(sim, subject, name, without, item)
+}
+
 /// What is off becomes 1, or true, and anything else 0, or false.
 pub(super) fn toggle(sim: &mut Sim, subject: Option<Id>, name: &str) -> Result<(), ActionError> {
     let opposite = |old: &Variable| Some(Variable::Count((!old.is_on()).into()));

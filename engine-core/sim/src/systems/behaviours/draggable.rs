@@ -6,7 +6,6 @@ use crate::input::Pointer;
 use crate::session::players::{self, owner};
 use crate::state::{Contact, Event, Sim, Stage, Step, System};
 use crate::systems::extents::{Screen, axis_facing, extent};
-use crate::systems::gates::{self, Gate};
 use crate::systems::motion::{self, Goal, Journey};
 use crate::systems::{feel, tags, ui};
 use backlot_document::components::{Traits, Trigger};
@@ -117,16 +116,13 @@ fn drag_all(sim: &mut Sim) {
 }
 
 fn pick_up(sim: &mut Sim, player: u8, pointer: Pointer) {
-    let mut free: Vec<Id> = sim.world.with::<Draggable>().collect();
-    free.retain(|id| {
-        let Some(draggable) = sim.world.component::<Draggable>(*id) else {
-            return false;
-        };
-        let gate = Gate::of(sim, *id, &draggable.only_when, &draggable.expressions);
-        owner(sim, *id).is_none_or(|owner| owner == player)
+    let is_free = |id: &Id| {
+        let draggable = sim.world.component::<Draggable>(*id);
+        draggable.is_some_and(|draggable| sim.allows(*id, &draggable.only_when, &draggable.expressions))
+            && owner(sim, *id).is_none_or(|owner| owner == player)
             && sim.get::<Drags>().by_player.values().all(|drag| drag.id != *id)
-            && gates::only_when(sim, *id, gate)
-    });
+    };
+    let free: Vec<Id> = sim.world.with::<Draggable>().filter(is_free).collect();
     let Some((part, grip)) = ui::entity_under(sim, pointer, Some(player), &free) else {
         return;
     };

@@ -3,7 +3,6 @@
 use super::{Behaviour, OnTouch, Touch, register_behaviour};
 use crate::session::scenes::{self, Destination, Transition};
 use crate::state::{Sim, System};
-use crate::systems::gates::{self, Gate};
 use backlot_document::components::{Collider, Effect, Traits};
 use backlot_document::{AssetPath, ComponentType, Expressions, Id, component, traits};
 use serde::{Deserialize, Serialize};
@@ -51,7 +50,7 @@ impl Behaviour for Exits {
 fn touched(sim: &mut Sim, id: Id, exit: &SceneExit, touch: Touch) {
     // One that is arrived on waits until it has been left.
     let is_entered = touch.by_character && touch.begins && sim.state.age > 1;
-    if is_entered && gates::only_when(sim, id, Gate::of(sim, id, &exit.only_when, &exit.expressions)) {
+    if is_entered && sim.allows(id, &exit.only_when, &exit.expressions) {
         let destination = Destination::Scene {
             scene: exit.scene.clone(),
             arrive_at: exit.arrive_at.clone(),

@@ -7,7 +7,6 @@ use crate::entities::{self, ActionError};
 use crate::session::players::owner;
 use crate::state::{Sim, Stage, Step, System};
 use crate::systems::audio;
-use crate::systems::gates::{self, Gate};
 use crate::variable::Variable;
 use backlot_document::components::{Assignment, FollowPath, StayAsLeft, Traits};
 use backlot_document::{AssetPath, ComponentType, Entity, Expressions, Id, component, traits};
@@ -214,8 +213,7 @@ fn spawn_what_is_due(sim: &mut Sim) {
         let Some(spawner) = sim.world.component::<Spawner>(id) else {
             continue;
         };
-        let gate = Gate::of(sim, id, &spawner.only_when, &spawner.expressions);
-        let is_on = gates::only_when(sim, id, gate);
+        let is_on = sim.allows(id, &spawner.only_when, &spawner.expressions);
         follow_wave(sim, id, is_on);
         let Some(spawner) = sim.world.component::<Spawner>(id).filter(|_| is_on) else {
             continue;

@@ -10,7 +10,7 @@ mod slowing;
 pub(crate) use control::{Control, give_control, has_control, take_control};
 pub(crate) use cursor::{Cursors, cursor_of, set_cursor};
 pub(crate) use flashes::{Flashes, flash};
-pub(crate) use signals::{Signals, quit, rumble};
+pub(crate) use signals::{Signals, adjust, open_settings, quit, rumble};
 pub(crate) use slowing::{EarlyPresses, slow_time};
 
 use crate::state::Sim;

@@ -171,6 +171,10 @@ impl<'a, 'rule> Run<'a, 'rule> {
                 self.turns(sim, listed, progress)
             }
             Action::EndRule {} => Err(Break::End),
+            Action::Talk { waits: true, .. } => {
+                self.act(sim, action, listed.who, entity);
+                self.wait_for_conversation(sim)
+            }
             Action::Say { text, seconds } => {
                 let say = Action::Say {
                     text: self.scope.fill_in_locals(text),
@@ -191,10 +195,19 @@ impl<'a, 'rule> Run<'a, 'rule> {
         match (listed.action.kind(), self.frames.is_empty()) {
             (ActionKind::Wait, true) => Ok(()),
             (ActionKind::WaitUntil, true) => self.wait_until(sim, listed),
+            (ActionKind::Talk, true) => self.wait_for_conversation(sim),
             (ActionKind::If, false) => self.branch(sim, listed, progress),
             (ActionKind::Repeat | ActionKind::While | ActionKind::ForEach, false) => self.turns(sim, listed, progress),
             // An edit has made it another kind.
             _ => Err(Break::End),
+        }
+    }
+
+    fn wait_for_conversation(&self, sim: &Sim) -> Flow {
+        if crate::systems::dialogue::is_talking(sim, self.scope.id.entity) {
+            Err(Break::Wait(Until::Holds))
+        } else {
+            Ok(())
         }
     }
 
@@ -287,6 +300,7 @@ fn lacks_its_variable(sim: &Sim, action: &Action, subject: Option<Id>) -> bool {
     let (Action::SetVariable { variable, .. }
     | Action::AddToVariable { variable, .. }
     | Action::KeepHighest { variable, .. }
+    | Action::RemoveFromList { variable, .. }
     | Action::Toggle { variable }) = action
     else {
         return false;

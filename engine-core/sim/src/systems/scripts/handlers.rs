@@ -149,6 +149,12 @@ pub(super) const HANDLERS: &[Handler] = &[
         "The last page of what it said is gone",
     ),
     on(
+        Trigger::ConversationEnded,
+        "on_conversation_ended",
+        "",
+        "A conversation that it began is over",
+    ),
+    on(
         Trigger::Arrived,
         "on_arrived",
         "target",

@@ -1,14 +1,16 @@
 //! The split screen: the part of the window that each player has, and the screen UI that shows there.
 
-use super::visibility::is_turned_on;
+use super::live::{LiveUi, is_turned_on};
 use crate::input::{Players, Pointer};
 use crate::session::players::{self, Party, owner};
 use crate::state::Sim;
 use crate::systems::cameras::is_split;
-use backlot_document::components::{Bar, Button, ScreenText, Traits, Widget};
+use backlot_document::components::{Bar, Button, ScreenText, Slider, Widget};
 use backlot_document::{Bounds, Entity, Id, Split};
-use backlot_world::{Layout, Placed, World, frame};
+use backlot_world::screen::{self, Item, Scroller, Spot};
+use backlot_world::{Layout, Placed, World};
 use glam::{UVec2, Vec2, uvec2};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pane {
@@ -36,8 +38,8 @@ impl Pane {
     }
 
     /// The screen UI of its player.
-    pub(crate) fn layout(self, sim: &Sim, picture: &World) -> Layout {
-        layout_for(sim, picture, self.size, Players::default().with(self.player), false)
+    pub(crate) fn layout<'a>(self, live: LiveUi<'a>, picture: &World) -> (Layout, LiveUi<'a>) {
+        layout_for(live, picture, self.size, Players::default().with(self.player), false)
     }
 }
 
@@ -86,7 +88,9 @@ pub(super) fn may_be_laid_out(sim: &Sim, id: Id) -> bool {
         .scene()
         .lineage(id)
         .map_while(|entity| Some((entity, entity.get::<Widget>()?)));
-    boxes.all(|(entity, widget)| !entity.hidden && is_turned_on(sim, entity, widget))
+    // A box in a List's row may go by that row's item.
+    let is_by_item = |widget: &Widget| widget.shown_when.starts_with(backlot_document::components::List::ITEM);
+    boxes.all(|(entity, widget)| !entity.hidden && (is_by_item(widget) || is_turned_on(sim, entity, widget)))
 }
 
 /// Whether a box shows, with all that it lies in.
@@ -114,21 +118,34 @@ fn is_for_each_player(picture: &World, id: Id) -> bool {
 }
 
 /// The screen UI over the whole window: that of nobody, and unless the window is split that of some players.
-pub(crate) fn window_layout(sim: &Sim, picture: &World, size: UVec2, players: Players) -> Layout {
-    layout_for(
-        sim,
-        picture,
-        size,
-        if is_split(sim) { Players::default() } else { players },
-        true,
-    )
+pub(crate) fn window_layout<'a>(
+    live: LiveUi<'a>,
+    picture: &World,
+    size: UVec2,
+    players: Players,
+) -> (Layout, LiveUi<'a>) {
+    let players = if is_split(live.sim) {
+        Players::default()
+    } else {
+        players
+    };
+    layout_for(live, picture, size, players, true)
 }
 
-/// The screen UI of some players, and with `common` that of nobody too.
-fn layout_for(sim: &Sim, picture: &World, size: UVec2, players: Players, common: bool) -> Layout {
-    let mut layout = frame::layout(picture, size, |entity, widget| {
-        is_turned_on(sim, entity, widget) && !entity.has_trait(Traits::TOUCH_CONTROL)
-    });
+/// The screen UI of some players, and with `common` that of nobody too. It comes with what its boxes go by.
+fn layout_for<'a>(
+    live: LiveUi<'a>,
+    picture: &World,
+    size: UVec2,
+    players: Players,
+    common: bool,
+) -> (Layout, LiveUi<'a>) {
+    let sim = live.sim;
+    let live = LiveUi {
+        player: players.iter().next(),
+        ..live
+    };
+    let mut layout = screen::layout(picture, size, &live);
     let is_split = is_split(sim);
     if !is_split && sim.get::<Party>().online().is_none() && players::present(sim).iter().count() > 1 {
         stack(sim, &mut layout);
@@ -137,8 +154,7 @@ fn layout_for(sim: &Sim, picture: &World, size: UVec2, players: Players, common:
         Some(owner) => players.has(owner),
         None => common == (!is_split || !is_for_each_player(picture, placed.id)),
     });
-    layout.player = players.iter().next();
-    layout
+    (layout, live)
 }
 
 /// On a screen that players share, one's box that would lie just on another's goes under or over that.
@@ -168,27 +184,53 @@ fn stack(sim: &Sim, layout: &mut Layout) {
                 by
             }
         };
-        placed.bounds = Bounds {
-            min: placed.bounds.min + by,
-            max: placed.bounds.max + by,
-        };
+        *placed = placed.mapped(|bounds| Bounds::spanning(bounds.min + by, bounds.max + by));
     }
 }
 
-/// The boxes that some players see, back to front, in the pixels of their window.
-pub(super) fn boxes_for(sim: &Sim, players: Players, window: UVec2) -> Vec<Placed> {
-    let theirs = panes(sim, window).into_iter().filter(|pane| players.has(pane.player));
-    let in_panes = theirs.map(|pane| (pane.corner.as_vec2(), pane.layout(sim, &sim.world)));
-    let mut boxes = Vec::new();
-    for (corner, layout) in in_panes.chain([(Vec2::ZERO, window_layout(sim, &sim.world, window, players))]) {
-        for mut placed in layout.boxes.iter().copied() {
-            let Bounds { min, max } = layout.in_pixels(placed.bounds);
-            placed.bounds = Bounds {
-                min: min + corner,
-                max: max + corner,
-            };
-            boxes.push(placed);
-        }
+/// What some players see, in the pixels of their window.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// Back to front.
+    pub boxes: Vec<Placed>,
+    /// Each with the window's pixels for each of its own.
+    pub scrollers: Vec<(Scroller, f32)>,
+    /// Those of the sliders.
+    pub tracks: Vec<(Spot, Bounds)>,
+    pub items: BTreeMap<(Id, u32), Item>,
+    pub is_mirrored: bool,
+}
+
+impl Seen {
+    pub(super) fn has_buttons_in(&self, sim: &Sim, container: Id) -> bool {
+        let is_one = |id: Id| sim.world.component::<Button>(id).is_some() && sim.world.is_within(id, container);
+        self.boxes.iter().any(|placed| is_one(placed.id))
     }
-    boxes
+}
+
+pub(super) fn seen_by(sim: &Sim, players: Players, window: UVec2) -> Seen {
+    let live = LiveUi::new(sim, None);
+    let theirs = panes(sim, window).into_iter().filter(|pane| players.has(pane.player));
+    let in_panes = theirs.map(|pane| (pane.corner.as_vec2(), pane.layout(live, &sim.world)));
+    let mut seen = Seen::default();
+    for (corner, (layout, _)) in in_panes.chain([(Vec2::ZERO, window_layout(live, &sim.world, window, players))]) {
+        let in_window = |bounds: Bounds| {
+            let Bounds { min, max } = layout.in_pixels(bounds);
+            Bounds::spanning(min + corner, max + corner)
+        };
+        for placed in &layout.boxes {
+            seen.boxes.push(placed.mapped(in_window));
+            let slider = sim.world.scene().get(placed.id).filter(|entity| entity.has::<Slider>());
+            if let Some([_, track]) =
+                slider.and_then(|entity| screen::value_area(entity, placed.bounds, layout.is_mirrored))
+            {
+                seen.tracks.push((placed.spot, in_window(track)));
+            }
+        }
+        seen.scrollers
+            .extend(layout.scrollers.iter().map(|scroller| (*scroller, layout.scale)));
+        seen.is_mirrored = layout.is_mirrored;
+        seen.items.extend(layout.items);
+    }
+    seen
 }

@@ -1,7 +1,7 @@
 //! What the pointer is over in the scene, behind the screen UI.
 
 use super::menus::has_menu;
-use super::panes::{boxes_for, in_pane};
+use super::panes::{in_pane, seen_by};
 use super::projection::Projection;
 use crate::input::Pointer;
 use crate::physics::{Hit, Surface, collider_lines};
@@ -122,10 +122,10 @@ pub(crate) fn box_under(sim: &Sim, pointer: Pointer, player: Option<u8>, candida
     let counts = |id: Id| {
         sim.world.component::<Button>(id).is_some() || candidates.iter().any(|root| sim.world.is_within(id, *root))
     };
-    let boxes = boxes_for(sim, player.into_iter().collect(), pointer.screen);
+    let boxes = seen_by(sim, player.into_iter().collect(), pointer.screen).boxes;
     let under = boxes
         .iter()
-        .rfind(|placed| placed.bounds.contains(pointer.at.as_vec2()) && counts(placed.id));
+        .rfind(|placed| placed.covers(pointer.at.as_vec2()) && counts(placed.id));
     under.map(|placed| placed.id)
 }
 

@@ -70,7 +70,7 @@ impl Screen {
         let pane = panes.iter().find(|pane| Some(pane.player) == player).or(panes.first());
         let corner = pane.map_or(UVec2::ZERO, |pane| pane.corner);
         let pixels = pane.map_or(window, |pane| pane.size);
-        let (origin, scale) = frame::ui_origin_and_scale(settings, pixels);
+        let (origin, scale) = backlot_world::screen::ui_origin_and_scale(settings, pixels);
         Self {
             player: pane.map(|pane| pane.player).or(player),
             pixels,

@@ -1,11 +1,13 @@
 //! What rules say, page by page, and texts that come letter by letter.
 
+use super::live::LiveUi;
 use super::panes::is_shown;
-use crate::session::players::owner;
 use crate::state::{Event, Sim, Stage, Step, System};
-use crate::variable::{Variable, numbered_text};
+use crate::variable::Variable;
 use backlot_document::Id;
 use backlot_document::components::{ScreenText, Trigger, Widget};
+use backlot_world::screen::BoxWords;
+use backlot_world::text::letter_count;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -29,6 +31,9 @@ pub(crate) struct Speech {
     stayed: u64,
     /// The entity whose rule or script says them.
     speaker: Option<Id>,
+    /// Whether the page is a line of a conversation, and whether choices follow it, so that no press turns it.
+    is_a_line: bool,
+    is_a_question: bool,
 }
 
 impl System for Speech {
@@ -41,12 +46,20 @@ impl Speech {
     pub(super) fn waits_for_a_press(&self) -> bool {
         !self.pages.is_empty() && self.stay == 0
     }
-}
 
-/// A box's text with its variables filled in.
-pub(super) fn filled_in(sim: &Sim, id: Id, text: &ScreenText, viewer: Option<u8>) -> String {
-    let text = numbered_text(&text.text, || owner(sim, id).or(viewer));
-    sim.fill_in(Some(id), &text)
+    pub(crate) fn is_silent(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    pub(crate) fn is_typing(&self) -> bool {
+        let mut typewriters = self.typed.values();
+        typewriters.any(|typewriter| (typewriter.shown as usize) < typewriter.count)
+    }
+
+    /// The page stays in view, and presses go to the buttons again.
+    pub(crate) fn leave_standing(&mut self) {
+        self.pages.clear();
+    }
 }
 
 /// How many letters of a text show.
@@ -66,7 +79,7 @@ pub(super) fn revealed(sim: &Sim, id: Id) -> usize {
 
 /// With 0 seconds, each page waits for a press. The text may name the speaker's variables.
 pub(crate) fn say(sim: &mut Sim, speaker: Option<Id>, text: &str, seconds: f32) {
-    let text = sim.fill_in(speaker, text);
+    let text = sim.worded(speaker, sim.pending.player, text);
     let stay = if seconds > 0.0 { sim.ticks_in(seconds).max(1) } else { 0 };
     let speech = sim.systems.get_mut::<Speech>();
     // One that is cut short must not wait for the end of its text for ever.
@@ -81,6 +94,21 @@ pub(crate) fn say(sim: &mut Sim, speaker: Option<Id>, text: &str, seconds: f32) 
         .map(str::to_owned)
         .collect();
     speech.stay = stay;
+    speech.is_a_line = false;
+    speech.is_a_question = false;
+    show_page(sim);
+}
+
+/// A line of a conversation, which waits for a press; or with `None` no more.
+pub(crate) fn say_line(sim: &mut Sim, words: Option<String>, is_a_question: bool) {
+    let speech = sim.systems.get_mut::<Speech>();
+    if let Some(last) = speech.speaker.take() {
+        sim.state.events.push(Event::new(Trigger::TextEnded).to(last));
+    }
+    speech.pages = Vec::from_iter(words);
+    speech.stay = 0;
+    speech.is_a_line = true;
+    speech.is_a_question = is_a_question;
     show_page(sim);
 }
 
@@ -94,10 +122,7 @@ fn show_page(sim: &mut Sim) {
 /// Counts a tick of the present page. A press shows the rest of it, or else the next.
 pub(super) fn turn_page(sim: &mut Sim, is_pressed: bool) {
     let speech = sim.get_mut::<Speech>();
-    let is_typing = speech
-        .typed
-        .values()
-        .any(|typewriter| (typewriter.shown as usize) < typewriter.count);
+    let is_typing = speech.is_typing();
     if !is_typing && !speech.pages.is_empty() {
         speech.stayed = speech.stayed.saturating_add(1);
     }
@@ -106,8 +131,12 @@ pub(super) fn turn_page(sim: &mut Sim, is_pressed: bool) {
         for typewriter in speech.typed.values_mut() {
             typewriter.shown = typewriter.count as f32;
         }
-    } else if !speech.pages.is_empty() && (is_pressed || has_stayed) {
+    } else if !speech.pages.is_empty() && !speech.is_a_question && (is_pressed || has_stayed) {
         speech.pages.remove(0);
+        // The conversation has the next line, or ends.
+        if speech.is_a_line {
+            return;
+        }
         if speech.pages.is_empty() {
             let to = speech.speaker.take();
             sim.state.events.push(Event {
@@ -125,9 +154,15 @@ fn type_on(sim: &mut Sim) {
         if settings.typewriter <= 0.0 || !entity.has::<Widget>() || !is_shown(sim, entity.id) {
             continue;
         }
-        let text = filled_in(sim, entity.id, settings, None);
+        let words = BoxWords {
+            world: &sim.world,
+            state: &LiveUi::new(sim, None),
+            id: entity.id,
+            item: None,
+        };
+        let text = words.words(&settings.text, settings.rich);
         let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
-        let count = text.chars().count();
+        let count = letter_count(&text, settings.rich);
         let before = sim
             .get::<Speech>()
             .typed

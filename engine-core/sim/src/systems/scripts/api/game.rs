@@ -25,6 +25,14 @@ pub(super) fn register(api: &mut Builder) {
             |name: Text| act(&Action::Toggle { variable: name.into() });
         "keep_highest(name, value)" "Raises a variable to a value, if that is higher" => keep_highest;
         "say(text, seconds)" "As the rule's action: with 0, each page waits for the use action" => say;
+        "tr(text)" "A text in the player's language, with its braces filled in. It is listed for translation" =>
+            |text: Text| in_game(|host| Ok(host.sim.worded(host.sim.pending.this, host.owner, &text)));
+        "talk(dialogue, knot)" "Begins a conversation at a knot, or without one at the top" =>
+            talk, |dialogue: Text| talk(dialogue, Text::new());
+        "choose(number)" "Takes one of the conversation's choices, counted from 1" =>
+            |number: i64| act(&Action::Choose { choice: number.clamp(-1, 1000) as i32 });
+        "end_conversation()" "Breaks the conversation off" => || act(&Action::EndConversation {});
+        "open_settings()" "Opens the player's settings screen" => || act(&Action::OpenSettings {});
         "held(action)"
             "Whether an input action is held: by the player that the script's entity belongs to, or else by any" =>
             |action: Text| in_game(|host| Ok(input_for(host, &action).holds(&action)));
@@ -126,6 +134,15 @@ fn keep_highest(name: Text, value: Dynamic) -> RhaiResult<()> {
         set(name, value)?;
     }
     Ok(())
+}
+
+fn talk(dialogue: Text, knot: Text) -> RhaiResult<()> {
+    let path = in_game(|host| host.asset(backlot_document::AssetKind::Dialogue, &dialogue))?;
+    act(&Action::Talk {
+        dialogue: Some(path),
+        knot: knot.into(),
+        waits: false,
+    })
 }
 
 fn say(text: Text, seconds: Dynamic) -> RhaiResult<()> {

@@ -1,8 +1,7 @@
 //! Fonts whose letters are parts of images, as BMFont makes them.
 
-use super::layout::{Glyph, Glyphs};
 use super::pixel_fonts::{plain, whole_scale};
-use crate::quads::textures::Textures;
+use super::run::{GlyphSource, Run};
 use backlot_document::{BitmapFont, BitmapGlyph, Bounds, Image};
 
 /// The glyph for a letter, or the nearest that the font has.
@@ -20,14 +19,13 @@ fn glyph_for(font: &BitmapFont, letter: char) -> Option<(char, &BitmapGlyph)> {
         .find_map(find)
 }
 
+pub(super) fn has(font: &BitmapFont, letter: char) -> bool {
+    glyph_for(font, letter)
+        .is_some_and(|(found, _)| found == letter || !matches!(found, '?' | char::REPLACEMENT_CHARACTER))
+}
+
 /// `pages` are the font's images, where the project has them.
-pub(super) fn glyphs(
-    font: &BitmapFont,
-    pages: &[Option<&Image>],
-    letters: &[char],
-    height: f32,
-    textures: &mut Textures,
-) -> Glyphs {
+pub(super) fn run<'a>(font: &BitmapFont, pages: &[Option<&'a Image>], letters: &[char], height: f32) -> Run<'a> {
     let size = font.size.max(1);
     let scale = if font.pixel_art {
         whole_scale(height, size)
@@ -38,10 +36,7 @@ pub(super) fn glyphs(
     let mut each = Vec::with_capacity(letters.len());
     for (at, glyph) in found.iter().enumerate() {
         let Some((_, glyph)) = glyph else {
-            each.push(Glyph {
-                picture: None,
-                advance: size.div_ceil(3) as f32 * scale,
-            });
+            each.push((None, size.div_ceil(3) as f32 * scale));
             continue;
         };
         let next = found.get(at + 1).copied().flatten();
@@ -51,20 +46,25 @@ pub(super) fn glyphs(
         let picture = rect.map(|rect| {
             let min = glyph.offset.as_vec2() * scale;
             let max = min + rect.size.as_vec2() * scale;
-            (textures.picture(page.map(|image| (image, rect))), Bounds { min, max })
+            (
+                GlyphSource::Picture(page.map(|image| (image, rect))),
+                Bounds { min, max },
+            )
         });
-        each.push(Glyph {
+        each.push((
             picture,
-            advance: glyph.advance.saturating_add(kerning.copied().unwrap_or(0)) as f32 * scale,
-        });
+            glyph.advance.saturating_add(kerning.copied().unwrap_or(0)) as f32 * scale,
+        ));
     }
-    Glyphs {
-        each,
-        line_height: font.line_height as f32 * scale,
-        outline_width: if font.pixel_art {
-            scale
-        } else {
-            (height / 16.0).round().max(1.0)
-        },
-    }
+    let outline_width = if font.pixel_art {
+        scale
+    } else {
+        (height / 16.0).round().max(1.0)
+    };
+    Run::of_pictures(
+        letters,
+        each.into_iter(),
+        font.line_height as f32 * scale,
+        outline_width,
+    )
 }
