@@ -254,7 +254,7 @@ def menus_by_keys(page: Page) -> None:
     wait_for("choices", CHOICES)
     press("e", Keys.DOWN, "e")
     wait_for("inventory", ["Scarf"])
-    press(Keys.ESCAPE, "i")
+    press(Keys.ESCAPE, "b")
     wait_for("in_inventory", True)
     page.shoot("keys-inventory")
     press(Keys.ESCAPE, Keys.ESCAPE, Keys.DOWN, Keys.DOWN, "e", Keys.LEFT, Keys.LEFT)

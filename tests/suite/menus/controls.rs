@@ -65,6 +65,14 @@ fn each_ready_part_is_one_undo_step() {
         let making = flat();
         let mut editor = with_parts(&making, &[part]);
         assert_ne!(*editor.document(), making.document);
+        assert!(
+            editor
+                .document()
+                .settings()
+                .actions
+                .iter()
+                .all(|action| !action.keys.is_empty())
+        );
         editor.perform("Undo");
         assert_eq!(*editor.document(), making.document, "{part:?}");
     }

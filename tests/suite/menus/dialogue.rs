@@ -220,3 +220,30 @@ fn a_dialogue_that_is_begun_where_it_says_nothing_is_a_problem() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_dialogue_compiles_up_to_its_limits_and_is_refused_past_them() {
+    type Shape = fn(usize) -> String;
+    let shapes: [(usize, Shape); 6] = [
+        (24, |count| format!("{}a{}", "{true:".repeat(count), "}".repeat(count))),
+        (24, |count| {
+            format!("{}a\n{}", "{true:\n".repeat(count), "}\n".repeat(count))
+        }),
+        (24, |count| {
+            format!("~ temp x = {}1{}", "(".repeat(count), ")".repeat(count))
+        }),
+        (24, |count| {
+            (1..=count).map(|level| "* ".repeat(level) + "a\n").collect()
+        }),
+        (99, |count| format!("~ temp x = {}1", "1 + ".repeat(count))),
+        (100, |count| "* a\n- b\n".repeat(count)),
+    ];
+    for (most, shape) in shapes {
+        let fault = |count| backlot_sim::check_dialogue(&merchant(&shape(count)).document, &path("dialogues/mira.ink"));
+        assert_eq!(fault(most), Ok(()));
+        for count in [most + 1, 3000] {
+            let error = fault(count).unwrap_err();
+            assert!(error.line.is_some() && error.cause.contains("the limit of"), "{error}");
+        }
+    }
+}

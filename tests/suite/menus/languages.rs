@@ -198,3 +198,12 @@ fn all_texts_of_a_language_have_one_font() {
         );
     }
 }
+
+#[test]
+fn the_work_of_two_translators_on_one_language_merges() {
+    let file = |lines: &str| format!("{{ \"code\": \"de\", \"name\": \"Deutsch\", \"lines\": {{ {lines} }} }}");
+    let sides = [r#""A": "a""#, r#""A": "a", "B": "b""#, r#""A": "aa", "C": "c""#].map(file);
+    let merged = backlot_document::merge_files(sides.each_ref().map(|text| ("de.language.json", text.as_bytes())));
+    let language: serde_json::Value = serde_json::from_str(&merged.unwrap().text).unwrap();
+    assert_eq!(language["lines"], json!({ "A": "aa", "B": "b", "C": "c" }));
+}

@@ -347,6 +347,11 @@ impl Ink {
         Self { code, ..ink }
     }
 
+    /// Its source, with spaces for its comments.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
     pub fn text(&self, range: &Range<usize>) -> &str {
         &self.code[range.clone()]
     }

@@ -112,6 +112,8 @@ impl GameView {
             play.runner.controls.point(pointer);
         }
         let pad = host.pads.poll(&mut play.runner.controls).filter(|_| own_view);
+        let has_typed = events.iter().any(|event| controls::physical(event).is_some());
+        play.runner.by_pad = pad.is_some() || (play.runner.by_pad && !has_typed);
         for rumble in play.runner.take_rumbles() {
             host.pads.rumble(&rumble);
         }

@@ -72,7 +72,7 @@ fn preview_wiring(editor: &mut Editor, part: MenuPart) -> Wiring {
         }
     }
     match part {
-        MenuPart::Inventory => wiring.inventory_action = action_for(&mut settings, "inventory", ["KeyI", "PadNorth"]),
+        MenuPart::Inventory => wiring.inventory_action = action_for(&mut settings, "inventory", ["KeyB", "PadSelect"]),
         MenuPart::Shop => declare(&mut settings, menus::COINS, &Variable::Count(0)),
         _ => {}
     }

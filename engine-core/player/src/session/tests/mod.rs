@@ -369,3 +369,26 @@ fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
     session.touch(3, Some(vec2(640.0, 30.0)));
     session.middle_of("Settings");
 }
+
+#[test]
+fn a_game_begins_in_the_systems_language_and_keeps_the_one_that_is_chosen() {
+    let files = Memory::default();
+    let launch = || {
+        let mut session = begin(sample("village"), None, files.clone());
+        session.resize(UVec2::new(1280, 720));
+        session.suggest_language(["fr-FR", "ru_RU.UTF-8", "en"].map(String::from));
+        session.wait(1);
+        session
+    };
+    let mut session = launch();
+    assert!(session.shows("Новая игра"));
+    session.tap(&["F10"]);
+    let language = session.middle_of("Язык");
+    session.click(language);
+    assert!(session.middle_of("שפה").x > session.middle_of("עברית").x);
+    let is_hebrew = |text: &backlot_world::Text| !text.text.is_ascii();
+    assert!(session.frame().texts().all(is_hebrew));
+    session.tap(&["Escape"]);
+    session.wait(1);
+    assert!(launch().shows("משחק חדש"));
+}

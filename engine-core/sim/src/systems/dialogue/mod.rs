@@ -1,5 +1,7 @@
 //! Conversations: each line of a dialogue is said in its turn, and its choices are offered in the variable `choices`.
 
+#[cfg(feature = "dialogue")]
+mod limits;
 #[cfg_attr(not(feature = "dialogue"), path = "no_story.rs")]
 mod story;
 mod telling;

@@ -105,13 +105,25 @@ fn place_quoted<'a>(assets: &'a Document, files: &[&Blob], cause: &str) -> Optio
     let (file, index) = files
         .iter()
         .find_map(|file| Some((*file, file.text().lines().position(has_it)?)))?;
-    let path = assets
+    Some((path_of(assets, file)?, index + 1))
+}
+
+fn path_of<'a>(assets: &'a Document, file: &Blob) -> Option<&'a AssetPath> {
+    assets
         .paths(AssetKind::Dialogue)
-        .find(|path| assets.blob(path) == Some(file))?;
-    Some((path, index + 1))
+        .find(|path| assets.blob(path) == Some(file))
 }
 
 fn compile(assets: &Document, path: &AssetPath, files: &[&Blob]) -> Result<Compiled, DialogueError> {
+    for file in files {
+        if let Some((line, cause)) = super::limits::excess(file.ink()) {
+            return Err(DialogueError {
+                file: path_of(assets, file).filter(|file| *file != path).cloned(),
+                line: Some(line),
+                cause,
+            });
+        }
+    }
     let variables = files.iter().flat_map(|file| file.ink().variable_names()).collect();
     let compiler = Compiler::with_options(CompilerOptions {
         count_all_visits: true,
