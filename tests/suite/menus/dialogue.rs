@@ -236,7 +236,7 @@ fn a_dialogue_compiles_up_to_its_limits_and_is_refused_past_them() {
             (1..=count).map(|level| "* ".repeat(level) + "a\n").collect()
         }),
         (99, |count| format!("~ temp x = {}1", "1 + ".repeat(count))),
-        (100, |count| "* a\n- b\n".repeat(count)),
+        (60, |count| "* a\n- b\n".repeat(count)),
     ];
     for (most, shape) in shapes {
         let fault = |count| backlot_sim::check_dialogue(&merchant(&shape(count)).document, &path("dialogues/mira.ink"));

@@ -8,6 +8,7 @@ use skrifa::FontRef;
 use skrifa::raw::collections::IntSet;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 
 fn any_entity(game: &Document, holds: impl Fn(&Entity) -> bool) -> bool {
     game.scenes()
@@ -31,11 +32,8 @@ fn letters_of(game: &Document) -> BTreeSet<char> {
     for (name, bytes) in &game.to_files() {
         let is_text = name.ends_with(".json") || AssetKind::of(name).is_some_and(|(kind, _)| kind.is_text());
         if is_text && !bytes.is_ascii() {
-            letters.extend(
-                String::from_utf8_lossy(bytes)
-                    .chars()
-                    .filter(|letter| *letter != '\u{feff}'),
-            );
+            let text = String::from_utf8_lossy(bytes);
+            letters.extend(text.chars().chain(text.nfc()).filter(|letter| *letter != '\u{feff}'));
         }
     }
     for script in game.paths(AssetKind::Script).filter_map(|path| game.blob(path)) {
@@ -53,6 +51,14 @@ fn letters_of(game: &Document) -> BTreeSet<char> {
         .collect();
     letters.extend(other_cases.into_iter().chain(' '..='~'));
     letters
+}
+
+/// With those that shaping puts in their place or beside them, as it parts the Thai ำ into two.
+fn with_their_parts(letters: &BTreeSet<char>) -> BTreeSet<char> {
+    // The first half of Khmer's split vowels, which Unicode does not part; a stray mark's dotted circle; and a hyphen.
+    let added = ['\u{17c1}', '\u{25cc}', '\u{2010}'];
+    let parts = letters.iter().flat_map(|letter| letter.nfd().chain(letter.nfkd()));
+    letters.iter().copied().chain(parts).chain(added).collect()
 }
 
 /// Whether any text may fall back on it.
@@ -110,6 +116,7 @@ pub(super) fn with_its_glyphs(mut game: Document) -> Document {
     if stays_whole {
         return game;
     }
+    let letters = with_their_parts(&letters);
     let paths: Vec<AssetPath> = game.paths(AssetKind::Font).cloned().collect();
     for path in paths {
         let file = game.blob(&path).filter(|file| file.is_an_outline_font());
@@ -118,4 +125,19 @@ pub(super) fn with_its_glyphs(mut game: Document) -> Document {
         }
     }
     game
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_their_parts;
+
+    #[test]
+    fn the_parts_of_letters_are_kept_for_shaping() {
+        let kept = with_their_parts(&"ำຳோ".chars().collect());
+        assert!(
+            "\u{e4d}\u{e32}\u{ecd}\u{eb2}\u{bc7}\u{bbe}"
+                .chars()
+                .all(|part| kept.contains(&part))
+        );
+    }
 }

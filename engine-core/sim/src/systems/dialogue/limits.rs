@@ -5,7 +5,7 @@ use backlot_document::Ink;
 const DEEPEST: usize = 24;
 const MOST_OPERATORS: usize = 100;
 /// Each gather that follows choices lies within the one before it.
-const MOST_ROUNDS: usize = 100;
+const MOST_ROUNDS: usize = 60;
 
 fn operators_in(line: &str) -> usize {
     let is_an_operator = |word: &&str| ["not", "and", "or", "mod", "has", "hasnt"].contains(word);

@@ -150,7 +150,13 @@ fn compile(assets: &Document, path: &AssetPath, files: &[&Blob]) -> Result<Compi
             let file = file.filter(|file| *file != path).cloned();
             DialogueError { file, line, cause }
         })?;
-    let story = Story::new_with_seed(&json, 0).map_err(DialogueError::new)?;
+    // Each limit may be kept, and all of them together still be too much for the reader of its JSON.
+    let too_deep = |error| {
+        DialogueError::new(format!(
+            "Ink cannot load it ({error}); part its longest knot into several"
+        ))
+    };
+    let story = Story::new_with_seed(&json, 0).map_err(too_deep)?;
     let first_values = variables_of(&story).into_iter().collect();
     Ok(Compiled { json, first_values })
 }
